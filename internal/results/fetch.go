@@ -1,0 +1,49 @@
+package results
+
+// Fetch is the time from sending a request to holding decoded values.
+type Fetch struct {
+	Payload string `json:"payload"`
+	Format  string `json:"format"`
+	// Library decodes in the client, and ServerLibrary encodes in the server.
+	Library       string `json:"library"`
+	ServerLibrary string `json:"server_library"`
+	Compression   string `json:"compression"`
+	Network       string `json:"network"`
+	Connection    string `json:"connection"` // cold or warm
+	TLS           bool   `json:"tls"`
+	Server        string `json:"server"` // a language, or "target"
+	Client        string `json:"client"`
+	Bytes         int    `json:"bytes"`
+
+	MedianMS  float64   `json:"median_ms"`
+	LowMS     float64   `json:"low_ms"`
+	HighMS    float64   `json:"high_ms"`
+	SamplesMS []float64 `json:"samples_ms"`
+	Phases    Phases    `json:"phases"`
+	// RequestMS is the time until the whole body has arrived, before decompressing and decoding.
+	RequestMS float64 `json:"request_ms"`
+	// Estimated is true where any part was modelled, not measured. Estimate then says which.
+	Estimated bool   `json:"estimated"`
+	Estimate  string `json:"estimate,omitempty"`
+
+	Link Link `json:"link"`
+}
+
+// Phases splits a fetch's median. The parts add up to it.
+type Phases struct {
+	ConnectMS float64 `json:"connect_ms"`
+	TLSMS     float64 `json:"tls_ms"`
+	// EncodeMS is the server's encoding and compressing.
+	EncodeMS     float64 `json:"encode_ms"`
+	TransferMS   float64 `json:"transfer_ms"`
+	DecompressMS float64 `json:"decompress_ms"`
+	DecodeMS     float64 `json:"decode_ms"`
+}
+
+// Link holds a network's figures. All are zero for loopback.
+type Link struct {
+	DownKbps    float64 `json:"down_kbps"`
+	UpKbps      float64 `json:"up_kbps"`
+	RTTMS       float64 `json:"rtt_ms"`
+	LossPercent float64 `json:"loss_percent"`
+}

@@ -1,0 +1,77 @@
+package results
+
+// FloorLibrary is the library of the Load rows that measure a handler with no codec.
+const FloorLibrary = "no-codec"
+
+// Load is one case of a load test. Latencies count from the intended send time.
+type Load struct {
+	Payload     string `json:"payload"`
+	Format      string `json:"format"`
+	Library     string `json:"library"`
+	Compression string `json:"compression"`
+	Transport   string `json:"transport"`
+	Operation   string `json:"operation"`
+	Engine      string `json:"engine"` // builtin or locust
+	Server      string `json:"server"` // a language, or "target"
+	Scenario    string `json:"scenario,omitempty"`
+	// Users is set in the closed model, and TargetRate in the open one.
+	Users      int     `json:"users"`
+	TargetRate float64 `json:"target_rate"`
+	DurationS  float64 `json:"duration_s"`
+
+	Requests int `json:"requests"`
+	Failed   int `json:"failed"`
+	// Failures counts Failed by cause, such as "timeout" or "status 503".
+	Failures map[string]int `json:"failures"`
+	Rate     float64        `json:"rate"`
+	// Capacity is the highest rate that kept the p99 limit, in the row that a capacity search ends on.
+	Capacity float64 `json:"capacity,omitempty"`
+	// Stopped names the threshold that the case broke.
+	Stopped string `json:"stopped,omitempty"`
+
+	MinMS    float64 `json:"min_ms"`
+	MeanMS   float64 `json:"mean_ms"`
+	StdDevMS float64 `json:"stddev_ms"`
+	P50MS    float64 `json:"p50_ms"`
+	P90MS    float64 `json:"p90_ms"`
+	P95MS    float64 `json:"p95_ms"`
+	P98MS    float64 `json:"p98_ms"`
+	P99MS    float64 `json:"p99_ms"`
+	P999MS   float64 `json:"p999_ms"`
+	MaxMS    float64 `json:"max_ms"`
+	// ServiceP50MS and ServiceP99MS count from the actual send.
+	ServiceP50MS float64 `json:"service_p50_ms"`
+	ServiceP99MS float64 `json:"service_p99_ms"`
+	SendLagP50US float64 `json:"send_lag_p50_us"`
+	SendLagP99US float64 `json:"send_lag_p99_us"`
+
+	BytesSent     int64 `json:"bytes_sent"`
+	BytesReceived int64 `json:"bytes_received"`
+	// ServerCPUUS is per request, and 0 where it can't be known. ServerCPUSamplesUS has the same
+	// figure for each slice of the run, and so shows its noise.
+	ServerCPUUS        float64   `json:"server_cpu_us"`
+	ServerCPUSamplesUS []float64 `json:"server_cpu_samples_us"`
+	ServerPeakBytes    int64     `json:"server_peak_bytes"`
+	GeneratorCPUUS     float64   `json:"generator_cpu_us"`
+	// GeneratorLimited is true when the generator, not the server, set the rate.
+	GeneratorLimited bool `json:"generator_limited"`
+
+	Distribution []Bucket `json:"distribution"`
+	Timeline     []Second `json:"timeline"`
+}
+
+// Bucket counts the requests slower than the bucket before it and no slower than UpToMS.
+type Bucket struct {
+	UpToMS float64 `json:"up_to_ms"`
+	Count  int     `json:"count"`
+}
+
+// Second is one step of a load test's timeline.
+type Second struct {
+	Second int     `json:"second"`
+	Users  int     `json:"users"`
+	Rate   float64 `json:"rate"`
+	Failed int     `json:"failed"`
+	P50MS  float64 `json:"p50_ms"`
+	P99MS  float64 `json:"p99_ms"`
+}

@@ -1,0 +1,104 @@
+// Package runner is the host's side of the runner protocol: what a language must provide, the build
+// cache, and the conversation with a running program. docs/runner-protocol.md is the contract.
+package runner
+
+import (
+	"context"
+	"time"
+
+	"whichwire/internal/progress"
+	"whichwire/internal/results"
+	"whichwire/internal/workload"
+)
+
+// Protocol is the version of the runner protocol that the host speaks.
+const Protocol = 1
+
+// Language is one runtime's toolchain entry.
+type Language struct {
+	Name string
+	// Standard names its standard JSON library, the default baseline.
+	Standard string
+	// WarmUp is the least that a launch runs before its times may count as settled.
+	WarmUp WarmUp
+	// Probe returns the toolchain's version, or an *Unavailable.
+	Probe func(ctx context.Context) (string, error)
+	// Build generates and compiles a runner. It returns an *Unavailable where a tool or an install
+	// that the whole language needs is missing.
+	Build func(ctx context.Context, req Request) (*Program, error)
+	// BuildServer generates and compiles a server that follows docs/runner-protocol.md. It is nil
+	// where the language has none.
+	BuildServer func(ctx context.Context, req Request, options ServerOptions) (*Program, error)
+	// Export writes the generated models for `schema --lang`. It may be nil.
+	Export func(w *workload.Workload, dir string) error
+}
+
+// WarmUp is met when Time has passed and either Calls were made or ten times Time has passed.
+type WarmUp struct {
+	Time  time.Duration
+	Calls int
+}
+
+// Request is what to build a program for.
+type Request struct {
+	Workload *workload.Workload
+	// Adapters are the user's own libraries for this language.
+	Adapters []Adapter
+	Progress progress.Func
+}
+
+// ServerOptions are the choices that change which code a server needs.
+type ServerOptions struct {
+	Router string // "" for the language's own
+	Store  string // memory, file:PATH or mongodb://…
+}
+
+// Program is a built runner or server.
+type Program struct {
+	// Command starts it. The protocol's arguments follow.
+	Command []string
+	// Env is added to the host's environment.
+	Env []string
+	// Source is the folder where the user can read the generated code.
+	Source string
+	// Skipped and Failed name the libraries that the build had to leave out.
+	Skipped []results.Skipped
+	Failed  []results.Failed
+}
+
+// Unavailable says that a toolchain or a package isn't there. It becomes a skipped row.
+type Unavailable struct {
+	Reason string
+	Remedy string
+}
+
+func (u *Unavailable) Error() string { return u.Reason + "; " + u.Remedy }
+
+// Listing is a runner's answer to `list`.
+type Listing struct {
+	Protocol int    `json:"protocol"`
+	Runtime  string `json:"runtime"`
+	// Fetch is true when the runner has the fetch command.
+	Fetch     bool      `json:"fetch"`
+	Libraries []Library `json:"libraries"`
+}
+
+// Library is one row of a Listing.
+type Library struct {
+	Name       string   `json:"name"`
+	Version    string   `json:"version"`
+	Format     string   `json:"format"`
+	Operations []string `json:"operations"`
+	Traits     []string `json:"traits"`
+	Limits     []Limit  `json:"limits"`
+}
+
+// Limit declares data that a library can't carry. Such a payload is skipped, not failed.
+type Limit struct {
+	// Feature is one of the names in schema/features.go.
+	Feature string `json:"feature"`
+	// Max is the most that the library takes of a counted feature, such as "depth". At 0, any use of
+	// the feature is too much.
+	Max    int    `json:"max"`
+	Reason string `json:"reason"`
+}

@@ -1,0 +1,46 @@
+// Package server starts a workload's service, in any language that has one, as a process of its own.
+package server
+
+import (
+	"crypto/x509"
+
+	"whichwire/internal/progress"
+	"whichwire/internal/runner"
+)
+
+// Options choose how the service runs. The zero value is Go, plain HTTP on a free loopback port, no
+// gRPC, the memory store and each format's default library.
+type Options struct {
+	Language string
+	Listen   string
+	// GRPCListen turns gRPC on. Port 0 picks a free port.
+	GRPCListen string
+	// TLS serves HTTPS, with a certificate made for this run.
+	TLS bool
+	// Libraries picks the implementation of each library's format.
+	Libraries []string
+	Store     string
+	Router    string
+	// Floor answers the same routes with no codec: each reply is encoded once and kept, and request
+	// bodies are read and dropped.
+	Floor bool
+
+	Adapters []runner.Adapter
+	Progress progress.Func
+}
+
+// Info describes a running service.
+type Info struct {
+	// URL has no trailing slash. Plain HTTP also takes HTTP/2 with prior knowledge.
+	URL         string
+	GRPCAddress string
+	// Roots verifies the certificate, where TLS is on.
+	Roots *x509.CertPool
+	PID   int
+	// Libraries holds every library that the service could use, and Chosen maps each format that it
+	// serves to the library in use.
+	Libraries []runner.Library
+	Chosen    map[string]string
+	// Operations, Transports and Compressions are what this language's server offers.
+	Operations, Transports, Compressions []string
+}

@@ -1,0 +1,89 @@
+// Package workload turns the user's files into the one thing that every stage measures: a schema,
+// its data, the payloads cut from that data, and the service's routes, rules and scenarios.
+package workload
+
+import (
+	"slices"
+
+	"whichwire/internal/results"
+	"whichwire/internal/schema"
+)
+
+// Workload is read-only once loaded.
+type Workload struct {
+	Name   string
+	Schema *schema.Schema
+	// Root is the type of Data, which is the whole payload.
+	Root *schema.Message
+	Data schema.Value
+
+	// List leads from Root, through singular fields, to the list. It is empty where there is none.
+	List schema.Path
+	// Record is the type of Records. With no list it is Root, and Data is the only record. For a list
+	// of scalars it is a Wrapper around one element.
+	Record  *schema.Message
+	Records []schema.Value
+	// KeyField is the record's id field, or nil where records are known by their position from 0.
+	// Keys holds each record's key as text.
+	KeyField *schema.Field
+	Keys     []string
+
+	// Extra holds further types that programs must handle whole, such as a mapped gRPC method's request.
+	Extra []*schema.Message
+
+	// Payloads is never empty. The first is the headline payload.
+	Payloads []Payload
+	// Peeks holds, for each of Messages, the path to the scalar that peek reads; see schema.Path.First.
+	// A path never passes through a map, and is missing where the message reaches no scalar.
+	Peeks map[*schema.Message]schema.Path
+
+	Service   Service
+	Scenarios []Scenario
+
+	Synthetic   bool
+	Inferred    bool
+	Suggestions []string
+	Warnings    []results.Warning
+}
+
+// Messages returns the types that a runner must handle as a whole payload, each once and Root first.
+// It doesn't depend on the payloads asked for, so one build serves them all.
+func (w *Workload) Messages() []*schema.Message {
+	messages := []*schema.Message{w.Root}
+	for _, m := range append([]*schema.Message{w.Record}, w.Extra...) {
+		if !slices.Contains(messages, m) {
+			messages = append(messages, m)
+		}
+	}
+	return messages
+}
+
+// Page returns the whole payload with its list replaced by the given records.
+func (w *Workload) Page(records []schema.Value) schema.Value {
+	if len(w.List) == 0 {
+		return w.Data
+	}
+	if w.List.Last().Message == nil {
+		elements := make([]schema.Value, len(records))
+		for i, record := range records {
+			elements[i] = record.Get(w.Record.Fields[0])
+		}
+		records = elements
+	}
+	return w.List.Replace(w.Root, w.Data, schema.Items(records))
+}
+
+// Payload is one message to measure, or for single records a set of them to rotate through.
+type Payload struct {
+	Name    string
+	Message *schema.Message // Root or Record
+	Values  []schema.Value
+	// Records is the number of records in each of Values.
+	Records int
+	// Operation is the read that returns the payload from the service: "list" or "get".
+	Operation string
+	// Keys holds the key of each of Values, for a get.
+	Keys []string
+	// Paths holds the HTTP path and query that returns each of Values.
+	Paths []string
+}
