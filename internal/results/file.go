@@ -1,0 +1,78 @@
+package results
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"whichwire/internal/badinput"
+)
+
+const whereFrom = "give a results.json that whichwire wrote"
+
+// Write prints r as a results file of this release's Version. What is nil comes out as an empty array
+// or object, never as null.
+func Write(w io.Writer, r *Results) error {
+	stamped := *r
+	stamped.Version = Version
+	text, err := jsonv2.Marshal(&stamped, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true),
+		jsonv2.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true))
+	if err != nil {
+		return fmt.Errorf("writing results: %w", err)
+	}
+	_, err = w.Write(append(text, '\n'))
+	return err
+}
+
+// Read opens a results file. It ignores keys that it doesn't know, since releases add keys freely, and
+// refuses a newer version.
+func Read(path string) (*Results, error) {
+	text, err := os.ReadFile(path)
+	if cause := new(fs.PathError); errors.As(err, &cause) {
+		return nil, badinput.Errorf("%s: %v; %s", path, cause.Err, whereFrom)
+	} else if err != nil {
+		return nil, err
+	}
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+
+	// The version is read alone first, because a newer file's other keys may not fit.
+	var head struct {
+		Version  int             `json:"version"`
+		Workload json.RawMessage `json:"workload"`
+	}
+	err = json.Unmarshal(text, &head)
+	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
+		return nil, badinput.Errorf("%s: not valid JSON: %v; %s", place(path, text, syntax.Offset), err, whereFrom)
+	}
+	if head.Version > Version {
+		return nil, badinput.Errorf("%s: results version %d is newer than this whichwire reads (version %d); upgrade whichwire",
+			path, head.Version, Version)
+	}
+	if err != nil || head.Version < 1 || head.Workload == nil {
+		return nil, badinput.Errorf(`%s: not a results file, which is an object with "version" and "workload"; %s`, path, whereFrom)
+	}
+
+	var r Results
+	err = json.Unmarshal(text, &r)
+	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
+		return nil, badinput.Errorf("%s: %q can't be a JSON %s; %s", place(path, text, wrong.Offset),
+			strings.TrimPrefix(wrong.Field, "Rows."), wrong.Value, whereFrom)
+	} else if err != nil {
+		return nil, badinput.Errorf("%s: %v; %s", path, err, whereFrom)
+	}
+	return &r, nil
+}
+
+func place(path string, text []byte, offset int64) string {
+	before := text[:min(offset, int64(len(text)))]
+	return fmt.Sprintf("%s:%d", path, 1+bytes.Count(before, []byte("\n")))
+}
