@@ -57,6 +57,8 @@ type ServerOptions struct {
 type Program struct {
 	// Command starts it. The protocol's arguments follow.
 	Command []string
+	// Dir is where it runs. Empty leaves it in the host's folder.
+	Dir string
 	// Env is added to the host's environment.
 	Env []string
 	// Source is the folder where the user can read the generated code.

@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Path is a walk from a message through its fields. It names every step, wrappers included.
 type Path []*Field
@@ -50,4 +53,60 @@ func (p Path) Spell(m *Message) string {
 		m = f.Message
 	}
 	return strings.Join(keys, ".")
+}
+
+// FindPath reads a dotted path of JSON keys or Protobuf field names. Lists are passed through, and
+// wrappers are stepped into on the way but not at the end. A key may itself hold dots.
+func (m *Message) FindPath(text string) (Path, error) {
+	var path Path
+	for rest := text; ; {
+		for steps := 0; m != nil && m.Shape == Wrapper && !m.WellKnown && !m.Fields[0].IsMap() && steps < 1000; steps++ {
+			path, m = append(path, m.Fields[0]), m.Fields[0].Message
+		}
+		if m == nil || m.Shape != Record || len(path) > 0 && path.Last().IsMap() {
+			return nil, fmt.Errorf("%q has nothing named %q inside it; end the path sooner", strings.TrimSuffix(strings.TrimSuffix(text, rest), "."), rest)
+		}
+		f, name := m.fieldAtStart(rest)
+		if f == nil {
+			return nil, fmt.Errorf("%s has no field %q; choose from %s", m.Desc.Name(), rest, m.KeyList())
+		}
+		path = append(path, f)
+		if name == rest {
+			return path, nil
+		}
+		m, rest = f.Message, rest[len(name)+1:]
+	}
+}
+
+// fieldAtStart finds the field with the longest name that is the first step of a path.
+func (m *Message) fieldAtStart(path string) (found *Field, spelled string) {
+	for _, names := range []func(*Field) string{
+		func(f *Field) string { return f.Key },
+		func(f *Field) string { return f.Desc.JSONName() },
+		func(f *Field) string { return string(f.Desc.Name()) },
+	} {
+		for _, f := range m.Fields {
+			name := names(f)
+			if (path == name || strings.HasPrefix(path, name+".")) && (found == nil || len(name) > len(spelled)) {
+				found, spelled = f, name
+			}
+		}
+	}
+	return found, spelled
+}
+
+// KeyList names the message's first few keys, for an error message.
+func (m *Message) KeyList() string {
+	const most = 12
+	var keys []string
+	for _, f := range m.Fields[:min(len(m.Fields), most)] {
+		keys = append(keys, fmt.Sprintf("%q", f.Key))
+	}
+	if len(m.Fields) > most {
+		keys = append(keys, fmt.Sprintf("and %d more", len(m.Fields)-most))
+	}
+	if len(keys) == 0 {
+		return "no fields"
+	}
+	return strings.Join(keys, ", ")
 }

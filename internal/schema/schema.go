@@ -60,6 +60,8 @@ type Message struct {
 	// declaring. Protobuf libraries know them by Desc.FullName().
 	WellKnown bool
 	Desc      protoreflect.MessageDescriptor
+	// Source resolves the types that an Any names.
+	Source *Source
 }
 
 // Oneof is a set of fields of which at most one is set.

@@ -1,13 +1,152 @@
 package schema
 
-import "google.golang.org/protobuf/reflect/protoreflect"
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/bufbuild/protocompile"
+	"github.com/bufbuild/protocompile/linker"
+	"github.com/bufbuild/protocompile/reporter"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	"whichwire/internal/badinput"
+)
 
 // Source is a compiled .proto with its text.
 type Source struct {
+	// Name is the root file as the user knows it.
+	Name string
 	// File is the root file. Its imports lead to the rest.
 	File protoreflect.FileDescriptor
 	// Text is the root file's source, and Imports that of the others by import path, well-known files
 	// aside.
 	Text    string
 	Imports map[string]string
+	// Types resolves the messages that an Any names.
+	Types *dynamicpb.Types
+}
+
+// Compile compiles text in-process, as the file with the given import path. Imports are looked for
+// among the well-known files and then in dirs, which may be nil. name is the file's name in errors.
+func Compile(name, importPath, text string, dirs []fs.FS) (*Source, error) {
+	source := &Source{Name: name, Text: text, Imports: map[string]string{}}
+	var mu sync.Mutex
+	standard := protocompile.WithStandardImports(protocompile.CompositeResolver{})
+	resolve := func(path string) (protocompile.SearchResult, error) {
+		if path == importPath {
+			return protocompile.SearchResult{Source: strings.NewReader(text)}, nil
+		}
+		if found, err := standard.FindFileByPath(path); err == nil {
+			return found, nil
+		}
+		for _, dir := range dirs {
+			if content, err := fs.ReadFile(dir, path); err == nil {
+				mu.Lock()
+				defer mu.Unlock()
+				source.Imports[path] = string(content)
+				return protocompile.SearchResult{Source: strings.NewReader(string(content))}, nil
+			}
+		}
+		return protocompile.SearchResult{}, missingImport(path)
+	}
+	compiler := protocompile.Compiler{Resolver: protocompile.ResolverFunc(resolve), SourceInfoMode: protocompile.SourceInfoStandard}
+	files, err := compiler.Compile(context.Background(), importPath)
+	if err != nil {
+		return nil, explain(err, name, importPath)
+	}
+	return source, source.link(files[0])
+}
+
+// link rebuilds the descriptors with protobuf-go's own types, which are much faster to read.
+func (s *Source) link(file linker.File) error {
+	registry, err := protodesc.NewFiles(descriptorSet(file))
+	if err == nil {
+		s.File, err = registry.FindFileByPath(file.Path())
+	}
+	if err != nil {
+		return badinput.Errorf("%s: %v; remove that declaration from a copy of the file", s.Name, err)
+	}
+	s.Types = dynamicpb.NewTypes(registry)
+	return nil
+}
+
+type missingImport string
+
+func (m missingImport) Error() string { return string(m) + " not found" }
+
+func explain(err error, name, importPath string) error {
+	place := name
+	var positioned reporter.ErrorWithPos
+	if errors.As(err, &positioned) {
+		position := positioned.GetPosition()
+		if position.Filename == importPath {
+			position.Filename = name
+		}
+		place, err = position.String(), positioned.Unwrap()
+	}
+	var missing missingImport
+	switch {
+	case errors.As(err, &missing):
+		return badinput.Errorf("%s: can't find the import %q; add -I DIR, where DIR is the folder that holds %s",
+			place, string(missing), filepath.FromSlash(string(missing)))
+	case strings.Contains(err.Error(), "edition") && strings.Contains(err.Error(), "2024"):
+		return badinput.Errorf(`%s: edition 2024 isn't supported; change a copy of the file to edition = "2023"`, place)
+	default:
+		return badinput.Errorf("%s: %v; mend the .proto there", place, err)
+	}
+}
+
+// Descriptors returns the root file and all that it imports, each after its own imports.
+func (s *Source) Descriptors() *descriptorpb.FileDescriptorSet {
+	set := descriptorSet(s.File)
+	for _, file := range set.File {
+		file.SourceCodeInfo = nil
+	}
+	return set
+}
+
+func descriptorSet(root protoreflect.FileDescriptor) *descriptorpb.FileDescriptorSet {
+	set := &descriptorpb.FileDescriptorSet{}
+	seen := map[string]bool{}
+	var add func(protoreflect.FileDescriptor)
+	add = func(file protoreflect.FileDescriptor) {
+		if seen[file.Path()] {
+			return
+		}
+		seen[file.Path()] = true
+		for i := range file.Imports().Len() {
+			add(file.Imports().Get(i).FileDescriptor)
+		}
+		set.File = append(set.File, protodesc.ToFileDescriptorProto(file))
+	}
+	add(root)
+	return set
+}
+
+// Write puts the root file in dir as schema.proto, with its imports beside it.
+func (s *Source) Write(dir string) error {
+	write := func(name, text string) error {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(path, []byte(text), 0o644)
+	}
+	for name, text := range s.Imports {
+		if name == "schema.proto" {
+			return badinput.Errorf("%s imports a file named schema.proto, which the root file would replace; rename that import", s.Name)
+		}
+		if err := write(name, text); err != nil {
+			return err
+		}
+	}
+	return write("schema.proto", s.Text)
 }
