@@ -75,3 +75,25 @@ type Second struct {
 	P50MS  float64 `json:"p50_ms"`
 	P99MS  float64 `json:"p99_ms"`
 }
+
+// LoadSetting is what must be equal for two Load rows to be a fair comparison.
+type LoadSetting struct {
+	Payload, Server, Transport, Operation, Engine, Scenario string
+
+	Users      int
+	TargetRate float64
+	// Search is true for a capacity search, where each row ends on a rate of its own.
+	Search bool
+}
+
+// Setting returns everything about the case but its format, library and compression.
+func (l Load) Setting() LoadSetting {
+	setting := LoadSetting{
+		Payload: l.Payload, Server: l.Server, Transport: l.Transport, Operation: l.Operation,
+		Engine: l.Engine, Scenario: l.Scenario, Users: l.Users, TargetRate: l.TargetRate,
+	}
+	if l.Capacity > 0 {
+		setting.TargetRate, setting.Search = 0, true
+	}
+	return setting
+}
