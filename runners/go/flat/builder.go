@@ -1,0 +1,84 @@
+package flat
+
+import (
+	"sync"
+	"time"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+)
+
+// Offset is the place of a finished string, vector or table.
+type Offset = flatbuffers.UOffsetT
+
+// Builder is the official Builder, with a stack for the offsets of the vectors being built.
+type Builder struct {
+	flatbuffers.Builder
+	pending []Offset
+}
+
+var builders = sync.Pool{New: func() any { return &Builder{Builder: *flatbuffers.NewBuilder(1024)} }}
+
+// Append builds a value in a pooled builder, and appends the bytes to buf.
+func (r *Root) Append(buf []byte, value any) []byte {
+	b := builders.Get().(*Builder)
+	b.Reset()
+	b.Finish(r.Build(b, value))
+	buf = append(buf, b.FinishedBytes()...)
+	builders.Put(b)
+	return buf
+}
+
+// Text writes a string, unless it is empty.
+func (b *Builder) Text(s string) Offset {
+	if s == "" {
+		return 0
+	}
+	return b.CreateString(s)
+}
+
+// Blob writes bytes, unless there are none.
+func (b *Builder) Blob(data []byte) Offset {
+	if len(data) == 0 {
+		return 0
+	}
+	return b.CreateByteVector(data)
+}
+
+// Reserve aligns the table and makes room for n four-byte fields, so that Link needn't.
+func (b *Builder) Reserve(n int) { b.Prep(4, 4*n) }
+
+// Link puts an offset in a slot, unless it is 0. It must follow Reserve.
+func (b *Builder) Link(slot int, target Offset) {
+	if target != 0 {
+		b.PlaceUint32(uint32(b.Offset() - target + 4))
+		b.Slot(slot)
+	}
+}
+
+// Push notes one element of a vector of strings or tables.
+func (b *Builder) Push(element Offset) { b.pending = append(b.pending, element) }
+
+// Collect writes the last n elements that were pushed as a vector, unless n is 0.
+func (b *Builder) Collect(n int) Offset {
+	if n == 0 {
+		return 0
+	}
+	rest := len(b.pending) - n
+	b.StartVector(4, n, 4)
+	for i := len(b.pending) - 1; i >= rest; i-- {
+		b.PlaceUint32(uint32(b.Offset() - b.pending[i] + 4))
+	}
+	b.pending = b.pending[:rest]
+	return b.EndVector(n)
+}
+
+// PrependSeconds writes a Timestamp or Duration struct.
+func (b *Builder) PrependSeconds(seconds int64, nanos int32) {
+	b.Prep(8, 16)
+	b.PlaceUint32(0)
+	b.PlaceInt32(nanos)
+	b.PlaceInt64(seconds)
+}
+
+// PrependTime writes a Timestamp struct.
+func (b *Builder) PrependTime(t time.Time) { b.PrependSeconds(t.Unix(), int32(t.Nanosecond())) }
