@@ -3,6 +3,8 @@ package server
 
 import (
 	"crypto/x509"
+	"io"
+	"time"
 
 	"whichwire/internal/progress"
 	"whichwire/internal/runner"
@@ -17,6 +19,8 @@ type Options struct {
 	GRPCListen string
 	// TLS serves HTTPS, with a certificate made for this run.
 	TLS bool
+	// CertFile and KeyFile serve HTTPS with the user's own certificate instead.
+	CertFile, KeyFile string
 	// Libraries picks the implementation of each library's format.
 	Libraries []string
 	Store     string
@@ -24,6 +28,14 @@ type Options struct {
 	// Floor answers the same routes with no codec: each reply is encoded once and kept, and request
 	// bodies are read and dropped.
 	Floor bool
+
+	// MaxBodyBytes, MaxMemoryBytes and ClientTimeout replace the default limits; see contract.Limits.
+	MaxBodyBytes   int
+	MaxMemoryBytes int64
+	ClientTimeout  time.Duration
+	// Log receives the service's log, which LogRequests extends to every request.
+	Log         io.Writer
+	LogRequests bool
 
 	Adapters []runner.Adapter
 	Progress progress.Func
@@ -36,7 +48,11 @@ type Info struct {
 	GRPCAddress string
 	// Roots verifies the certificate, where TLS is on.
 	Roots *x509.CertPool
-	PID   int
+	// Certificate is that certificate, in PEM.
+	Certificate string
+	PID         int
+	// Source is the folder where the user can read the generated code.
+	Source string
 	// Libraries holds every library that the service could use, and Chosen maps each format that it
 	// serves to the library in use.
 	Libraries []runner.Library

@@ -1,0 +1,152 @@
+// Package contract holds what passes between whichwire and a server in any language: the CONFIG file
+// and the ready line. docs/runner-protocol.md describes the exchange.
+package contract
+
+// The operations, as the command line, the ready line and the metrics name them.
+const (
+	List     = "list"
+	Get      = "get"
+	Save     = "save"
+	Validate = "validate"
+)
+
+// Features are the parts of a Config that a server may ignore. It lists those that it honours.
+const (
+	FeatureTLS    = "tls"
+	FeatureFloor  = "floor"
+	FeatureStores = "stores"
+	FeatureLog    = "request-log"
+)
+
+// BadInputStatus is the exit status of a server whose complaint the user can mend.
+const BadInputStatus = 2
+
+// Config is the CONFIG file. It and the files that it names are deleted once the server is ready.
+// A server that offers only list and get needs only the first group of keys.
+type Config struct {
+	Name string `json:"name"`
+	// Listen is HOST:PORT. Port 0 asks for a free one.
+	Listen string `json:"listen"`
+	Routes Routes `json:"routes"`
+	Paging Paging `json:"paging"`
+	// Formats are in order of preference, JSON first. A server passes over those that it lacks.
+	Formats []Format `json:"formats"`
+	// Libraries are the user's picks, at most one per format. A server passes over names that it lacks.
+	Libraries []string `json:"libraries"`
+	// Data maps "json" and "protobuf" to a file with the whole payload in that format.
+	Data map[string]string `json:"data"`
+	// Keys holds the key of each record, in order. A key that repeats means its first record.
+	Keys []string `json:"keys"`
+
+	// GRPC is nil where gRPC is off.
+	GRPC *GRPC `json:"grpc,omitempty"`
+	TLS  *TLS  `json:"tls,omitempty"`
+	// Floor asks for no codec: each reply is encoded once and kept, and bodies are read and dropped.
+	Floor       bool `json:"floor"`
+	LogRequests bool `json:"log_requests"`
+	// Store is memory, file:PATH or a MongoDB URI, which may hold a password.
+	Store string `json:"store"`
+	// Schema has one line for each fact that reading a stored record depends on.
+	Schema []string `json:"schema"`
+	// Envelope is a key that a JSON body may wrap its record in.
+	Envelope string `json:"envelope"`
+	Rules    []Rule `json:"rules"`
+	Limits   Limits `json:"limits"`
+}
+
+// Routes holds each operation's path. Get has one {id}, which is a whole segment.
+type Routes struct {
+	List     string `json:"list"`
+	Get      string `json:"get"`
+	Save     string `json:"save"`
+	Validate string `json:"validate"`
+}
+
+// Paging names the list's query parameters. Each is a decimal integer of 0 or more.
+type Paging struct {
+	Start string `json:"start"`
+	Limit string `json:"limit"`
+	// DefaultLimit applies where a request has no limit. 0 means every record.
+	DefaultLimit int `json:"default_limit"`
+}
+
+// Format is a wire format and the media types that mean it.
+type Format struct {
+	Name string `json:"name"`
+	// MediaTypes are in lower case, the usual one first. A reply has the one that the client named.
+	MediaTypes []string `json:"media_types"`
+	// Subtype is its gRPC content subtype.
+	Subtype string `json:"subtype"`
+}
+
+// GRPC describes the gRPC side.
+type GRPC struct {
+	Listen string `json:"listen"`
+	// Methods maps each operation to its full name, /package.Service/Method.
+	Methods map[string]string `json:"methods"`
+	// Descriptors is a FileDescriptorSet with those services, for reflection.
+	Descriptors []byte `json:"descriptors"`
+}
+
+// TLS holds a certificate chain and its key, in PEM.
+type TLS struct {
+	Certificate string `json:"certificate"`
+	Key         string `json:"key"`
+}
+
+// Rule limits the field at Path within a record. Rules are sorted by Path.
+type Rule struct {
+	Path      string   `json:"path"`
+	Required  bool     `json:"required"`
+	MinLength *int     `json:"min_length,omitempty"`
+	MaxLength *int     `json:"max_length,omitempty"`
+	Min       *float64 `json:"min,omitempty"`
+	Max       *float64 `json:"max,omitempty"`
+	Pattern   string   `json:"pattern,omitempty"`
+	Allowed   []string `json:"allowed,omitempty"`
+	// Enum maps an enum field's value names to their numbers.
+	Enum map[string]int32 `json:"enum,omitempty"`
+}
+
+// Limits bound what clients can cost.
+type Limits struct {
+	// BodyBytes is the largest request body, before and after decompression.
+	BodyBytes int `json:"body_bytes"`
+	// MemoryBytes bounds what saves may add to the memory store.
+	MemoryBytes int64 `json:"memory_bytes"`
+	// ClientTimeoutMS is how long a client may take to send a request, or to take a part of a reply.
+	ClientTimeoutMS int `json:"client_timeout_ms"`
+}
+
+// Ready is the one line that a server prints on stdout, once it listens.
+type Ready struct {
+	Protocol int    `json:"protocol"`
+	Runtime  string `json:"runtime"`
+	// HTTP and GRPC are the HOST:PORT that it listens on. GRPC is empty where gRPC is off or not offered.
+	HTTP string `json:"http"`
+	GRPC string `json:"grpc"`
+	// Libraries holds every library that it could use, and Chosen maps each format to the one in use.
+	Libraries []Library         `json:"libraries"`
+	Chosen    map[string]string `json:"chosen"`
+
+	Operations   []string `json:"operations"`
+	Transports   []string `json:"transports"`
+	Compressions []string `json:"compressions"`
+	Features     []string `json:"features"`
+}
+
+// Library is a row of the runner protocol's listing.
+type Library struct {
+	Name    string   `json:"name"`
+	Version string   `json:"version"`
+	Format  string   `json:"format"`
+	Traits  []string `json:"traits"`
+	Limits  []Limit  `json:"limits"`
+}
+
+// Limit declares data that a library can't carry.
+type Limit struct {
+	Feature string `json:"feature"`
+	Max     int    `json:"max"`
+	Reason  string `json:"reason"`
+}
