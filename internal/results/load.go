@@ -17,7 +17,9 @@ type Load struct {
 	// Users is set in the closed model, and TargetRate in the open one.
 	Users      int     `json:"users"`
 	TargetRate float64 `json:"target_rate"`
-	DurationS  float64 `json:"duration_s"`
+	// RampTo is the rate that a ramp from TargetRate ends on.
+	RampTo    float64 `json:"ramp_to,omitempty"`
+	DurationS float64 `json:"duration_s"`
 
 	Requests int `json:"requests"`
 	Failed   int `json:"failed"`
@@ -28,6 +30,9 @@ type Load struct {
 	Capacity float64 `json:"capacity,omitempty"`
 	// Stopped names the threshold that the case broke.
 	Stopped string `json:"stopped,omitempty"`
+	// Stored is how many records the built-in service's store gained, for saves. It should equal
+	// Requests less Failed.
+	Stored *int `json:"stored,omitempty"`
 
 	MinMS    float64 `json:"min_ms"`
 	MeanMS   float64 `json:"mean_ms"`

@@ -1,0 +1,69 @@
+package loadgen
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// redialPause keeps users from spinning against a server that has gone.
+const redialPause = 10 * time.Millisecond
+
+// runUsers is the closed model: each user has one request in flight at most.
+func (r *run) runUsers() {
+	active := r.sending
+	if r.shape.Duration > 0 {
+		var cancel context.CancelFunc
+		active, cancel = context.WithDeadline(active, r.start.Add(r.shape.Duration))
+		defer cancel()
+	}
+	r.users.Store(int64(r.shape.Users))
+	var users sync.WaitGroup
+	for range r.shape.Users {
+		users.Go(func() {
+			defer r.users.Add(-1)
+			r.actAsUser(active)
+		})
+	}
+	users.Wait()
+}
+
+func (r *run) actAsUser(active context.Context) {
+	var own lane // nil where users outnumber lanes, and so queue for them
+	if r.shape.Users <= r.lanes.limit() {
+		own, _ = r.lanes.take(r.ctx)
+		defer r.lanes.put(own)
+	}
+	requests := r.shape.Rounds * len(r.steps)
+	due := time.Now()
+	for n := 0; ; n++ {
+		l, now := own, due
+		if own == nil {
+			if l, _ = r.lanes.take(r.sending); l == nil {
+				return
+			}
+			now = time.Now()
+		}
+		finished, o := r.send(l, r.steps[n%len(r.steps)].next(), due, now, int(r.users.Load()))
+		if own == nil {
+			r.lanes.put(l)
+		}
+		if n+1 == requests {
+			return
+		}
+		pause := r.shape.Pause
+		if o.err != nil {
+			pause = max(pause, redialPause)
+		}
+		if due = finished; pause > 0 {
+			select {
+			case <-time.After(pause):
+			case <-active.Done():
+			}
+			due = time.Now()
+		}
+		if active.Err() != nil {
+			return
+		}
+	}
+}

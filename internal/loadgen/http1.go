@@ -1,0 +1,146 @@
+package loadgen
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"time"
+)
+
+const (
+	// readBufferSize also bounds one line of a reply's head.
+	readBufferSize = 16 << 10
+	// A connection that has been idle this long is checked before it is used again.
+	staleAfter = 20 * time.Millisecond
+	userAgent  = "whichwire"
+)
+
+// http1Client writes ready-made requests and parses replies in place. net/http's client costs several
+// times as much per request, and that CPU would be taken from the server under test.
+type http1Client struct {
+	ctx context.Context
+	peer
+}
+
+func (*http1Client) lanesPerConnection() int { return 1 }
+
+func (h *http1Client) lane(int) lane { return &http1Lane{client: h} }
+
+func (h *http1Client) prepare(c *call) error {
+	request, err := h.httpRequest(h.ctx, c)
+	if err != nil {
+		return err
+	}
+	var wire bytes.Buffer
+	err = request.Write(&wire)
+	c.prepared = wire.Bytes()
+	return err
+}
+
+func (p peer) httpRequest(ctx context.Context, c *call) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, c.Method, p.origin.Scheme+"://"+p.origin.Host+c.Path, bytes.NewReader(c.Body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", userAgent)
+	for name, values := range c.Header {
+		request.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	if host := request.Header.Get("Host"); host != "" {
+		request.Host = host
+	}
+	return request, nil
+}
+
+// http1Lane is one connection, opened when it is first needed and again after it closes.
+type http1Lane struct {
+	client   *http1Client
+	conn     net.Conn // nil while closed
+	socket   net.Conn // conn without its TLS
+	unwatch  func() bool
+	reply    replyReader
+	lastSent time.Time
+}
+
+func (l *http1Lane) send(c *call, now, deadline time.Time, keep *Reply) outcome {
+	if l.conn != nil && now.Sub(l.lastSent) > staleAfter && closedByPeer(l.socket) {
+		l.close()
+	}
+	l.lastSent = now
+	reused := l.conn != nil
+	err := l.exchange(c, deadline, keep)
+	// A server may close an idle connection just as we write. Only a GET is safe to send again.
+	if err != nil && reused && !l.reply.started && c.Method == http.MethodGet && cause(err) == causeClosed {
+		l.close()
+		err = l.exchange(c, deadline, keep)
+	}
+	r := &l.reply
+	if err != nil || r.last {
+		l.close()
+	}
+	if err != nil {
+		return broken(err, r.received)
+	}
+	if keep != nil {
+		keep.MediaType, keep.Encoding = string(r.mediaType), string(r.encoding)
+	}
+	return c.Expect.judge(r.status, r.mediaType, r.encoding, r.received)
+}
+
+func (l *http1Lane) exchange(c *call, deadline time.Time, keep *Reply) error {
+	l.reply.reset(keep)
+	if l.conn == nil {
+		if err := l.dial(deadline); err != nil {
+			return err
+		}
+	}
+	if err := l.conn.SetDeadline(deadline); err != nil {
+		return err
+	}
+	if _, err := l.conn.Write(c.prepared.([]byte)); err != nil {
+		// The server may have refused the body and said why before it closed.
+		if l.reply.read() != nil {
+			return err
+		}
+		l.reply.last = true
+		return nil
+	}
+	return l.reply.read()
+}
+
+func (l *http1Lane) dial(deadline time.Time) error {
+	h := l.client
+	ctx, cancel := context.WithDeadline(h.ctx, deadline)
+	defer cancel()
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", h.address)
+	if err != nil {
+		return err
+	}
+	conn := socket
+	if h.tls != nil {
+		secure := tls.Client(socket, h.tls)
+		if err := secure.HandshakeContext(ctx); err != nil {
+			socket.Close()
+			return err
+		}
+		conn = secure
+	}
+	l.conn, l.socket = conn, socket
+	l.unwatch = context.AfterFunc(h.ctx, func() { socket.Close() })
+	if l.reply.in == nil {
+		l.reply.in = bufio.NewReaderSize(conn, readBufferSize)
+	}
+	l.reply.in.Reset(conn)
+	return nil
+}
+
+func (l *http1Lane) close() {
+	if l.conn != nil {
+		l.unwatch()
+		l.socket.Close()
+		l.conn, l.socket = nil, nil
+	}
+}
