@@ -1,5 +1,7 @@
 package results
 
+import "fmt"
+
 // FloorLibrary is the library of the Load rows that measure a handler with no codec.
 const FloorLibrary = "no-codec"
 
@@ -101,4 +103,17 @@ func (l Load) Setting() LoadSetting {
 		setting.TargetRate, setting.Search = 0, true
 	}
 	return setting
+}
+
+// Pace words how hard the server was driven.
+func (s LoadSetting) Pace() string {
+	switch {
+	case s.Search:
+		return "capacity search"
+	case s.TargetRate > 0:
+		return fmt.Sprintf("%g requests/s", s.TargetRate)
+	case s.Users == 1:
+		return "1 user"
+	}
+	return fmt.Sprintf("%d users", s.Users)
 }

@@ -2,6 +2,11 @@
 // rename one. It never holds the user's records, request headers or passwords.
 package results
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Version is the format version of the results files that this release writes.
 const Version = 1
 
@@ -131,4 +136,12 @@ type Failed struct {
 type Warning struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
+}
+
+// Machine describes the hardware and system in one line. It is empty where none was recorded.
+func (e Environment) Machine() string {
+	if e.OS == "" && e.CPU == "" {
+		return ""
+	}
+	return strings.TrimPrefix(fmt.Sprintf("%s, %d cores, %s/%s", e.CPU, e.Cores, e.OS, e.Arch), ", ")
 }

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"html/template"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"whichwire/internal/report/outline"
+	"whichwire/internal/results"
+)
+
+//go:embed page/report.html.tmpl page/report.css page/charts.js page/libraries/*.min.js page/libraries/LICENSE
+var pageFiles embed.FS
+
+// HTML writes the report as one file that asks the network for nothing. Its tables need no script.
+func HTML(w io.Writer, r *results.Results) error {
+	page, err := template.New("report.html.tmpl").Funcs(template.FuncMap{"json": toJSON}).ParseFS(pageFiles, "page/report.html.tmpl")
+	if err != nil {
+		return err
+	}
+	var style, licence, d3, plot, charts string
+	for name, text := range map[string]*string{
+		"report.css": &style, "charts.js": &charts,
+		"libraries/LICENSE": &licence, "libraries/d3.min.js": &d3, "libraries/plot.min.js": &plot,
+	} {
+		content, err := pageFiles.ReadFile("page/" + name)
+		if err != nil {
+			return err
+		}
+		// A browser hashes the script after it turns a Windows checkout's line ends into \n.
+		*text = strings.ReplaceAll(string(content), "\r\n", "\n")
+	}
+	script := strings.Join([]string{"/*\n" + licence + "*/", d3, plot, charts}, "\n;\n")
+	hash := sha256.Sum256([]byte(script))
+
+	return page.Execute(w, struct {
+		outline.Outline
+		Results  *results.Results
+		Versions outline.Table
+		Style    template.CSS
+		Script   template.JS
+		// ScriptHash lets the page's content policy allow this one script and no other.
+		ScriptHash string
+	}{outline.New(r), r, versions(r), template.CSS(style), template.JS(script), base64.StdEncoding.EncodeToString(hash[:])})
+}
+
+func toJSON(value any) (string, error) {
+	text, err := json.Marshal(value)
+	return string(text), err
+}
+
+func versions(r *results.Results) outline.Table {
+	all := map[string]string{}
+	for _, runtime := range r.Runtimes {
+		all[runtime.Language] = runtime.Version
+	}
+	for _, row := range r.Codecs {
+		all[row.Language+"/"+row.Library] = row.Version
+	}
+	maps.Copy(all, r.Environment.Toolchains)
+	maps.Copy(all, r.Environment.Libraries)
+
+	table := outline.Table{Title: "Versions", Columns: []outline.Column{{Name: "toolchain or library"}, {Name: "version"}}}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		table.Add("", name, all[name])
+	}
+	return table
+}

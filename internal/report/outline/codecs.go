@@ -1,0 +1,130 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whichwire/internal/results"
+	"whichwire/internal/units"
+)
+
+func codecs(r *results.Results) Section {
+	section := Section{ID: "codec", Title: "Codec time",
+		Intro: "Median time of one operation; whiskers and ± give its 95% interval. Total is encode plus decode, peek reads one field, " +
+			"and roundtrip builds a value, encodes it and reads that field back. Libraries that statistics can't tell apart share a rank."}
+	for _, rows := range groups(r.Codecs, func(row results.Codec) [2]string { return [2]string{row.Payload, row.Language} }) {
+		figure := codecFigure(rows, baseline(r, rows[0].Language))
+		figure.Secondary = headline(r) != "" && rows[0].Payload != headline(r)
+		section.Figures = append(section.Figures, figure)
+	}
+	return section
+}
+
+// library is one library's rows for one payload.
+type library []results.Codec
+
+func (l library) row(operation string) (results.Codec, bool) {
+	return find(l, func(row results.Codec) bool { return row.Operation == operation })
+}
+
+func (l library) time(operation string) string {
+	row, found := l.row(operation)
+	return when(found, units.Nanoseconds(row.MedianNS))
+}
+
+func codecFigure(rows []results.Codec, baseline string) Figure {
+	figure := Figure{Title: fmt.Sprintf("%s, payload %s", rows[0].Language, rows[0].Payload)}
+	libraries := groups(rows, func(row results.Codec) string { return row.Library })
+	median := func(l library) float64 {
+		if row, found := l.row(results.Total); found {
+			return row.MedianNS
+		}
+		return math.Inf(1)
+	}
+	slices.SortStableFunc(libraries, func(a, b []results.Codec) int { return cmp.Compare(median(a), median(b)) })
+	base, _ := find(rows, func(row results.Codec) bool { return row.Library == baseline && row.Operation == results.Total })
+
+	figure.Table.Columns = []Column{
+		number("#"), label("library"), {Name: "format", Optional: true}, number(results.Encode), number(results.Decode),
+		number(results.Total), number("±"), number("speed"), number(results.Peek), number(results.Roundtrip),
+	}
+	for _, rows := range libraries {
+		l := library(rows)
+		total, ranked := l.row(results.Total)
+		speed := ""
+		if base.MedianNS > 0 && total.MedianNS > 0 {
+			speed = fmt.Sprintf("%.1f×", base.MedianNS/total.MedianNS)
+		}
+		figure.Table.Add(l[0].Format, when(ranked && total.Rank > 0, strconv.Itoa(total.Rank)), l[0].Library, l[0].Format,
+			l.time(results.Encode), l.time(results.Decode), l.time(results.Total), spread(total.MedianNS, total.LowNS, total.HighNS),
+			speed, l.time(results.Peek), l.time(results.Roundtrip))
+	}
+	figure.Table = figure.Table.Trimmed()
+	if base.MedianNS > 0 {
+		figure.Notes = append(figure.Notes, "Speed is of the total, against "+baseline+".")
+	}
+	figure.Notes = append(figure.Notes, codecNotes(libraries)...)
+
+	details := Table{Title: "Intervals, first calls and allocations", Columns: []Column{
+		text("operation"), number("#"), label("library"), number("median"), number("low"), number("high"),
+		number("first call"), number("allocations"), number("allocated"),
+	}}
+	for _, operation := range groups(rows, func(row results.Codec) string { return row.Operation }) {
+		slices.SortStableFunc(operation, func(a, b results.Codec) int { return cmp.Compare(a.MedianNS, b.MedianNS) })
+		figure.Charts = append(figure.Charts, operationChart(operation))
+		for _, row := range operation {
+			details.Add(row.Format, row.Operation, when(row.Rank > 0, strconv.Itoa(row.Rank)), row.Library,
+				units.Nanoseconds(row.MedianNS), units.Nanoseconds(row.LowNS), units.Nanoseconds(row.HighNS),
+				when(row.FirstCallNS > 0, units.Nanoseconds(row.FirstCallNS)), ifKnown(row.Allocs, units.Number), ifKnown(row.AllocBytes, units.Bytes))
+		}
+	}
+	order := []string{results.Total, results.Encode, results.Decode, results.Peek, results.Roundtrip}
+	slices.SortStableFunc(figure.Charts, func(a, b Chart) int { return cmp.Compare(slices.Index(order, a.Title), slices.Index(order, b.Title)) })
+	figure.Details = []Table{details.Trimmed()}
+	return figure
+}
+
+func operationChart(rows []results.Codec) Chart {
+	chart := Chart{Kind: Bars, Title: rows[0].Operation, Unit: "ns"}
+	for _, row := range rows {
+		chart.Points = append(chart.Points, Point{
+			Label: row.Library, Format: row.Format, Value: row.MedianNS, Low: row.LowNS, High: row.HighNS, Text: units.Nanoseconds(row.MedianNS),
+		})
+	}
+	return chart
+}
+
+func codecNotes(libraries [][]results.Codec) (notes []string) {
+	var traits, unsettled []string
+	rough := false
+	for _, rows := range libraries {
+		if len(rows[0].Traits) > 0 {
+			traits = append(traits, fmt.Sprintf("%s (%s)", rows[0].Library, strings.Join(rows[0].Traits, ", ")))
+		}
+		if slices.ContainsFunc(rows, func(row results.Codec) bool { return row.Unsettled }) {
+			unsettled = append(unsettled, rows[0].Library)
+		}
+		rough = rough || rows[0].Rough
+	}
+	if len(traits) > 0 {
+		notes = append(notes, "Traits: "+strings.Join(traits, "; ")+".")
+	}
+	if len(unsettled) > 0 {
+		notes = append(notes, "Still speeding up when warm-up ended: "+strings.Join(unsettled, ", ")+".")
+	}
+	if rough {
+		notes = append(notes, roughNote)
+	}
+	return notes
+}
+
+func ifKnown(value *float64, write func(float64) string) string {
+	if value == nil {
+		return ""
+	}
+	return write(*value)
+}

@@ -1,0 +1,96 @@
+package outline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"whichwire/internal/results"
+	"whichwire/internal/units"
+)
+
+func (f *Figure) addPercentiles(rows []results.Load) {
+	names := []string{"min", "p50", "p90", "p95", "p98", "p99", "p99.9", "max"}
+	chart := Chart{Kind: Lines, Title: "latency percentiles", Unit: "ms", Log: true, X: Axis{Title: "percentile", Names: names}}
+	table := Table{Title: "Percentiles", Columns: []Column{label("case"), number("mean"), number("deviation")}}
+	for _, name := range names {
+		table.Columns = append(table.Columns, number(name))
+	}
+	for _, row := range rows {
+		cells := []string{loadCase(row), positive(row.MeanMS, units.Milliseconds), positive(row.StdDevMS, units.Milliseconds)}
+		for i, ms := range []float64{row.MinMS, row.P50MS, row.P90MS, row.P95MS, row.P98MS, row.P99MS, row.P999MS, row.MaxMS} {
+			cells = append(cells, positive(ms, units.Milliseconds))
+			if ms > 0 {
+				chart.Points = append(chart.Points, Point{Label: loadCase(row), Format: loadFormat(row), X: float64(i), Value: ms})
+			}
+		}
+		table.Add(loadFormat(row), cells...)
+	}
+	f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table.Trimmed())
+}
+
+// addDistribution draws the share of requests that took no longer than each time. Unlike a histogram,
+// that stays true where cases have different buckets.
+func (f *Figure) addDistribution(rows []results.Load) {
+	chart := Chart{Kind: Lines, Title: "latency distribution", Unit: "% of requests done", X: Axis{Title: "latency (ms)", Log: true}}
+	for _, row := range rows {
+		total, done := 0, 0
+		for _, bucket := range row.Distribution {
+			total += bucket.Count
+		}
+		for _, bucket := range row.Distribution {
+			if done += bucket.Count; total > 0 && bucket.UpToMS > 0 {
+				share := math.Round(1e4*float64(done)/float64(total)) / 100
+				chart.Points = append(chart.Points, Point{Label: loadCase(row), Format: loadFormat(row), X: bucket.UpToMS, Value: share})
+			}
+		}
+	}
+	f.addLines(chart, "Share of requests done within each time", "within", units.Milliseconds, func(share float64) string {
+		return units.Percent(share / 100)
+	})
+}
+
+func (f *Figure) addTimelines(rows []results.Load) {
+	rate := Chart{Kind: Lines, Title: "throughput over time", Unit: "requests/s", X: Axis{Title: "second"}}
+	tail := Chart{Kind: Lines, Title: "p99 latency over time", Unit: "ms", Log: true, X: rate.X}
+	failed := Chart{Kind: Lines, Title: "failures over time", Unit: "requests", X: rate.X}
+	for _, row := range rows {
+		for _, second := range row.Timeline {
+			point := func(value float64) Point {
+				return Point{Label: loadCase(row), Format: loadFormat(row), X: float64(second.Second), Value: value}
+			}
+			rate.Points = append(rate.Points, point(second.Rate))
+			if second.P99MS > 0 {
+				tail.Points = append(tail.Points, point(second.P99MS))
+			}
+			if row.Failed > 0 {
+				failed.Points = append(failed.Points, point(float64(second.Failed)))
+			}
+		}
+	}
+	f.addLines(rate, "Requests/s in each second", "second", units.Number, units.Number)
+	f.addLines(tail, "p99 in each second", "second", units.Number, units.Milliseconds)
+	f.addLines(failed, "Failures in each second", "second", units.Number, units.Number)
+}
+
+// addLines adds a chart, and a table with a column for each of its lines. One X makes no line.
+func (f *Figure) addLines(chart Chart, title, heading string, writeX, writeValue func(float64) string) {
+	steps := groups(chart.Points, func(p Point) float64 { return p.X })
+	if len(steps) < 2 {
+		return
+	}
+	slices.SortFunc(steps, func(a, b []Point) int { return cmp.Compare(a[0].X, b[0].X) })
+	table := Table{Title: title, Columns: []Column{number(heading)}}
+	for _, line := range groups(chart.Points, func(p Point) string { return p.Label }) {
+		table.Columns = append(table.Columns, Column{Name: line[0].Label, Numeric: true, Format: line[0].Format})
+	}
+	for _, step := range steps {
+		cells := []string{writeX(step[0].X)}
+		for _, line := range table.Columns[1:] {
+			point, found := find(step, func(p Point) bool { return p.Label == line.Name })
+			cells = append(cells, when(found, writeValue(point.Value)))
+		}
+		table.Add("", cells...)
+	}
+	f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table)
+}

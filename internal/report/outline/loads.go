@@ -1,0 +1,124 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"whichwire/internal/results"
+	"whichwire/internal/stats"
+	"whichwire/internal/units"
+)
+
+func loads(r *results.Results) Section {
+	section := Section{ID: "load", Title: "Under load",
+		Intro: "Ranked by server CPU per request, which tells formats apart long before latency does. Latency counts from the " +
+			"intended send time. The " + results.FloorLibrary + " row is the floor: a handler that encodes nothing."}
+	for _, rows := range groups(r.Loads, results.Load.Setting) {
+		section.Figures = append(section.Figures, loadFigure(rows))
+	}
+	return section
+}
+
+func loadCase(row results.Load) string {
+	return withCompression(cmp.Or(row.Library, row.Format, "as served"), row.Compression)
+}
+
+// loadFormat keeps the floor from wearing a format's colour.
+func loadFormat(row results.Load) string { return when(!isFloor(row), row.Format) }
+
+func isFloor(row results.Load) bool { return row.Library == results.FloorLibrary }
+
+func loadTitle(s results.LoadSetting) string {
+	return join(", ", join(" over ", cmp.Or(s.Scenario, s.Operation), s.Transport), s.Pace(), s.Server+" server",
+		when(s.Engine != "builtin", s.Engine), when(s.Payload != "", "payload "+s.Payload))
+}
+
+func loadFigure(rows []results.Load) Figure {
+	figure := Figure{Title: loadTitle(rows[0].Setting())}
+	cost := func(row results.Load) float64 { return cmp.Or(row.ServerCPUUS, math.Inf(1)) }
+	slices.SortStableFunc(rows, func(a, b results.Load) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(b.Rate, a.Rate)) })
+	contenders := filter(rows, func(row results.Load) bool { return !isFloor(row) })
+	var samples [][]float64
+	for _, row := range contenders {
+		samples = append(samples, row.ServerCPUSamplesUS)
+	}
+	places := ranks(samples)
+	rows = append(contenders, filter(rows, isFloor)...)
+
+	figure.Table.Columns = []Column{
+		number("#"), label("library"), {Name: "format", Optional: true}, number("CPU/request"), number("requests/s"), number("capacity"),
+		number("p50"), optional("p95"), number("p99"), number("failed"),
+	}
+	cpu := Chart{Kind: Bars, Title: "server CPU per request", Unit: "us"}
+	rate := Chart{Kind: Bars, Title: "throughput", Unit: "requests/s"}
+	for i, row := range rows {
+		place := ""
+		if i < len(places) {
+			place = places[i]
+		}
+		figure.Table.Add(loadFormat(row), place, loadCase(row), loadFormat(row), when(row.ServerCPUUS > 0, units.Microseconds(row.ServerCPUUS)),
+			units.Number(row.Rate), when(row.Capacity > 0, units.Number(row.Capacity)),
+			units.Milliseconds(row.P50MS), units.Milliseconds(row.P95MS), units.Milliseconds(row.P99MS), units.Count(row.Failed))
+		rate.Points = append(rate.Points, Point{Label: loadCase(row), Format: loadFormat(row), Value: row.Rate, Text: units.Number(row.Rate)})
+		if row.ServerCPUUS > 0 {
+			interval := stats.Summarize(row.ServerCPUSamplesUS)
+			cpu.Points = append(cpu.Points, Point{
+				Label: loadCase(row), Format: loadFormat(row), Value: row.ServerCPUUS, Low: interval.Low, High: interval.High,
+				Text: units.Microseconds(row.ServerCPUUS),
+			})
+		}
+	}
+	figure.Table, figure.Notes = figure.Table.Trimmed(), loadNotes(rows)
+	figure.Charts = []Chart{cpu, rate}
+	figure.addPercentiles(rows)
+	figure.addDistribution(rows)
+	figure.addTimelines(rows)
+	figure.Details = append(figure.Details, loadCosts(rows))
+	figure.Charts = filter(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
+	return figure
+}
+
+func loadNotes(rows []results.Load) (notes []string) {
+	var limited []string
+	for _, row := range rows {
+		var causes []string
+		for _, cause := range slices.Sorted(maps.Keys(row.Failures)) {
+			causes = append(causes, units.Count(row.Failures[cause])+" "+cause)
+		}
+		if row.Failed > 0 {
+			share := units.Percent(float64(row.Failed) / float64(max(row.Requests, row.Failed)))
+			notes = append(notes, join(": ", fmt.Sprintf("%s failed %s of its requests", loadCase(row), share), join(", ", causes...))+".")
+		}
+		if row.Stopped != "" {
+			notes = append(notes, fmt.Sprintf("%s stopped early: %s.", loadCase(row), row.Stopped))
+		}
+		if row.GeneratorLimited {
+			limited = append(limited, loadCase(row))
+		}
+	}
+	if len(limited) > 0 {
+		notes = append(notes, "The load generator, not the server, set the rate of "+join(", ", limited...)+".")
+	}
+	return notes
+}
+
+func loadCosts(rows []results.Load) Table {
+	table := Table{Title: "Requests, memory and the generator's cost", Columns: []Column{
+		label("case"), number("requests"), number("duration"), number("sent"), number("received"), number("server memory"),
+		number("generator CPU/request"), number("service p50"), number("service p99"), number("send lag p99"),
+	}}
+	for _, row := range rows {
+		table.Add(loadFormat(row), loadCase(row), units.Count(row.Requests), positive(row.DurationS*1e3, units.Milliseconds),
+			positive(float64(row.BytesSent), units.Bytes), positive(float64(row.BytesReceived), units.Bytes),
+			positive(float64(row.ServerPeakBytes), units.Bytes), positive(row.GeneratorCPUUS, units.Microseconds),
+			positive(row.ServiceP50MS, units.Milliseconds), positive(row.ServiceP99MS, units.Milliseconds),
+			positive(row.SendLagP99US, units.Microseconds))
+	}
+	return table.Trimmed()
+}
+
+// positive writes a figure for which zero means unknown.
+func positive(value float64, write func(float64) string) string { return when(value > 0, write(value)) }

@@ -1,0 +1,83 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whichwire/internal/results"
+	"whichwire/internal/units"
+)
+
+// Verdict is the advice for every goal.
+type Verdict struct {
+	// Situation says what the advice starts from.
+	Situation  string
+	Goals      []Goal
+	Conditions []string
+	Caveats    []string
+}
+
+// Goal is one piece of advice, and a chart and table of the steps that it weighed.
+type Goal struct {
+	Name, Headline, Reason string
+	Chart                  Chart
+	Table                  Table
+}
+
+var goalNames = map[string]string{
+	results.GoalLatency: "Waiting time", results.GoalServerCPU: "Server CPU", results.GoalBytes: "Bytes",
+}
+
+var stepNames = map[string]string{
+	results.Stay: "today", results.Compress: "compress", results.SwitchLibrary: "switch", results.Migrate: "migrate",
+}
+
+func verdict(r *results.Results) *Verdict {
+	if len(r.Verdict) == 0 {
+		return nil
+	}
+	v := &Verdict{Situation: situation(r)}
+	for _, advice := range r.Verdict {
+		v.Goals = append(v.Goals, goal(advice))
+		v.Conditions = append(v.Conditions, advice.Conditions...)
+		for _, caveat := range advice.Caveats {
+			if !slices.Contains(v.Caveats, caveat) {
+				v.Caveats = append(v.Caveats, caveat)
+			}
+		}
+	}
+	return v
+}
+
+func situation(r *results.Results) string {
+	q := r.Question
+	if q == nil {
+		return ""
+	}
+	server, client := cmp.Or(q.ServerLibrary, baseline(r, q.Server)), cmp.Or(q.ClientLibrary, baseline(r, q.Client))
+	if client != server && client != "" {
+		server += " to " + client
+	}
+	return fmt.Sprintf("For payload %s, from a %s server to a %s client. Today: %s. A costlier step must win by %s and by more than the noise.",
+		headline(r), q.Server, q.Client, join(", ", server, compressionTitle(cmp.Or(q.Compression, uncompressed))), units.Percent(q.Margin))
+}
+
+func goal(advice results.Advice) Goal {
+	g := Goal{Name: cmp.Or(goalNames[advice.Goal], advice.Goal), Headline: advice.Text}
+	if headline, reason, found := strings.Cut(advice.Text, ". "); found {
+		g.Headline, g.Reason = headline+".", reason
+	}
+	g.Chart = Chart{Kind: Bars, Title: "Best option at each step", Unit: advice.Unit}
+	g.Table.Columns = []Column{text("step"), label("option"), number(strings.ToLower(g.Name))}
+	for _, step := range advice.Steps {
+		name, option := cmp.Or(stepNames[step.Advice], step.Advice), withCompression(cmp.Or(step.Library, step.Format), step.Compression)
+		figure := units.Writer(advice.Unit)(step.Value)
+		g.Table.Add(step.Format, name, option, figure)
+		g.Chart.Points = append(g.Chart.Points, Point{
+			Label: name + ": " + option, Format: step.Format, Value: step.Value, Text: figure, Faint: step.Advice != advice.Advice,
+		})
+	}
+	return g
+}

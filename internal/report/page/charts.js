@@ -1,0 +1,199 @@
+// @ts-check
+/* global Plot, d3 */
+// Draws each [data-chart] with Observable Plot. Labels are user text, so they only ever become text nodes.
+
+/**
+ * These mirror the types in outline/chart.go.
+ * @typedef {{label: string, format: string, value: number, x: number, text?: string, low?: number,
+ *   high?: number, part?: string, faint?: boolean}} Point
+ * @typedef {{kind: string, title: string, unit: string, max?: number, log?: boolean,
+ *   x: {title: string, log?: boolean, names?: string[]}, points: Point[]}} Chart
+ * @typedef {{name: string, per: number}} Unit
+ */
+
+const FONT_SIZE = 12;
+const STYLE = { fontSize: `${FONT_SIZE}px`, fontFamily: "inherit", background: "transparent" };
+const DASHES = ["none", "6 3", "2 3", "8 3 2 3"];
+
+/** The shades of a format's colour for the phases of a fetch. Handshakes owe nothing to the format.
+ * @type {Record<string, (colour: string) => string>} */
+const PHASE_SHADES = {
+  connect: () => "color-mix(in srgb, var(--muted) 25%, var(--card))",
+  TLS: () => "color-mix(in srgb, var(--muted) 55%, var(--card))",
+  encode: (colour) => `color-mix(in srgb, ${colour} 50%, var(--ink))`,
+  transfer: (colour) => colour,
+  decompress: (colour) => `color-mix(in srgb, ${colour} 40%, var(--card))`,
+  decode: () => "var(--ink)",
+};
+
+/** @param {string} format */
+function colourOf(format) {
+  return `var(--format-${/^[a-z0-9]+$/.test(format) ? format : "other"}, var(--format-other))`;
+}
+
+/** Picks the multiple of a unit that keeps an axis's numbers short.
+ * @param {string} unit @param {number} largest @returns {Unit} */
+function axisUnit(unit, largest) {
+  const times = ["ns", "µs", "ms", "s"];
+  const names = { bytes: ["bytes", "kB", "MB", "GB"], ns: times, us: times.slice(1), ms: times.slice(2) }[unit] ?? [unit];
+  const power = Math.max(0, Math.min(names.length - 1, Math.floor(Math.log10(largest / 2) / 3)));
+  return { name: names[power], per: 1000 ** power };
+}
+
+/** @param {number} value */
+function shortNumber(value) {
+  return value.toLocaleString("en", { maximumSignificantDigits: 3 });
+}
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+ruler.font = `${FONT_SIZE}px ${getComputedStyle(document.body).fontFamily}`;
+
+/** @param {string} text */
+function widthOf(text) {
+  return ruler.measureText(text).width;
+}
+
+/** Cuts a label from its start, since the end of a path says the most.
+ * @param {string} text @param {number} width */
+function fitted(text, width) {
+  const characters = [...text.replace(/\s/g, " ")];
+  let kept = characters.slice(-80);
+  while (kept.length > 1 && widthOf(kept.join("")) > width) kept = kept.slice(1);
+  return kept.length < characters.length ? `…${kept.slice(1).join("")}` : kept.join("");
+}
+
+/** Lays out one row per label around the given bars. Where labels would crowd the bars, they go above them.
+ * @param {Chart} chart @param {number} width @param {Point[]} rows
+ * @param {(insets: object) => object[]} bars */
+function barFrame(chart, width, rows, bars) {
+  const end = (/** @type {Point} */ row) => Math.max(row.value, Math.min(row.high ?? 0, row.value * 1.5));
+  const largest = chart.max || Math.max(...rows.map(end)) || 1;
+  const unit = axisUnit(chart.unit, largest);
+  const labelWidth = Math.max(...rows.map((row) => widthOf(row.label))) + 10;
+  const above = labelWidth > width * 0.42;
+  const drop = above ? 7 : 0;
+  const marginLeft = above ? 4 : labelWidth;
+  const marginRight = Math.max(...rows.map((row) => widthOf(row.text ?? ""))) + 10;
+  return Plot.plot({
+    width, marginLeft, marginRight, marginTop: 0, marginBottom: 34, style: STYLE, ariaLabel: chart.title,
+    height: rows.length * (above ? 34 : 22) + 34,
+    x: {
+      domain: [0, largest], label: unit.name, labelAnchor: "center", labelArrow: "none", grid: true, tickSize: 0, clamp: true,
+      ticks: Math.max(2, Math.min(6, (width - marginLeft - marginRight) / 70)),
+      tickFormat: (/** @type {number} */ value) => shortNumber(value / unit.per),
+    },
+    y: { type: "band", domain: rows.map((row) => row.label), axis: null, padding: 0 },
+    color: { type: "identity" },
+    marks: [
+      bars({ insetTop: above ? 17 : 3, insetBottom: 3 }),
+      Plot.ruleY(rows.filter((row) => row.high), { y: "label", x1: (/** @type {Point} */ row) => row.low ?? 0, x2: end, dy: drop, marker: "tick" }),
+      Plot.text(rows, { y: "label", x: end, text: "text", textAnchor: "start", dx: 5, dy: drop }),
+      Plot.text(rows, {
+        y: "label", frameAnchor: "left", textAnchor: above ? "start" : "end", dx: above ? 0 : -7, dy: above ? -8 : 0,
+        text: (/** @type {Point} */ row) => fitted(row.label, width - 8),
+      }),
+    ],
+  });
+}
+
+/** @param {Chart} chart @param {number} width @returns {Element[]} */
+function drawBars(chart, width) {
+  return [barFrame(chart, width, chart.points, (insets) => Plot.barX(chart.points, {
+    ...insets, y: "label", x1: 0, x2: "value", rx: 2,
+    fill: (/** @type {Point} */ point) => colourOf(point.format),
+    fillOpacity: { value: (/** @type {Point} */ point) => (point.faint ? 0.4 : 1), scale: null },
+  }))];
+}
+
+/** @param {Chart} chart @param {number} width @returns {Element[]} */
+function drawStacks(chart, width) {
+  /** @type {Map<string, Point>} */
+  const rows = new Map();
+  for (const point of chart.points) rows.set(point.label, { ...point, value: point.value + (rows.get(point.label)?.value ?? 0) });
+  const segments = chart.points.filter((point) => point.value > 0);
+  const shade = (/** @type {string} */ part, /** @type {string} */ format) => PHASE_SHADES[part](colourOf(format));
+  const parts = Object.keys(PHASE_SHADES).filter((part) => segments.some((point) => point.part === part));
+  return [
+    barFrame(chart, width, [...rows.values()], (insets) => Plot.barX(segments, {
+      ...insets, y: "label", x: "value",
+      fill: (/** @type {Point} */ point) => shade(point.part ?? "", point.format),
+      title: (/** @type {Point} */ point) => `${point.part}: ${shortNumber(point.value)} ${chart.unit}`,
+    })),
+    legend(parts.map((part) => ({ label: part, stroke: shade(part, chart.points[0].format), thickness: 10, dash: "none" }))),
+  ];
+}
+
+/** @param {Chart} chart @param {number} width @returns {Element[]} */
+function drawLines(chart, width) {
+  const points = chart.points.filter((point) => !chart.log || point.value > 0).sort((a, b) => a.x - b.x);
+  const unit = axisUnit(chart.unit, Math.max(...points.map((point) => point.value)));
+  // Lines of one format share its colour, so a dash pattern tells them apart.
+  const heads = [...new Map(chart.points.map((point) => [point.label, point])).values()];
+  const lines = heads.map((head, i) => ({
+    label: head.label, stroke: colourOf(head.format), thickness: 2,
+    dash: DASHES[heads.slice(0, i).filter((other) => other.format === head.format).length % DASHES.length],
+  }));
+  const names = chart.x.names;
+  const positions = [...new Set(points.map((point) => point.x))];
+  const everyPosition = names || (!chart.x.log && chart.x.title === "second" && positions.length <= 10);
+  const plot = Plot.plot({
+    width, height: 230, marginLeft: 46, marginRight: 16, marginTop: 24, marginBottom: 36, style: STYLE, ariaLabel: chart.title,
+    x: {
+      type: chart.x.log ? "log" : "linear", label: chart.x.title, labelAnchor: "center", labelArrow: "none", inset: names ? 20 : 4,
+      ticks: everyPosition ? positions : 5,
+      tickFormat: names ? (/** @type {number} */ i) => fitted(names[i], (width - 60) / names.length) : chart.x.log ? "," : shortNumber,
+    },
+    y: {
+      type: chart.log ? "log" : "linear", zero: !chart.log, nice: true, grid: true, ticks: 4, tickSize: 0, labelArrow: "none",
+      label: unit.name + (chart.log ? " (log scale)" : ""), tickFormat: ",", transform: (/** @type {number} */ value) => value / unit.per,
+    },
+    color: { type: "identity" },
+    marks: [
+      lines.map((line) => Plot.line(points.filter((point) => point.label === line.label), {
+        x: "x", y: "value", stroke: line.stroke, strokeWidth: line.thickness, strokeDasharray: line.dash,
+      })),
+      positions.length > 20 ? null : Plot.dot(points, {
+        x: "x", y: "value", r: 2.5, fill: (/** @type {Point} */ point) => colourOf(point.format),
+        title: (/** @type {Point} */ point) => `${point.label}: ${shortNumber(point.value / unit.per)} ${unit.name}`,
+      }),
+    ],
+  });
+  return [plot, legend(lines)];
+}
+
+/** @param {{label: string, stroke: string, thickness: number, dash: string}[]} entries */
+function legend(entries) {
+  const list = Object.assign(document.createElement("p"), { className: "legend" });
+  for (const entry of entries) {
+    const swatch = d3.create("svg").attr("width", 20).attr("height", 10).attr("aria-hidden", true);
+    swatch.append("path").attr("d", "M0,5H20").attr("stroke-width", entry.thickness).attr("stroke-dasharray", entry.dash).style("stroke", entry.stroke);
+    list.appendChild(document.createElement("span")).append(swatch.node(), entry.label);
+  }
+  return list;
+}
+
+/** @type {Record<string, (chart: Chart, width: number) => Element[]>} */
+const PAINTERS = { bars: drawBars, stacks: drawStacks, lines: drawLines };
+const holders = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-chart]")]);
+
+/** Draws the charts whose width changed. One in a closed fold waits until it opens. */
+function drawAll() {
+  const widths = holders.map((holder) => (holder.closest("details:not([open])") ? 0 : holder.clientWidth));
+  holders.forEach((holder, i) => {
+    if (widths[i] === 0 || holder.dataset.width === String(widths[i])) return;
+    holder.dataset.width = String(widths[i]);
+    /** @type {Chart} */
+    const chart = JSON.parse(holder.dataset.chart ?? "");
+    if (chart.points?.length) holder.replaceChildren(...PAINTERS[chart.kind](chart, widths[i]));
+  });
+}
+
+drawAll();
+addEventListener("resize", drawAll);
+document.addEventListener("toggle", drawAll, true);
+matchMedia("print").addEventListener("change", drawAll);
+// Paper can't unfold anything. Only the long tables behind the charts stay as the reader left them.
+addEventListener("beforeprint", () => {
+  for (const fold of document.querySelectorAll("details:not(.more)")) fold.setAttribute("open", "");
+  drawAll();
+});

@@ -1,0 +1,104 @@
+// Package report renders results: for a terminal, a browser, a pull request, a spreadsheet and benchstat.
+// It reads nothing but the results, and treats every string in them as text that anyone may have written.
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"whichwire/internal/report/outline"
+	"whichwire/internal/results"
+)
+
+// terminalFields is how many of the largest fields the terminal lists.
+const terminalFields = 5
+
+// Terminal prints the verdict, then ranked tables for the stages that ran. See also Warnings.
+func Terminal(w io.Writer, r *results.Results) error {
+	o, s := outline.New(r), newScreen(w)
+	s.paragraph("", o.Title+":", o.Summary, s.plain)
+	if o.Verdict != nil {
+		s.verdict(o.Verdict)
+	}
+	for _, section := range o.Sections {
+		for _, figure := range section.Figures {
+			if rows := figure.Table.Rows; section.ID == outline.FieldsID && len(rows) > terminalFields {
+				figure.Table.Rows = rows[:terminalFields]
+				figure.Title += fmt.Sprintf(", the %d largest fields", terminalFields)
+			}
+			s.heading(section.Title+":", figure.Title+syntheticLabel(o))
+			s.table(figure.Table)
+			if len(figure.Notes) > 0 {
+				s.paragraph(gutter, "", strings.Join(figure.Notes, " "), s.subtle)
+			}
+		}
+	}
+	s.list("Skipped", skippedLines(r))
+	s.list("Failed", failedLines(r))
+	s.list("The inferred schema could be tighter", r.Workload.Suggestions)
+
+	var sources []string
+	for _, runtime := range r.Runtimes {
+		if runtime.Source != "" {
+			sources = append(sources, runtime.Language+": "+runtime.Source)
+		}
+	}
+	s.list("Generated source", sources)
+	return s.writeTo(w)
+}
+
+// Warnings prints one line for each warning. Commands send them to stderr.
+func Warnings(w io.Writer, warnings []results.Warning) {
+	for _, warning := range warnings {
+		fmt.Fprintln(w, "warning:", Visible(warning.Message))
+	}
+}
+
+func (s *screen) verdict(v *outline.Verdict) {
+	s.heading("Verdict", "")
+	for _, goal := range v.Goals {
+		s.paragraph(fmt.Sprintf("%s%-14s", gutter, goal.Name), goal.Headline, goal.Reason, s.plain)
+	}
+	if v.Situation != "" {
+		s.paragraph(gutter, "", v.Situation, s.subtle)
+	}
+	s.list("What would change the answer", v.Conditions)
+	s.list("Caveats", v.Caveats)
+}
+
+// list keeps an item's own line breaks, since a failure may quote a compiler.
+func (s *screen) list(title string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	s.heading(title, "")
+	for _, item := range items {
+		bullet := "- "
+		for line := range strings.Lines(item) {
+			s.paragraph(gutter+bullet, "", strings.TrimSpace(line), s.plain)
+			bullet = "  "
+		}
+	}
+}
+
+func syntheticLabel(o outline.Outline) string {
+	if o.Synthetic {
+		return " (synthetic)"
+	}
+	return ""
+}
+
+func skippedLines(r *results.Results) (lines []string) {
+	for _, skipped := range r.Skipped {
+		lines = append(lines, strings.TrimSuffix(skipped.What+": "+skipped.Reason+"; "+skipped.Remedy, "; "))
+	}
+	return lines
+}
+
+func failedLines(r *results.Results) (lines []string) {
+	for _, failed := range r.Failed {
+		lines = append(lines, failed.What+": "+failed.Reason)
+	}
+	return lines
+}
