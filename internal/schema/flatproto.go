@@ -167,12 +167,18 @@ func (p *flatPrinter) labelledType(f *Field) string {
 	}
 }
 
+// FlatName is the message's full name in FlatDescriptors.
+func (m *Message) FlatName() string {
+	if m.WellKnown {
+		return string(m.Desc.FullName())
+	}
+	return Package + "." + m.Ident.Pascal
+}
+
 func flatType(f *Field) string {
 	switch {
-	case f.Message != nil && f.Message.WellKnown:
-		return "." + string(f.Message.Desc.FullName())
 	case f.Message != nil:
-		return "." + Package + "." + f.Message.Ident.Pascal
+		return "." + f.Message.FlatName()
 	case f.Enum != nil && f.Enum.WellKnown:
 		return "." + string(f.Enum.Desc.FullName())
 	case f.Enum != nil:

@@ -1,0 +1,19 @@
+import { Encoder } from "cbor-x";
+
+/** @type {import("../../library.js").Library} */
+export default {
+  format: "cbor",
+  package: "cbor-x",
+  traits: ["untyped"],
+  bytesAreViews: true,
+  limits: [{ feature: "proto-key", reason: "cbor-x renames the key __proto__" }],
+  async open(model, message) {
+    const peek = await model.generated("trees.js", message);
+    const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, variableMapSize: true, tagUint8Array: false });
+    return {
+      encode: (value) => cbor.encode(value),
+      decode: (bytes) => cbor.decode(bytes),
+      peek: (bytes) => peek(cbor.decode(bytes)),
+    };
+  },
+};

@@ -1,0 +1,24 @@
+import { Builder, ByteBuffer } from "flatbuffers";
+
+/** @type {import("../../library.js").Library} */
+export default {
+  format: "flatbuffers",
+  package: "flatbuffers",
+  traits: ["in-place", "reuses-buffer", "no-bounds-check"],
+  bytesAreViews: true,
+  limits: [],
+  async open(model, message) {
+    const { root, read, build, visit, peek } = await model.generated("flatbuffers.js", message);
+    const builder = new Builder();
+    return {
+      load: (bytes) => read(root(new ByteBuffer(bytes))),
+      encode(value) {
+        builder.clear();
+        builder.finish(build(builder, value));
+        return builder.asUint8Array();
+      },
+      decode: (bytes) => visit(root(new ByteBuffer(bytes))),
+      peek: (bytes) => peek(root(new ByteBuffer(bytes))),
+    };
+  },
+};

@@ -1,0 +1,21 @@
+import descriptor from "protobufjs/ext/descriptor.js";
+import protobuf from "protobufjs";
+
+/** @type {import("../../library.js").Library} */
+export default {
+  format: "protobuf",
+  package: "protobufjs",
+  traits: [],
+  bytesAreViews: true,
+  limits: [{ feature: "message-depth", max: 101, reason: "protobufjs stops 100 levels below the root message" }],
+  async open(model, message) {
+    const { fullName, peek } = await model.generated("protobufjs.js", message);
+    const set = descriptor.FileDescriptorSet.decode(model.descriptors());
+    const type = protobuf.Root.fromDescriptor(set, { keepCase: true }).lookupType(fullName);
+    return {
+      encode: (value) => type.encode(value).finish(),
+      decode: (bytes) => type.decode(bytes),
+      peek: (bytes) => peek(type.decode(bytes)),
+    };
+  },
+};

@@ -1,0 +1,83 @@
+// What an adapter provides, and how the harness finds it. A launch imports one adapter and no other.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+/**
+ * The calls that are timed, for one type of message.
+ * @typedef {object} Codec
+ * @property {(value: any) => Uint8Array} encode
+ * @property {(bytes: Buffer) => unknown} decode
+ * @property {(bytes: Buffer) => unknown} peek
+ * @property {(bytes: Buffer) => unknown} [load] Makes encode's input, where decode builds no value.
+ */
+
+/**
+ * @typedef {object} Library
+ * @property {string} format
+ * @property {string} [package] The npm package whose version is reported. Without one it is V8's.
+ * @property {string[]} traits
+ * @property {boolean} [bytesAreViews] Decoded bytes fields point into the input.
+ * @property {{feature: string, max?: number, reason: string}[]} limits
+ * @property {(model: typeof model, message: string) => Promise<Codec>} open
+ */
+
+/** @param {string | URL} path */
+const readJSON = (path) => JSON.parse(readFileSync(path, "utf8"));
+
+/**
+ * The host writes this file. It names the folder where each library is installed with its adapter.
+ * @type {{folders: Record<string, string>, hasBytes: boolean}}
+ */
+const build = readJSON(new URL("build.json", import.meta.url));
+
+/** The generated code. */
+const model = {
+  /**
+   * @param {string} file A module under model/, which has one export per type of message.
+   * @param {string} message
+   * @returns {Promise<any>}
+   */
+  async generated(file, message) {
+    const found = (await import(`./model/${file}`)).messages.get(message);
+    if (found === undefined) throw new Error(`no message named ${message}`);
+    return found;
+  },
+  /** The schema as a FileDescriptorSet. */
+  descriptors: () => readFileSync(new URL("model/descriptors.binpb", import.meta.url)),
+};
+
+/**
+ * @param {string} name
+ * @returns {Promise<Library>}
+ */
+async function importLibrary(name) {
+  if (!Object.hasOwn(build.folders, name)) throw new Error(`no library named ${name}`);
+  return (await import(pathToFileURL(join(build.folders[name], "adapter.js")).href)).default;
+}
+
+/**
+ * @param {string} library
+ * @param {string} message
+ */
+export async function openCodec(library, message) {
+  return (await importLibrary(library)).open(model, message);
+}
+
+export function describeLibraries() {
+  return Promise.all(
+    Object.entries(build.folders).map(async ([name, folder]) => {
+      const library = await importLibrary(name);
+      return {
+        name,
+        version: library.package
+          ? readJSON(join(folder, "node_modules", library.package, "package.json")).version
+          : `V8 ${process.versions.v8}`,
+        format: library.format,
+        operations: ["encode", "decode", "peek"],
+        traits: library.bytesAreViews && build.hasBytes ? [...library.traits, "aliases-input"] : library.traits,
+        limits: library.limits,
+      };
+    }),
+  );
+}

@@ -1,0 +1,24 @@
+import msgspec
+
+from library import RECURSION, Codec, Library, Limit
+from generated import json_structs
+
+REQUIRES = "msgspec==0.23.0"
+
+
+def open_codec(message: str) -> Codec:
+    whole, part, peek = json_structs.MESSAGES[message]
+    decode_part = msgspec.json.Decoder(part).decode
+    return Codec(
+        encode=msgspec.json.Encoder().encode,
+        decode=msgspec.json.Decoder(whole).decode,
+        peek=lambda data: peek(decode_part(data)),
+    )
+
+
+LIBRARY = Library(
+    "json",
+    open_codec,
+    traits=("untyped",) if json_structs.UNTYPED else (),
+    limits=(RECURSION, Limit("sub-microsecond", "Python's datetime stops at microseconds")),
+)

@@ -1,0 +1,24 @@
+import msgspec
+
+from library import RECURSION, Codec, Library, Limit
+from generated import msgpack_structs
+
+REQUIRES = "msgspec==0.23.0"
+
+
+def open_codec(message: str) -> Codec:
+    whole, part, peek = msgpack_structs.MESSAGES[message]
+    decode_part = msgspec.msgpack.Decoder(part).decode
+    return Codec(
+        encode=msgspec.msgpack.Encoder().encode,
+        decode=msgspec.msgpack.Decoder(whole).decode,
+        peek=lambda data: peek(decode_part(data)),
+    )
+
+
+LIBRARY = Library(
+    "msgpack",
+    open_codec,
+    traits=("untyped",) if msgpack_structs.UNTYPED else (),
+    limits=(RECURSION, Limit("sub-microsecond", "Python's datetime stops at microseconds")),
+)
