@@ -6,11 +6,10 @@ import tls from "node:tls";
 import zlib from "node:zlib";
 
 /** @type {Map<string, ((body: Buffer) => Buffer) | undefined>} */
-const decompressors = new Map([
-  ["gzip", zlib.gunzipSync],
-  ["br", zlib.brotliDecompressSync],
-  ["zstd", zlib.zstdDecompressSync], // missing before Node.js 22.15
-]);
+const decompressors = new Map();
+decompressors.set("gzip", zlib.gunzipSync);
+decompressors.set("br", zlib.brotliDecompressSync);
+decompressors.set("zstd", zlib.zstdDecompressSync); // missing before Node.js 22.15
 
 const now = process.hrtime.bigint;
 

@@ -19,7 +19,7 @@ import { pathToFileURL } from "node:url";
  * @property {string[]} traits
  * @property {boolean} [bytesAreViews] Decoded bytes fields point into the input.
  * @property {{feature: string, max?: number, reason: string}[]} limits
- * @property {(model: typeof model, message: string) => Promise<Codec>} open
+ * @property {(generated: typeof model, message: string) => Promise<Codec>} open
  */
 
 /** @param {string | URL} path */

@@ -1,5 +1,5 @@
-import descriptor from "protobufjs/ext/descriptor.js";
 import protobuf from "protobufjs";
+import "protobufjs/ext/descriptor.js";
 
 /** @type {import("../../library.js").Library} */
 export default {
@@ -10,8 +10,7 @@ export default {
   limits: [{ feature: "message-depth", max: 101, reason: "protobufjs stops 100 levels below the root message" }],
   async open(model, message) {
     const { fullName, peek } = await model.generated("protobufjs.js", message);
-    const set = descriptor.FileDescriptorSet.decode(model.descriptors());
-    const type = protobuf.Root.fromDescriptor(set, { keepCase: true }).lookupType(fullName);
+    const type = protobuf.Root.fromDescriptor(model.descriptors(), { keepCase: true }).lookupType(fullName);
     return {
       encode: (value) => type.encode(value).finish(),
       decode: (bytes) => type.decode(bytes),
