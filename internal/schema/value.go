@@ -96,3 +96,23 @@ func (f *Field) HoldsNothing(v Value) bool {
 		return v.bits == 0 && v.Text() == ""
 	}
 }
+
+// Walk calls visit for each field of a message, and, where visit returns true, goes on into the messages
+// that the field holds.
+func (m *Message) Walk(v Value, visit func(m *Message, f *Field, content Value) bool) {
+	for _, f := range m.Fields {
+		content := v.Get(f)
+		if !visit(m, f, content) || f.Message == nil || !content.IsSet() {
+			continue
+		}
+		if f.Singular() {
+			f.Message.Walk(content, visit)
+			continue
+		}
+		for i, item := range content.Items() {
+			if f.List || i%2 == 1 {
+				f.Message.Walk(item, visit)
+			}
+		}
+	}
+}

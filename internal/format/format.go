@@ -1,0 +1,81 @@
+// Package format holds one reference encoder and decoder per wire format. They walk the schema, favour
+// plain code over speed, and are never timed: they give sizes, and judge the libraries' output.
+package format
+
+import "whichwire/internal/schema"
+
+// Format is a way to put a message on the wire.
+type Format struct {
+	Name      string
+	MediaType string
+	// Aliases are the other media types in use for it.
+	Aliases []string
+
+	Encode func(m *schema.Message, v schema.Value) ([]byte, error)
+	// Decode takes any valid encoding, and refuses a field that the schema lacks.
+	Decode func(m *schema.Message, data []byte) (schema.Value, error)
+	// DecodeStrictly is Decode for a library's output, which must also keep the user's keys.
+	DecodeStrictly func(m *schema.Message, data []byte) (schema.Value, error)
+	// Weigh returns the bytes that one field of a record takes, its key or tag included.
+	Weigh func(f *schema.Field, content schema.Value) int
+}
+
+// The formats' names.
+const (
+	JSON        = "json"
+	ProtoJSON   = "protojson"
+	Protobuf    = "protobuf"
+	FlatBuffers = "flatbuffers"
+	CBOR        = "cbor"
+	MessagePack = "msgpack"
+)
+
+// All lists the formats in the order that reports show them.
+var All = []Format{
+	treeFormat(JSON, "application/json", []string{"text/json"}, newJSONWriter, parseJSON),
+	{
+		Name: ProtoJSON, MediaType: "application/protobuf+json", Aliases: []string{"application/x-protobuf+json"},
+		Encode: encodeProtoJSON, Decode: decodeProtoJSON, DecodeStrictly: decodeProtoJSON, Weigh: weighProtoJSON,
+	},
+	{
+		Name: Protobuf, MediaType: "application/x-protobuf", Aliases: []string{"application/protobuf", "application/vnd.google.protobuf"},
+		Encode: encodeProtobuf, Decode: decodeProtobuf, DecodeStrictly: decodeProtobuf, Weigh: weighProtobuf,
+	},
+	{
+		Name: FlatBuffers, MediaType: "application/x-flatbuffers", Aliases: []string{"application/flatbuffers", "application/x-flatbuffer"},
+		Encode: encodeFlatBuffers, Decode: decodeFlatBuffers, DecodeStrictly: decodeFlatBuffers, Weigh: weighFlatBuffers,
+	},
+	treeFormat(CBOR, "application/cbor", nil, newCBORWriter, parseCBOR),
+	treeFormat(MessagePack, "application/msgpack", []string{"application/x-msgpack", "application/vnd.msgpack"}, newMessagePackWriter, parseMessagePack),
+}
+
+// Named finds a format.
+func Named(name string) (Format, bool) {
+	for _, f := range All {
+		if f.Name == name {
+			return f, true
+		}
+	}
+	return Format{}, false
+}
+
+// Names lists the names of All.
+func Names() []string {
+	names := make([]string, len(All))
+	for i, f := range All {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// EncodeAll encodes each of a payload's values.
+func (f Format) EncodeAll(m *schema.Message, values []schema.Value) ([][]byte, error) {
+	encoded := make([][]byte, len(values))
+	for i, v := range values {
+		var err error
+		if encoded[i], err = f.Encode(m, v); err != nil {
+			return nil, err
+		}
+	}
+	return encoded, nil
+}

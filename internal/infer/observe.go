@@ -1,0 +1,166 @@
+// Package infer writes a .proto that holds every value of a JSON tree.
+package infer
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"whichwire/internal/input"
+)
+
+// slot sums up all the values that were seen at one position.
+type slot struct {
+	nulls, bools, strings int
+	integers, fractions   int
+	lowest                int64
+	highest               uint64
+
+	arrays, emptyArrays int
+	element             *slot
+
+	objects, emptyObjects int
+	shape                 *shape
+}
+
+// shape sums up objects. It has members, or, once it is known to be a map, values.
+type shape struct {
+	count   int
+	members map[string]*slot
+	order   []string
+	values  *slot
+	// into is the shape that this one has been merged into.
+	into *shape
+}
+
+// object returns the present shape of the slot's objects, or nil if it has none.
+func (s *slot) object() *shape {
+	if s.shape != nil {
+		s.shape = s.shape.find()
+	}
+	return s.shape
+}
+
+func (o *shape) find() *shape {
+	for o.into != nil {
+		if o.into.into != nil {
+			o.into = o.into.into
+		}
+		o = o.into
+	}
+	return o
+}
+
+func (s *slot) total() int {
+	return s.nulls + s.bools + s.strings + s.integers + s.fractions + s.arrays + s.objects
+}
+
+// kinds has one bit for each JSON type seen, null aside.
+func (s *slot) kinds() (bits uint) {
+	for i, count := range [...]int{s.bools, s.strings, s.integers + s.fractions, s.arrays, s.objects} {
+		if count > 0 {
+			bits |= 1 << i
+		}
+	}
+	return bits
+}
+
+// chain returns the slot, the slot of its arrays' elements, theirs, and so on.
+func (s *slot) chain() []*slot {
+	var chain []*slot
+	for ; s != nil; s = s.element {
+		chain = append(chain, s)
+	}
+	return chain
+}
+
+func (s *slot) observe(node *input.Node) {
+	switch node.Kind {
+	case input.Null:
+		s.nulls++
+	case input.Bool:
+		s.bools++
+	case input.Number:
+		s.observeNumber(node.Text)
+	case input.Array:
+		if s.arrays++; len(node.Items) == 0 {
+			s.emptyArrays++
+		}
+		if s.element == nil {
+			s.element = &slot{}
+		}
+		for i := range node.Items {
+			s.element.observe(&node.Items[i])
+		}
+	case input.Object:
+		if s.objects++; len(node.Items) == 0 {
+			s.emptyObjects++
+		}
+		if s.shape == nil {
+			s.shape = &shape{members: make(map[string]*slot, len(node.Items))}
+		}
+		s.shape.count++
+		for i := range node.Items {
+			member := s.shape.members[node.Items[i].Key]
+			if member == nil {
+				member = &slot{}
+				s.shape.add(node.Items[i].Key, member, i, func() string { return node.Items[i-1].Key })
+			}
+			member.observe(&node.Items[i])
+		}
+	default:
+		s.strings++
+	}
+}
+
+// observeNumber counts 2.0 as a fraction, since its writer meant a double, and so too an integer that
+// no integer type holds.
+func (s *slot) observeNumber(text string) {
+	if text[0] == '-' {
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil && n != 0 {
+			s.integers, s.lowest = s.integers+1, min(s.lowest, n)
+			return
+		}
+	} else if n, err := strconv.ParseUint(text, 10, 64); err == nil {
+		s.integers, s.highest = s.integers+1, max(s.highest, n)
+		return
+	}
+	s.fractions++
+}
+
+// numberTypes lists the fewest Protobuf types that together hold the slot's numbers exactly.
+func (s *slot) numberTypes() []string {
+	const exact = 1 << 53
+	var types []string
+	signed := "int"
+	if s.lowest < 0 {
+		signed = "sint" // a negative int takes ten bytes
+	}
+	switch {
+	case s.integers == 0, s.fractions > 0 && s.lowest >= -exact && s.highest <= exact:
+	case s.highest > math.MaxInt64 && s.lowest < 0:
+		types = []string{"sint64", "uint64"}
+	case s.highest > math.MaxInt64:
+		types = []string{"uint64"}
+	case s.highest > math.MaxInt32 || s.lowest < math.MinInt32:
+		types = []string{signed + "64"}
+	default:
+		types = []string{signed + "32"}
+	}
+	if s.fractions > 0 {
+		types = append(types, "double")
+	}
+	return types
+}
+
+// add puts a new member after the one that preceded it in its own object, so that the fields keep the
+// user's order even when the first object lacks some. Past a record's size, order no longer matters.
+func (o *shape) add(key string, member *slot, position int, previous func() string) {
+	at := len(o.order)
+	if position == 0 && at < 1000 {
+		at = 0
+	} else if at < 1000 {
+		at = slices.Index(o.order, previous()) + 1
+	}
+	o.members[key], o.order = member, slices.Insert(o.order, at, key)
+}

@@ -1,0 +1,201 @@
+package infer
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"whichwire/internal/input"
+	"whichwire/internal/schema"
+)
+
+// The names of the inferred root, and of the elements of a top-level array. They don't depend on the
+// file's name, so the same data always gives the same schema and shares its builds.
+const (
+	Root = "inferred.Root"
+	Item = "inferred.Item"
+)
+
+// Proto returns the text of a .proto whose Root holds the tree.
+func Proto(tree *input.Node) string {
+	var root slot
+	root.observe(tree)
+	findMaps(&root)
+	share(&root)
+
+	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}}
+	if o := root.object(); o != nil {
+		w.object(o, "Root")
+	} else if root.arrays == 0 {
+		at, name := w.reserve("Root")
+		w.define(at, name, schema.WrapperDirective, w.field(&root, 0, "Root")+" value = 1;")
+	} else {
+		at, name := w.reserve("Root")
+		element := w.element(root.element, "Item")
+		w.define(at, name, schema.WrapperDirective, "repeated "+element+" items = 1;")
+		if isScalar(element) { // a record must be a message
+			w.helper("Item", schema.WrapperDirective, element+" value = 1;")
+		}
+	}
+	return "syntax = \"proto3\";\n\npackage inferred;\n" + strings.Join(w.messages, "")
+}
+
+type writer struct {
+	names    schema.Namer
+	messages []string
+	objects  map[*shape]string
+	// helpers maps the body of a wrapper or a mixed message to its name, so that each is written once.
+	helpers map[string]string
+}
+
+func isScalar(protoType string) bool { return protoType[0] >= 'a' }
+
+// reserve keeps a message's name and its place in the file, ahead of the types that it uses.
+func (w *writer) reserve(hint string) (int, string) {
+	w.messages = append(w.messages, "")
+	return len(w.messages) - 1, w.names.Take(hint, "entry").Pascal
+}
+
+func (w *writer) define(at int, name, directive string, lines ...string) {
+	var text strings.Builder
+	if directive != "" {
+		text.WriteString("\n// " + directive)
+	}
+	text.WriteString("\nmessage " + name + " {\n")
+	for _, line := range lines {
+		text.WriteString("  " + line + "\n")
+	}
+	w.messages[at] = text.String() + "}\n"
+}
+
+func (w *writer) helper(hint, directive string, lines ...string) string {
+	body := strings.Join(lines, "\n")
+	if w.helpers[body] == "" {
+		at, name := w.reserve(hint)
+		w.helpers[body] = name
+		w.define(at, name, directive, lines...)
+	}
+	return w.helpers[body]
+}
+
+func (w *writer) object(o *shape, hint string) string {
+	if name := w.objects[o]; name != "" {
+		return name
+	}
+	at, name := w.reserve(hint)
+	w.objects[o] = name
+	if o.values != nil {
+		w.define(at, name, schema.WrapperDirective, w.mapOf(o, hint)+" entries = 1;")
+		return name
+	}
+	var lines []string
+	var names schema.Namer
+	for i, key := range o.order {
+		member, ident := o.members[key], names.Take(key, "field")
+		// ProtoJSON falls back to the field's own name below, which must then be no other member's key.
+		for !fitsJSONName(key) && o.members[ident.Camel] != nil {
+			ident = names.Take(key, "field")
+		}
+		option := ""
+		if !fitsJSONName(key) {
+			lines = append(lines, "// "+schema.KeyDirective+" "+strconv.QuoteToASCII(key))
+		} else if key != ident.Camel {
+			option = " [json_name = " + schema.QuoteProto(key) + "]"
+		}
+		line := fmt.Sprintf("%s %s = %d%s;", w.field(member, o.count-member.total(), key), ident.Snake, i+1, option)
+		if member.kinds() == 0 || member.arrays > 0 && member.element.total() == 0 && !isMixed(member) {
+			line += " // the sample doesn't show this type"
+		}
+		lines = append(lines, line)
+	}
+	w.define(at, name, "", lines...)
+	return name
+}
+
+// fitsJSONName is false for the keys that protoc refuses, or takes for an extension.
+func fitsJSONName(key string) bool {
+	return key != "" && !strings.Contains(key, "\x00") && !strings.HasPrefix(key, "[")
+}
+
+func isMixed(s *slot) bool { return bits.OnesCount(s.kinds()) > 1 || len(s.numberTypes()) > 1 }
+
+// field returns a member's label and type. A repeated field has only one way to hold nothing, so a list
+// or map that is both empty and missing needs a message around it.
+func (w *writer) field(s *slot, absent int, key string) string {
+	missing := absent+s.nulls > 0
+	o := s.object()
+	switch {
+	case isMixed(s):
+	case s.arrays > 0 && (!missing || s.emptyArrays == 0):
+		return "repeated " + w.element(s.element, singular(key))
+	case o != nil && o.values != nil && (!missing || s.emptyObjects == 0):
+		return w.mapOf(o, key)
+	}
+	value := w.value(s, key)
+	if missing && isScalar(value) {
+		return "optional " + value
+	}
+	return value
+}
+
+func (w *writer) mapOf(o *shape, key string) string {
+	return "map<string, " + w.element(o.values, singular(key)) + ">"
+}
+
+// element returns the type of a list's elements or a map's values, which can't be null by themselves.
+func (w *writer) element(s *slot, hint string) string {
+	value := w.value(s, hint)
+	if s.nulls == 0 || isMixed(s) {
+		return value
+	}
+	label := ""
+	if isScalar(value) {
+		label = "optional "
+	}
+	return w.helper("nullable "+value, schema.WrapperDirective, label+value+" value = 1;")
+}
+
+// value returns the one type that holds everything in the slot but null.
+func (w *writer) value(s *slot, hint string) string {
+	var types, names []string
+	add := func(protoType, name string) { types, names = append(types, protoType), append(names, name) }
+	for _, number := range s.numberTypes() {
+		add(number, number)
+	}
+	if s.bools > 0 {
+		add("bool", "bool")
+	}
+	if s.strings > 0 || s.kinds() == 0 {
+		add("string", "string")
+	}
+	if s.arrays > 0 {
+		element := w.element(s.element, singular(hint))
+		add(w.helper(element+" list", schema.WrapperDirective, "repeated "+element+" items = 1;"), "list")
+	}
+	if o := s.object(); o != nil {
+		add(w.object(o, hint), "object")
+	}
+	if len(types) == 1 {
+		return types[0]
+	}
+	lines := []string{"oneof kind {"}
+	for i := range types {
+		lines = append(lines, fmt.Sprintf("  %s as_%s = %d;", types[i], names[i], i+1))
+	}
+	return w.helper(hint+" mixed", schema.MixedDirective, append(lines, "}")...)
+}
+
+// singular names the elements of a list after its key. A wrong guess costs only a type's name.
+func singular(key string) string {
+	switch {
+	case strings.HasSuffix(key, "ies") && len(key) > 4:
+		return strings.TrimSuffix(key, "ies") + "y"
+	case strings.HasSuffix(key, "sses") || strings.HasSuffix(key, "uses"):
+		return strings.TrimSuffix(key, "es")
+	case strings.HasSuffix(key, "s") && !strings.HasSuffix(key, "ss") && !strings.HasSuffix(key, "us") && len(key) > 2:
+		return strings.TrimSuffix(key, "s")
+	default:
+		return key
+	}
+}

@@ -1,0 +1,176 @@
+// Package input reads JSON, NDJSON and CSV, as people save them, into a tree that keeps every digit.
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"whichwire/internal/badinput"
+	"whichwire/internal/results"
+)
+
+// Limits on what is read.
+const (
+	MaxBytes = 512 << 20
+	MaxDepth = 500
+)
+
+// Kind is a node's type.
+type Kind uint8
+
+// The JSON types, and two that JSON lacks.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+	// Bytes comes from CBOR and MessagePack.
+	Bytes
+	// Cell is CSV text whose type a schema decides.
+	Cell
+)
+
+// Node is one value. Text holds a string, a number's digits, or "true" or "false".
+type Node struct {
+	// Key is the node's name in its object.
+	Key   string
+	Text  string
+	Items []Node
+	// Offset is where the node starts in its document's text.
+	Offset uint32
+	Kind   Kind
+}
+
+// Describe names the node's value for an error message.
+func (n *Node) Describe() string {
+	switch n.Kind {
+	case Null:
+		return "null"
+	case Array:
+		return "an array"
+	case Object:
+		return "an object"
+	case Bytes:
+		return "a byte string"
+	case Bool:
+		return n.Text
+	case Number:
+		return fmt.Sprintf("the number %.40s", n.Text)
+	default:
+		return fmt.Sprintf("the string %.40q", n.Text)
+	}
+}
+
+// Document is one file that has been read.
+type Document struct {
+	Name string
+	Root Node
+	// Table is set for CSV, whose Root is empty until InferTypes or UseColumns.
+	Table    *Table
+	Warnings []results.Warning
+	text     string
+}
+
+// Place names a position as file:line:column. With no text, as for a binary format, it is the byte.
+func (d *Document) Place(offset uint32) string {
+	if d.text == "" {
+		return fmt.Sprintf("%s: byte %d", d.Name, offset)
+	}
+	before := d.text[:min(int(offset), len(d.text))]
+	line := 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
+	column := 1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:])
+	return fmt.Sprintf("%s:%d:%d", d.Name, line, column)
+}
+
+// Errorf returns an error about the user's input at a position.
+func (d *Document) Errorf(offset uint32, format string, args ...any) error {
+	return badinput.Errorf("%s: %s", d.Place(offset), fmt.Sprintf(format, args...))
+}
+
+func (d *Document) warn(code, format string, args ...any) {
+	d.Warnings = append(d.Warnings, results.Warning{Code: code, Message: d.Name + ": " + fmt.Sprintf(format, args...)})
+}
+
+// Options settle what a file leaves ambiguous. The zero value detects everything.
+type Options struct {
+	Encoding  string `yaml:"encoding"`
+	Separator string `yaml:"separator"`
+	// Decimal is "point" or "comma".
+	Decimal string `yaml:"decimal"`
+	// HeaderLine is the line that holds the column names, or 0 where there is none.
+	HeaderLine *int `yaml:"header_line"`
+}
+
+// IsData reports whether a path names a data file, or stdin.
+func IsData(path string) bool {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json", ".geojson", ".ndjson", ".jsonl", ".csv", ".tsv", ".txt":
+		return true
+	default:
+		return path == "-"
+	}
+}
+
+// ReadAll reads a whole file of at most MaxBytes. It refuses a larger one without reading it.
+func ReadAll(name string, r io.Reader) ([]byte, error) {
+	tooLarge := badinput.Errorf("%s: the limit is %d MiB; measure one reply, or a part of the file", name, MaxBytes>>20)
+	size := int64(0)
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			size = info.Size()
+		}
+	}
+	if size > MaxBytes {
+		return nil, tooLarge
+	}
+	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := content.ReadFrom(io.LimitReader(r, MaxBytes+1)); err != nil {
+		return nil, Unreadable(name, err)
+	}
+	if content.Len() > MaxBytes {
+		return nil, tooLarge
+	}
+	return content.Bytes(), nil
+}
+
+// Unreadable words a failure to open or read a file.
+func Unreadable(name string, err error) error {
+	var pathError *os.PathError
+	if errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	return badinput.Errorf("%s: %v; check the path and its permissions", name, err)
+}
+
+// Parse reads a data file. Its name's ending says what it is; failing that, its first character does.
+func Parse(name string, content []byte, options Options) (*Document, error) {
+	doc := &Document{Name: name}
+	if err := doc.decodeText(content, options.Encoding); err != nil {
+		return nil, err
+	}
+	trimmed := strings.TrimSpace(doc.text)
+	if trimmed == "" {
+		return nil, badinput.Errorf("%s:1: the file is empty; give it at least one value", name)
+	}
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".json", ".geojson":
+		return doc, doc.readJSON(false)
+	case ".ndjson", ".jsonl":
+		return doc, doc.readJSON(true)
+	case ".csv", ".tsv":
+		return doc, doc.readTable(options)
+	}
+	if trimmed[0] == '{' || trimmed[0] == '[' || !strings.ContainsAny(trimmed, "\r\n") {
+		return doc, doc.readJSON(false)
+	}
+	return doc, doc.readTable(options)
+}
