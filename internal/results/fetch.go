@@ -25,6 +25,9 @@ type Fetch struct {
 	// Estimated is true where any part was modelled, not measured. Estimate then says which.
 	Estimated bool   `json:"estimated"`
 	Estimate  string `json:"estimate,omitempty"`
+	// Approximate marks a link with loss, and Rough marks fewer than six samples.
+	Approximate bool `json:"approximate"`
+	Rough       bool `json:"rough"`
 
 	Link Link `json:"link"`
 }
