@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
@@ -52,8 +53,12 @@ func (found features) message(m *Message, v Value, at levels) {
 		nanos := v.Get(m.Fields[1]).Int()
 		found.count("sub-millisecond", nanos%1e6 != 0)
 		found.count("sub-microsecond", nanos%1e3 != 0)
+		const year2001, reach = 978307200, 1<<33 - 1
+		seconds := v.Get(m.Fields[0]).Int() - year2001
+		found.count("distant-microsecond", nanos%1e6 != 0 && (seconds > reach || seconds < -reach))
 		return
 	}
+	found.count("equivalent-members", m.Shape == Record && anyEquivalent(len(m.Fields), func(i int) string { return m.Fields[i].Key }))
 	for _, f := range m.Fields {
 		content := v.Get(f)
 		empty := f.HoldsNothing(content)
@@ -80,6 +85,8 @@ func (found features) field(f *Field, content Value, at levels) {
 	at.json++
 	if f.IsMap() && len(content.Items()) > 0 {
 		at.proto++
+		entries := content.Items()
+		found.count("equivalent-map-keys", anyEquivalent(len(entries)/2, func(i int) string { return entries[2*i].Text() }))
 	}
 	found.reach(at)
 	for i, item := range content.Items() {
@@ -97,6 +104,20 @@ func (found features) key(key string) {
 	found.count("nul", strings.Contains(key, "\x00"))
 }
 
+// anyEquivalent reports whether two of n distinct keys are the same text once Unicode is normalised.
+func anyEquivalent(n int, key func(i int) string) bool {
+	for i := range n {
+		if !norm.NFC.IsNormalString(key(i)) {
+			normal := make(map[string]bool, n)
+			for j := range n {
+				normal[norm.NFC.String(key(j))] = true
+			}
+			return len(normal) < n
+		}
+	}
+	return false
+}
+
 func (found features) element(f *Field, v Value, at levels) {
 	const exact = 1 << 53
 	switch {
@@ -109,6 +130,7 @@ func (found features) element(f *Field, v Value, at levels) {
 		found.count("nul", strings.Contains(v.Text(), "\x00"))
 	case IsFloat(f.Kind):
 		found.count("non-finite", math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0))
+		found.count("negative-zero", v.Float() == 0 && math.Signbit(v.Float()))
 	case IsSigned(f.Kind):
 		found.count("int53", !f.Quoted && (v.Int() > exact || v.Int() < -exact))
 	case IsUnsigned(f.Kind):

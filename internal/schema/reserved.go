@@ -33,7 +33,8 @@ var reservedTypes = wordSet(keywords, `action actor array arraylist basevector b
 	flatbufferbuilder flatbuffers foundation hashable hashmap instant int16 int32 int64 int8 integer iterable iterator json
 	jsonvalue list locale main math message mirror model never number optional parser promise reader record result
 	runtime sendable sequence set span stream suppresswarnings swift symbol system table task thread timespan timestamp timezone
-	uint16 uint32 uint64 uint8 uint8array union url uuid value vector verifier view writer`)
+	uint16 uint32 uint64 uint8 uint8array union url uuid value vector verifier view writer
+	fieldpaths harness indirect models numbered openenum packedany proto protobufmessage protobufreader protobufwriter quoted wire wireclient`)
 
 func wordSet(lists ...string) map[string]bool {
 	set := map[string]bool{}

@@ -1,0 +1,105 @@
+import CMicrohttpd
+import Foundation
+import Harness
+
+struct ListenError: Error, CustomStringConvertible {
+  let description: String
+
+  init(_ address: String, _ cause: String) {
+    description = "can't listen on \(address): \(cause); choose another address with --listen"
+  }
+}
+
+/// Starts libmicrohttpd with a thread per core, and returns the address that it listens on.
+func listen(_ config: Config, _ service: Service) throws -> String {
+  guard let colon = config.listen.lastIndex(of: ":"),
+    let wanted = UInt16(config.listen[colon...].dropFirst())
+  else { throw ListenError(config.listen, "it is not HOST:PORT") }
+  let host = config.listen[..<colon]
+  var port: Int32 = 0
+  var cause: UnsafePointer<CChar>?
+  let listener = shim_listen(String(host.filter { !"[]".contains($0) }), String(wanted), &port, &cause)
+  if let cause { throw ListenError(config.listen, String(cString: cause).lowercased()) }
+
+  signal(SIGPIPE, SIG_IGN)
+  let threads = UInt32(ProcessInfo.processInfo.activeProcessorCount)
+  let idleSeconds = UInt32(((config.limits?.clientTimeoutMs ?? 30_000) + 999) / 1000)
+  let context = Unmanaged.passRetained(service).toOpaque()
+  guard shim_start(listener, threads, idleSeconds, handler, context) != nil else {
+    throw ListenError(config.listen, "libmicrohttpd didn't start")
+  }
+  return "\(host):\(port)"
+}
+
+private let handler: MHD_AccessHandlerCallback = {
+  context, connection, path, method, _, _, uploadSize, state in
+  guard let context, let connection, let path, let method, let uploadSize, let state else {
+    return shim_no
+  }
+  // The first call has only the headers. Answering it, or with a body unread, ends keep-alive.
+  if state.pointee == nil || uploadSize.pointee != 0 {
+    (state.pointee, uploadSize.pointee) = (context, 0)
+    return shim_yes
+  }
+  let service = Unmanaged<Service>.fromOpaque(context).takeUnretainedValue()
+  let request = Request(method: String(cString: method), path: String(cString: path), connection: connection)
+  return draining { send(service.answer(request), on: connection) }
+}
+
+private func send(_ response: Response, on connection: OpaquePointer) -> MHD_Result {
+  guard let reply = response.body.withUnsafeBytes({ shim_response($0.baseAddress, $0.count) }) else {
+    return shim_no
+  }
+  defer { MHD_destroy_response(reply) }
+  for (name, value) in response.headers { MHD_add_response_header(reply, name, value) }
+  return MHD_queue_response(connection, response.status, reply)
+}
+
+/// A request, valid only while it is being answered.
+struct Request {
+  let method: String
+  /// Still percent-encoded.
+  let path: String
+  fileprivate let connection: OpaquePointer
+
+  /// Every Accept header, joined.
+  var accept: Bytes {
+    var joined = Bytes()
+    visit(shim_headers) { name, value in
+      guard strcasecmp(name, "accept") == 0 else { return }
+      if !joined.isEmpty { joined.append(UInt8(ascii: ",")) }
+      joined += bytes(value)
+    }
+    return joined
+  }
+
+  /// The first query parameter with that name.
+  func parameter(_ wanted: String) -> Bytes? {
+    var found: Bytes?
+    visit(shim_query) { name, value in
+      if found == nil, unescape(bytes(name)[...]).elementsEqual(wanted.utf8) {
+        found = unescape(bytes(value)[...])
+      }
+    }
+    return found
+  }
+
+  private typealias Visitor = (UnsafePointer<CChar>, UnsafePointer<CChar>?) -> Void
+
+  private func visit(_ kind: MHD_ValueKind, _ visitor: Visitor) {
+    let forward: MHD_KeyValueIterator = { context, _, name, value in
+      if let name { context?.assumingMemoryBound(to: Visitor.self).pointee(name, value) }
+      return shim_yes
+    }
+    withoutActuallyEscaping(visitor) { visitor in
+      var stored = visitor
+      withUnsafeMutablePointer(to: &stored) {
+        _ = MHD_get_connection_values(connection, kind, forward, $0)
+      }
+    }
+  }
+}
+
+private func bytes(_ text: UnsafePointer<CChar>?) -> Bytes {
+  Bytes(UnsafeRawBufferPointer(start: text, count: text.map { strlen($0) } ?? 0))
+}

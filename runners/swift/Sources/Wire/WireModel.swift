@@ -1,0 +1,2 @@
+/// What every generated message can do.
+public typealias WireModel = Codable & JSONMapped & ProtobufMessage & Sendable
