@@ -29,6 +29,8 @@ type Question struct {
 	Formats []string
 	// Compressions is "none" where empty.
 	Compressions []string
+	// HTTP2 asks over HTTP/2 alone, with prior knowledge where there is no TLS.
+	HTTP2 bool
 }
 
 // Offer is a way in which the target did answer.
@@ -52,6 +54,9 @@ type Offer struct {
 func (t *Target) Probe(ctx context.Context, q Question) ([]Offer, []results.Skipped, error) {
 	transport := Transport()
 	defer transport.CloseIdleConnections()
+	transport.Protocols.SetHTTP1(!q.HTTP2)
+	transport.Protocols.SetHTTP2(q.HTTP2)
+	transport.Protocols.SetUnencryptedHTTP2(q.HTTP2)
 	p := prober{target: t, client: t.Client(transport), Question: q, urls: []string{t.URL("")}}
 	if q.Workload != nil {
 		p.urls = nil
