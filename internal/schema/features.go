@@ -49,6 +49,9 @@ func (found features) message(m *Message, v Value, at levels) {
 		at.json++
 	}
 	found.reach(at)
+	if m.Shape == Timestamp || m.Shape == Duration {
+		found.count("sub-tick", v.Get(m.Fields[1]).Int()%100 != 0)
+	}
 	if m.Shape == Timestamp {
 		nanos := v.Get(m.Fields[1]).Int()
 		found.count("sub-millisecond", nanos%1e6 != 0)
