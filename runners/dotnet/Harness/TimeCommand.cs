@@ -1,0 +1,48 @@
+using System.Buffers.Binary;
+using System.Diagnostics;
+using System.Globalization;
+
+namespace Whichwire;
+
+internal static class TimeCommand
+{
+    public static void Run(Library library, string operationName, Message message, string input, string output)
+    {
+        var messages = ReadFrames(File.ReadAllBytes(input));
+
+        // Setting the library up is part of what an app pays for its first call.
+        var start = Stopwatch.GetTimestamp();
+        var codec = message.Open(library);
+        var firstCall = Clock.NanosecondsSince(start);
+
+        var operation = codec.Prepare(operationName, messages);
+        using (var evidence = File.Create(output))
+        {
+            firstCall += operation.Prove(evidence);
+        }
+        Console.WriteLine($"ready {firstCall}");
+
+        while (Console.ReadLine() is { } line)
+        {
+            var count = long.Parse(line, CultureInfo.InvariantCulture);
+            var allocated = GC.GetAllocatedBytesForCurrentThread();
+            start = Stopwatch.GetTimestamp();
+            var sink = operation.Run(count);
+            var elapsed = Clock.NanosecondsSince(start);
+            allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
+            Console.WriteLine($$"""{"ns":{{elapsed}},"sink":{{sink}},"alloc_bytes":{{allocated}}}""");
+        }
+    }
+
+    private static byte[][] ReadFrames(ReadOnlySpan<byte> file)
+    {
+        List<byte[]> messages = [];
+        while (!file.IsEmpty)
+        {
+            var end = sizeof(uint) + BinaryPrimitives.ReadInt32LittleEndian(file);
+            messages.Add(file[sizeof(uint)..end].ToArray());
+            file = file[end..];
+        }
+        return messages.Count > 0 ? [.. messages] : throw new InvalidDataException("the input holds no message");
+    }
+}

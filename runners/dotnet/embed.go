@@ -1,0 +1,9 @@
+// Package dotnet embeds the .NET runner's sources.
+package dotnet
+
+import "embed"
+
+// Sources holds the project without its generated files.
+//
+//go:embed Runner.csproj Harness/*.cs Libraries/*.cs Spelling/*.cs
+var Sources embed.FS

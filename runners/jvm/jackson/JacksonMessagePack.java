@@ -1,0 +1,22 @@
+package whichwire.jackson;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.msgpack.jackson.dataformat.MessagePackMapper;
+
+public final class JacksonMessagePack extends JacksonLibrary {
+  @Override
+  public String format() {
+    return "msgpack";
+  }
+
+  @Override
+  ObjectMapper newMapper() {
+    return new MessagePackMapper();
+  }
+
+  @Override
+  Spelling.Integers integers() {
+    return Spelling.Integers.binary(JsonGenerator::writeNumber);
+  }
+}
