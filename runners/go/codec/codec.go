@@ -14,6 +14,8 @@
 // A generated main joins model.Messages with the `var Library codec.Library` of each adapter package.
 package codec
 
+import "cmp"
+
 // Library is what an adapter package exports, as `var Library`.
 type Library struct {
 	Name   string
@@ -26,6 +28,12 @@ type Library struct {
 	// Open returns the library's calls for one message type. It must not call the library itself, or
 	// the first call's time would be too low.
 	Open func(m *Message) Codec
+}
+
+// Named gives a user's adapter the name in its manifest, and a Module if it has none.
+func (l Library) Named(name, module string) Library {
+	l.Name, l.Module = name, cmp.Or(l.Module, module)
+	return l
 }
 
 // Limit declares data that a library can't carry.

@@ -1,6 +1,10 @@
 package codec
 
-import "whichwire/runners/go/flat"
+import (
+	"google.golang.org/protobuf/reflect/protoregistry"
+
+	"whichwire/runners/go/flat"
+)
 
 // Message is everything that is generated for one message type.
 type Message struct {
@@ -19,8 +23,11 @@ type Message struct {
 
 	// Path leads to the field that peek reads. It is nil where the message holds no scalar.
 	Path *Path
-	// Descriptors is the user's own FileDescriptorSet, where the schema has an Any to resolve.
-	Descriptors string
+	// Types finds the type of an Any's content among the user's own.
+	Types interface {
+		protoregistry.MessageTypeResolver
+		protoregistry.ExtensionTypeResolver
+	}
 }
 
 // Model is one Go representation of a message. Every value is a pointer.

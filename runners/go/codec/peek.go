@@ -1,6 +1,9 @@
 package codec
 
-import "math"
+import (
+	"math"
+	"strconv"
+)
 
 // Kind is the type of a Scalar.
 type Kind uint8
@@ -42,6 +45,26 @@ func OfBool(b bool) Scalar {
 	return Scalar{Kind: Bool}
 }
 
+// Parse reads a scalar of this kind from its text, without any quotes.
+func (k Kind) Parse(text string) (Scalar, error) {
+	switch k {
+	case Bool:
+		b, err := strconv.ParseBool(text)
+		return OfBool(b), err
+	case Int:
+		n, err := strconv.ParseInt(text, 10, 64)
+		return OfInt(n), err
+	case Uint:
+		n, err := strconv.ParseUint(text, 10, 64)
+		return OfUint(n), err
+	case Float:
+		x, err := strconv.ParseFloat(text, 64)
+		return OfFloat(x), err
+	default:
+		return OfString(text), nil
+	}
+}
+
 // Path is the way to the field that peek reads, in the forms that libraries can follow.
 type Path struct {
 	Kind Kind
@@ -50,8 +73,8 @@ type Path struct {
 	// Slim is a struct that has only the path's fields, so that a decoder skips the rest. Only its
 	// New and Read are set. Where struct tags can't spell the path, it is nil and so is Steps.
 	Slim *Model
-	// Wire scans Protobuf bytes for the field. It is nil where the path leads through a group.
-	Wire func(data []byte) (Scalar, error)
+	// Numbers holds the Protobuf field number of each step.
+	Numbers []int32
 	// Flat reads the field from a FlatBuffer that is known to be sound. A string points into it.
 	Flat func(data []byte) Scalar
 }

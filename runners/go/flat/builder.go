@@ -1,8 +1,9 @@
 package flat
 
 import (
+	"cmp"
+	"slices"
 	"sync"
-	"time"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 )
@@ -44,14 +45,22 @@ func (b *Builder) Blob(data []byte) Offset {
 	return b.CreateByteVector(data)
 }
 
-// Reserve aligns the table and makes room for n four-byte fields, so that Link needn't.
-func (b *Builder) Reserve(n int) { b.Prep(4, 4*n) }
+// BytesElement writes the table that wraps one element of a list of bytes.
+func (b *Builder) BytesElement(data []byte) Offset {
+	value := b.Blob(data)
+	b.StartObject(1)
+	b.PrependUOffsetTSlot(0, value, 0)
+	return b.EndObject()
+}
 
-// Link puts an offset in a slot, unless it is 0. It must follow Reserve.
-func (b *Builder) Link(slot int, target Offset) {
-	if target != 0 {
-		b.PlaceUint32(uint32(b.Offset() - target + 4))
-		b.Slot(slot)
+// Link fills each slot whose target isn't 0. It makes room once for them all.
+func (b *Builder) Link(targets []Offset) {
+	b.Prep(4, 4*len(targets))
+	for slot, target := range targets {
+		if target != 0 {
+			b.PlaceUint32(uint32(b.Offset() - target + 4))
+			b.Slot(slot)
+		}
 	}
 }
 
@@ -80,5 +89,20 @@ func (b *Builder) PrependSeconds(seconds int64, nanos int32) {
 	b.PlaceInt64(seconds)
 }
 
-// PrependTime writes a Timestamp struct.
-func (b *Builder) PrependTime(t time.Time) { b.PrependSeconds(t.Unix(), int32(t.Nanosecond())) }
+// SortedKeys returns a map's keys in the order that FlatBuffers' look-up by key needs.
+func SortedKeys[K cmp.Ordered, V any](entries map[K]V) []K {
+	keys := make([]K, 0, len(entries))
+	for key := range entries {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// BoolKeys is SortedKeys for bools.
+func BoolKeys[V any](entries map[bool]V) []bool {
+	return slices.DeleteFunc([]bool{false, true}, func(key bool) bool {
+		_, present := entries[key]
+		return !present
+	})
+}

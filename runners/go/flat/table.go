@@ -77,6 +77,23 @@ func (t *Table) String(at uint32) string {
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
+// CopyString is String in memory of its own.
+func (t *Table) CopyString(at uint32) string { return string(t.Bytes(at)) }
+
+// BytesElement is Bytes for an element of a list of bytes.
+func (t *Table) BytesElement(at uint32) []byte {
+	wrapper := t.Table(at)
+	return wrapper.Bytes(wrapper.Field(0))
+}
+
+// First follows an offset to a vector, and returns its first element's position, or 0.
+func (t *Table) First(at uint32) uint32 {
+	if first, length := t.Vector(at); length > 0 {
+		return first
+	}
+	return 0
+}
+
 // Bool reads a bool.
 func (t *Table) Bool(at uint32) bool { return at != 0 && t.bytes[at] != 0 }
 

@@ -36,6 +36,9 @@ type Slot struct {
 	Table  *Layout
 }
 
+// BytesElement is the layout of the table that wraps one element of a list of bytes.
+var BytesElement = Layout{Slots: []Slot{{Size: 1, Vector: true}}}
+
 // Verify returns nil only if every field of the root table, and of all that it leads to, can be read.
 // Like the verifier of the C++ library, it doesn't check UTF-8. Alignment doesn't matter to Go.
 func (l *Layout) Verify(data []byte) error {

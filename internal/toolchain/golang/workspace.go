@@ -1,0 +1,57 @@
+package golang
+
+import (
+	"context"
+	"maps"
+	"path"
+	"strings"
+
+	"whichwire"
+	gen "whichwire/internal/codegen/golang"
+	"whichwire/internal/runner"
+)
+
+// workspace is a copy of this module in the cache, with one schema's generated packages in it. Go keys
+// its build cache on a package's folder, so all schemas share one copy, and only their own code is new.
+type workspace struct {
+	// name is the module's folder as runner.Cached knows it, and dir the same on disk.
+	name, dir string
+	// schema is the generated packages' folder within the module, and schemaDir the same on disk.
+	schema, schemaDir string
+	// toolchain is what else decides a binary.
+	toolchain string
+}
+
+func openWorkspace(ctx context.Context, model *gen.Model) (*workspace, error) {
+	sources := runner.Files{}
+	if err := sources.AddFS("", whichwire.Sources); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(sources, func(name string, _ []byte) bool { return strings.HasSuffix(name, "_test.go") })
+	w := &workspace{name: path.Join(name, sources.Key())}
+	var err error
+	if w.dir, err = runner.Cached(ctx, w.name, sources, nil); err != nil {
+		return nil, err
+	}
+	if w.toolchain, err = goCommand(ctx, w.dir, "env", "GOVERSION", "GOEXPERIMENT", "GOAMD64", "GOARM64", "CGO_ENABLED"); err != nil {
+		return nil, err
+	}
+	generated, err := model.Generate()
+	if err != nil {
+		return nil, err
+	}
+	w.schema = path.Join("schemas", generated.Key())
+	w.schemaDir, err = runner.Cached(ctx, path.Join(w.name, w.schema), w.relocate(generated), nil)
+	return w, err
+}
+
+func (w *workspace) importPath(folder string) string { return path.Join("whichwire", w.schema, folder) }
+
+func (w *workspace) relocate(files runner.Files) runner.Files {
+	return gen.Relocate(files, w.importPath(""))
+}
+
+// add writes files into a folder beside the generated packages, once, and returns its path on disk.
+func (w *workspace) add(ctx context.Context, folder string, files runner.Files, build func(dir string) error) (string, error) {
+	return runner.Cached(ctx, path.Join(w.name, w.schema, folder), w.relocate(files), build)
+}

@@ -1,0 +1,104 @@
+// Package harness is the Go runner's side of docs/runner-protocol.md.
+package harness
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"whichwire/runners/go/codec"
+)
+
+const protocol = 1
+
+// Main runs the command in os.Args.
+func Main(libraries []codec.Library, messages []*codec.Message) {
+	if err := run(libraries, messages, os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(libraries []codec.Library, messages []*codec.Message, args []string) error {
+	switch {
+	case len(args) == 1 && args[0] == "list":
+		return json.NewEncoder(os.Stdout).Encode(map[string]any{
+			"protocol": protocol, "runtime": Runtime(), "fetch": true, "libraries": Describe(libraries, messages),
+		})
+	case len(args) == 6 && args[0] == "time":
+		c, err := open(libraries, messages, args[1], args[3])
+		if err != nil {
+			return err
+		}
+		return timeOperation(c, args[2], args[4], args[5])
+	case len(args) == 3 && args[0] == "fetch":
+		c, err := open(libraries, messages, args[1], args[2])
+		if err != nil {
+			return err
+		}
+		return fetch(c)
+	default:
+		return errors.New("usage: runner list | time LIBRARY OPERATION MESSAGE INPUT OUTPUT | fetch LIBRARY MESSAGE")
+	}
+}
+
+func open(libraries []codec.Library, messages []*codec.Message, library, message string) (codec.Codec, error) {
+	l := slices.IndexFunc(libraries, func(l codec.Library) bool { return l.Name == library })
+	m := slices.IndexFunc(messages, func(m *codec.Message) bool { return m.Name == message })
+	if l < 0 || m < 0 {
+		return codec.Codec{}, fmt.Errorf("this runner has no library %s or no message %s", library, message)
+	}
+	return libraries[l].Open(messages[m]), nil
+}
+
+// Runtime names the Go that built the program. It includes any GOEXPERIMENT, since jsonv2 changes
+// encoding/json.
+func Runtime() string { return "Go " + strings.TrimPrefix(runtime.Version(), "go") }
+
+// Description is one library in the answer to `list`.
+type Description struct {
+	Name       string        `json:"name"`
+	Version    string        `json:"version"`
+	Format     string        `json:"format"`
+	Operations []string      `json:"operations"`
+	Traits     []string      `json:"traits"`
+	Limits     []codec.Limit `json:"limits"`
+}
+
+// Describe lists the libraries as they work on these messages.
+func Describe(libraries []codec.Library, messages []*codec.Message) []Description {
+	operations := []string{"encode", "decode"}
+	if slices.ContainsFunc(messages, func(m *codec.Message) bool { return m.Path != nil }) {
+		operations = append(operations, "peek", "roundtrip")
+	}
+	descriptions := []Description{}
+	for _, library := range libraries {
+		traits := append([]string{}, library.Traits...)
+		untyped := slices.ContainsFunc(messages, func(m *codec.Message) bool { return library.Open(m).Untyped })
+		if untyped && !slices.Contains(traits, "untyped") {
+			traits = append(traits, "untyped")
+		}
+		descriptions = append(descriptions, Description{
+			library.Name, version(library.Module), library.Format, operations, traits, append([]codec.Limit{}, library.Limits...),
+		})
+	}
+	return descriptions
+}
+
+func version(module string) string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, dependency := range build.Deps {
+			if dependency.Path == module && dependency.Replace != nil {
+				return "local"
+			} else if dependency.Path == module {
+				return strings.TrimSuffix(strings.TrimPrefix(dependency.Version, "v"), "+incompatible")
+			}
+		}
+	}
+	return strings.TrimPrefix(runtime.Version(), "go")
+}
