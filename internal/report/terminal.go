@@ -23,6 +23,9 @@ func Terminal(w io.Writer, r *results.Results) error {
 	}
 	for _, section := range o.Sections {
 		for _, figure := range section.Figures {
+			if section.ID == outline.CompressionID && figure.Secondary {
+				continue
+			}
 			if rows := figure.Table.Rows; section.ID == outline.FieldsID && len(rows) > terminalFields {
 				figure.Table.Rows = rows[:terminalFields]
 				figure.Title += fmt.Sprintf(", the %d largest fields", terminalFields)
@@ -34,8 +37,8 @@ func Terminal(w io.Writer, r *results.Results) error {
 			}
 		}
 	}
-	s.list("Skipped", skippedLines(r))
-	s.list("Failed", failedLines(r))
+	s.list("Skipped", skippedLines(r.Skipped))
+	s.list("Failed", failedLines(r.Failed))
 	s.list("The inferred schema could be tighter", r.Workload.Suggestions)
 
 	var sources []string
@@ -89,15 +92,15 @@ func syntheticLabel(o outline.Outline) string {
 	return ""
 }
 
-func skippedLines(r *results.Results) (lines []string) {
-	for _, skipped := range r.Skipped {
+func skippedLines(rows []results.Skipped) (lines []string) {
+	for _, skipped := range rows {
 		lines = append(lines, strings.TrimSuffix(skipped.What+": "+skipped.Reason+"; "+skipped.Remedy, "; "))
 	}
 	return lines
 }
 
-func failedLines(r *results.Results) (lines []string) {
-	for _, failed := range r.Failed {
+func failedLines(rows []results.Failed) (lines []string) {
+	for _, failed := range rows {
 		lines = append(lines, failed.What+": "+failed.Reason)
 	}
 	return lines

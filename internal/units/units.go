@@ -71,7 +71,7 @@ func Bytes(bytes float64) string { return scaled(bytes, "B", "kB", "MB", "GB", "
 // Kbps writes a bandwidth.
 func Kbps(kbps float64) string { return scaled(kbps, "kbit/s", "Mbit/s", "Gbit/s") }
 
-// Writer returns the function for a unit as the results file names it: ms, us, ns or bytes.
+// Writer returns the function for a unit as the results file names it: ms, us, ns, percent or bytes.
 func Writer(unit string) func(float64) string {
 	switch unit {
 	case "ms":
@@ -80,6 +80,8 @@ func Writer(unit string) func(float64) string {
 		return Microseconds
 	case "ns":
 		return Nanoseconds
+	case "percent":
+		return func(percent float64) string { return Percent(percent / 100) }
 	case "bytes":
 		return Bytes
 	}

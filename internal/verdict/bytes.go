@@ -19,6 +19,7 @@ func (s situation) bytes() (results.Advice, bool) {
 	}
 	advice := s.advise(goal{name: results.GoalBytes, unit: "bytes", subject: "the reply"}, rungs, options)
 	advice.Library = s.libraryFor(advice.Format)
+	advice.Caveats = append(advice.Caveats, s.risks(option{serverLibrary: advice.Library})...)
 	if saved := rungs.today().value - rungs.advised().pick.value; saved > 0 && saved < headerBytes {
 		advice.Caveats = append(advice.Caveats, fmt.Sprintf(
 			"The saving is %s a reply, less than the headers that go with it and that sizes leave out.", units.Bytes(saved)))

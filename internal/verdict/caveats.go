@@ -7,7 +7,6 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/stats"
-	"whichwire/internal/units"
 )
 
 // unsafeTraits words the traits that can hurt a program that doesn't expect them.
@@ -25,7 +24,7 @@ func (s situation) caveats(rungs ladder) (caveats []string) {
 	if s.rows.Workload.Synthetic {
 		caveats = append(caveats, "The data is synthetic. Real values compress and parse differently, so confirm with your own.")
 	}
-	caveats = append(caveats, s.traitCaveats(rungs.advised().pick)...)
+	caveats = append(caveats, s.risks(rungs.advised().pick)...)
 	if rungs.today().exact {
 		return caveats
 	}
@@ -49,32 +48,28 @@ func (s situation) caveats(rungs ladder) (caveats []string) {
 		caveats = append(caveats, "The machine was noisy, which can hide a real gain. Confirm on an idle one.")
 	}
 	if len(s.rows.Failed) > 0 {
-		caveats = append(caveats, units.Plural(len(s.rows.Failed), "item")+" failed and had no part in the advice.")
+		caveats = append(caveats, "Some of the work failed, and what it would have measured had no part in the advice.")
 	}
 	return caveats
 }
 
-func isNoise(warning results.Warning) bool { return strings.HasPrefix(warning.Code, "noisy") }
+func isNoise(warning results.Warning) bool {
+	return strings.HasPrefix(warning.Code, "noisy") || warning.Code == "link-behind"
+}
 
-// traitCaveats names the unsafe traits of the libraries that the option would bring in.
-func (s situation) traitCaveats(o option) (caveats []string) {
+// risks names the unsafe traits of the libraries that the option would bring in.
+func (s situation) risks(o option) (risks []string) {
 	for _, end := range []struct{ language, library, today string }{
 		{s.Server, o.serverLibrary, s.ServerLibrary},
 		{s.Client, o.clientLibrary, s.ClientLibrary},
 	} {
-		if end.library == end.today {
-			continue
-		}
 		row, _ := first(s.rows.Codecs, func(row results.Codec) bool { return row.Language == end.language && row.Library == end.library })
-		var risks []string
 		for _, trait := range row.Traits {
-			if risk, unsafe := unsafeTraits[trait]; unsafe {
-				risks = append(risks, fmt.Sprintf("%s (%s)", risk, trait))
+			harm, unsafe := unsafeTraits[trait]
+			if risk := fmt.Sprintf("%s %s (%s).", end.library, harm, trait); unsafe && end.library != end.today && !slices.Contains(risks, risk) {
+				risks = append(risks, risk)
 			}
 		}
-		if caveat := end.library + " " + strings.Join(risks, ", and ") + "."; len(risks) > 0 && !slices.Contains(caveats, caveat) {
-			caveats = append(caveats, caveat)
-		}
 	}
-	return caveats
+	return risks
 }

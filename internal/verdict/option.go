@@ -95,23 +95,27 @@ var (
 // tie is the fraction within which options count as equal, however steady their samples.
 const tie = 0.05
 
-// preferred picks among the options that tie with the best by a fixed order, so that noise doesn't pick.
+// preferred goes through the options in a fixed order, and leaves one only for a later one that is
+// clearly better, so that noise doesn't pick.
 func (s situation) preferred(options []option) option {
-	best := lowest(options)
-	tied := slices.DeleteFunc(slices.Clone(options), func(o option) bool {
-		return best.gainOver(o) > tie && best.clearlyBelow(o)
-	})
 	compressions := append([]string{s.Compression}, compressionPreference...)
-	return slices.MinFunc(tied, func(a, b option) int {
+	ordered := slices.SortedFunc(slices.Values(options), func(a, b option) int {
 		return cmp.Or(
 			cmp.Compare(position(formatPreference, a.format), position(formatPreference, b.format)),
 			cmp.Compare(position(compressions, a.compression), position(compressions, b.compression)),
-			cmp.Compare(len(s.traitCaveats(a)), len(s.traitCaveats(b))),
+			cmp.Compare(len(s.risks(a)), len(s.risks(b))),
 			cmp.Compare(a.format, b.format),
 			cmp.Compare(a.serverLibrary, b.serverLibrary),
 			cmp.Compare(a.clientLibrary, b.clientLibrary),
 		)
 	})
+	pick := ordered[0]
+	for _, o := range ordered[1:] {
+		if o.gainOver(pick) > tie && o.clearlyBelow(pick) {
+			pick = o
+		}
+	}
+	return pick
 }
 
 func lowest(options []option) option {

@@ -38,6 +38,9 @@ func (s situation) atTraffic(advice *results.Advice, advised option) (sentences 
 	if len(effects) == 0 {
 		return nil
 	}
+	if len(effects) == 2 && strings.HasPrefix(effects[0], "saves") {
+		effects[1] = strings.TrimPrefix(effects[1], "saves ")
+	}
 	return []string{fmt.Sprintf("At %s requests/s the advice %s.", units.Number(s.Traffic), strings.Join(effects, " and "))}
 }
 
@@ -56,5 +59,5 @@ func effect(saved float64, unit string) string {
 	if saved < 0 {
 		verb = "costs"
 	}
-	return fmt.Sprintf("%s %s %s", verb, units.Number(units.Round(math.Abs(saved), 3)), unit)
+	return fmt.Sprintf("%s %s %s", verb, units.Number(units.Round(math.Abs(saved), 2)), unit)
 }

@@ -32,13 +32,13 @@ func (s situation) advise(aim goal, rungs ladder, options []option) results.Advi
 
 	sentences := []string{s.headline(advised), s.evidence(aim, rungs)}
 	for _, declined := range rungs.declined() {
-		// A lesser step that gains nothing isn't worth a sentence, but users came to ask about migrating.
-		if declined.step == results.Migrate || declined.pick.gainOver(declined.rival) >= noticeable {
+		// A lesser step that gains little isn't worth a sentence, but users came to ask about migrating.
+		if declined.step == results.Migrate || declined.pick.gainOver(declined.rival) >= tie {
 			sentences = append(sentences, s.whyNot(declined, advised.pick))
 		}
 	}
-	if len(rungs) == 1 {
-		sentences = append(sentences, "Nothing else was measured.")
+	if rungs[len(rungs)-1].step != results.Migrate {
+		sentences = append(sentences, "No other format was measured.")
 	}
 	if s.Traffic > 0 && advised.step != results.Stay {
 		sentences = append(sentences, s.atTraffic(&advice, advised.pick)...)
@@ -58,6 +58,9 @@ func (s situation) headline(advised rung) string {
 		}
 		return "Compress first."
 	case results.SwitchLibrary:
+		if s.format == "json" {
+			return "Switch JSON library."
+		}
 		return "Switch library."
 	case results.Migrate:
 		return "Migrate to " + advised.pick.format + "."
@@ -71,6 +74,9 @@ func (s situation) evidence(aim goal, rungs ladder) string {
 		return fmt.Sprintf("Today %s is %s.", aim.subject, write(today.value))
 	}
 	text := fmt.Sprintf("%s cuts %s from %s to %s.", s.name(advised.pick), aim.subject, write(today.value), write(advised.pick.value))
+	if advised.step != results.Compress {
+		text = "Using " + text
+	}
 	if s.step(advised.rival) != results.Stay {
 		text += fmt.Sprintf(" With less effort, %s gets to %s.", s.name(advised.rival), write(advised.rival.value))
 	}
@@ -95,8 +101,10 @@ func (s situation) whyNot(declined rung, advised option) string {
 	if declined.pick.clearlyBelow(declined.rival) {
 		reason = "under the " + units.Percent(s.Margin) + " margin"
 	}
-	return fmt.Sprintf("%s would save %s, which is %s.", s.name(declined.pick), saving, reason)
+	return fmt.Sprintf("%s %s would save %s, which is %s.", doing[declined.step], s.name(declined.pick), saving, reason)
 }
+
+var doing = map[string]string{results.Compress: "Compressing with", results.SwitchLibrary: "Switching to", results.Migrate: "Migrating to"}
 
 // name calls an option by what sets it apart from today.
 func (s situation) name(o option) string {

@@ -5,8 +5,11 @@ import (
 	"whichwire/internal/units"
 )
 
+// CompressionID names the section on compression time.
+const CompressionID = "compression"
+
 func compressors(r *results.Results) Section {
-	section := Section{ID: "compression", Title: "Compression time",
+	section := Section{ID: CompressionID, Title: "Compression time",
 		Intro: "Time to compress one message, then to undo it. A plain memory copy is the floor for any codec."}
 	for _, rows := range groups(r.Compressors, func(row results.Compressor) string { return row.Payload }) {
 		figure := compressorFigure(rows)
