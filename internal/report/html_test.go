@@ -107,7 +107,7 @@ func TestPictures(t *testing.T) {
 		name, scheme, bottom string
 		width                int
 	}{
-		{"report.png", "light", ".charts", 1200},
+		{"report.png", "light", ".charts figure", 1200},
 		{"desktop.png", "light", "body", 1200},
 		{"dark.png", "dark", "body", 1200},
 		{"phone.png", "light", "body", 390},

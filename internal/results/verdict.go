@@ -43,7 +43,7 @@ type Advice struct {
 	// Text opens with the advice as one short sentence.
 	Text string `json:"text"`
 
-	// Steps has the best option at each level of effort, today's first. Unit is ms, us or bytes.
+	// Steps has one option for each level of effort, today's first. Unit is ms, us or bytes.
 	Steps []Step `json:"steps"`
 	Unit  string `json:"unit"`
 	// Conditions say what would change the answer, and Caveats how far to trust it.

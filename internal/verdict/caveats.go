@@ -48,7 +48,7 @@ func (s situation) caveats(rungs ladder) (caveats []string) {
 		caveats = append(caveats, "The machine was noisy, which can hide a real gain. Confirm on an idle one.")
 	}
 	if len(s.rows.Failed) > 0 {
-		caveats = append(caveats, "Some of the work failed, and what it would have measured had no part in the advice.")
+		caveats = append(caveats, "What is listed as failed had no part in the advice.")
 	}
 	return caveats
 }

@@ -44,8 +44,8 @@ type Point struct {
 	High float64 `json:"high,omitempty"`
 	Part string  `json:"part,omitempty"`
 	X    float64 `json:"x"`
-	// Faint plays a bar down.
-	Faint bool `json:"faint,omitempty"`
+	// Chosen marks the bar that the verdict advises.
+	Chosen bool `json:"chosen,omitempty"`
 }
 
 // onOneScale lets bars be compared from chart to chart.

@@ -69,14 +69,14 @@ func goal(advice results.Advice) Goal {
 	if headline, reason, found := strings.Cut(advice.Text, ". "); found {
 		g.Headline, g.Reason = headline+".", reason
 	}
-	g.Chart = Chart{Kind: Bars, Title: "Best option at each step", Unit: advice.Unit}
+	g.Chart = Chart{Kind: Bars, Title: "The options, least effort first", Unit: advice.Unit}
 	g.Table.Columns = []Column{text("step"), label("option"), number(strings.ToLower(g.Name))}
 	for _, step := range advice.Steps {
 		name, option := cmp.Or(stepNames[step.Advice], step.Advice), withCompression(cmp.Or(step.Library, step.Format), step.Compression)
 		figure := units.Writer(advice.Unit)(step.Value)
 		g.Table.Add(step.Format, name, option, figure)
 		g.Chart.Points = append(g.Chart.Points, Point{
-			Label: name + ": " + option, Format: step.Format, Value: step.Value, Text: figure, Faint: step.Advice != advice.Advice,
+			Label: name + ": " + option, Format: step.Format, Value: step.Value, Text: figure, Chosen: step.Advice == advice.Advice,
 		})
 	}
 	return g

@@ -5,7 +5,7 @@
 /**
  * These mirror the types in outline/chart.go.
  * @typedef {{label: string, format: string, value: number, x: number, text?: string, low?: number,
- *   high?: number, part?: string, faint?: boolean}} Point
+ *   high?: number, part?: string, chosen?: boolean}} Point
  * @typedef {{kind: string, title: string, unit: string, max?: number, log?: boolean,
  *   x: {title: string, log?: boolean, names?: string[]}, points: Point[]}} Chart
  * @typedef {{name: string, per: number}} Unit
@@ -66,14 +66,18 @@ function fitted(text, width) {
  * @param {Chart} chart @param {number} width @param {Point[]} rows
  * @param {(insets: object) => object[]} bars */
 function barFrame(chart, width, rows, bars) {
-  const end = (/** @type {Point} */ row) => Math.max(row.value, Math.min(row.high ?? 0, row.value * 1.5));
+  const end = (/** @type {Point} */ row) => Math.max(row.value, row.high ?? 0);
   const largest = chart.max || Math.max(...rows.map(end)) || 1;
   const unit = axisUnit(chart.unit, largest);
   const labelWidth = Math.max(...rows.map((row) => widthOf(row.label))) + 10;
-  const above = labelWidth > width * 0.42;
+  const above = labelWidth > width * 0.42 || rows.some((row) => row.chosen);
   const drop = above ? 7 : 0;
   const marginLeft = above ? 4 : labelWidth;
   const marginRight = Math.max(...rows.map((row) => widthOf(row.text ?? ""))) + 10;
+  const labels = (/** @type {Point[]} */ some, /** @type {string} */ fontWeight, /** @type {string} */ mark) => Plot.text(some, {
+    y: "label", frameAnchor: "left", textAnchor: above ? "start" : "end", dx: above ? 0 : -7, dy: above ? -8 : 0, fontWeight,
+    text: (/** @type {Point} */ row) => fitted(row.label, width - 8) + mark,
+  });
   return Plot.plot({
     width, marginLeft, marginRight, marginTop: 0, marginBottom: 34, style: STYLE, ariaLabel: chart.title,
     height: rows.length * (above ? 34 : 22) + 34,
@@ -88,10 +92,8 @@ function barFrame(chart, width, rows, bars) {
       bars({ insetTop: above ? 17 : 3, insetBottom: 3 }),
       Plot.ruleY(rows.filter((row) => row.high), { y: "label", x1: (/** @type {Point} */ row) => row.low ?? 0, x2: end, dy: drop, marker: "tick" }),
       Plot.text(rows, { y: "label", x: end, text: "text", textAnchor: "start", dx: 5, dy: drop }),
-      Plot.text(rows, {
-        y: "label", frameAnchor: "left", textAnchor: above ? "start" : "end", dx: above ? 0 : -7, dy: above ? -8 : 0,
-        text: (/** @type {Point} */ row) => fitted(row.label, width - 8),
-      }),
+      labels(rows.filter((row) => !row.chosen), "normal", ""),
+      labels(rows.filter((row) => row.chosen), "bold", " ✓"),
     ],
   });
 }
@@ -101,7 +103,6 @@ function drawBars(chart, width) {
   return [barFrame(chart, width, chart.points, (insets) => Plot.barX(chart.points, {
     ...insets, y: "label", x1: 0, x2: "value", rx: 2,
     fill: (/** @type {Point} */ point) => colourOf(point.format),
-    fillOpacity: { value: (/** @type {Point} */ point) => (point.faint ? 0.4 : 1), scale: null },
   }))];
 }
 
@@ -123,10 +124,22 @@ function drawStacks(chart, width) {
   ];
 }
 
+/** Spans the values with ticks at 1, 2 and 5, or at the powers of ten alone where those would crowd.
+ * @param {number[]} values */
+function logScale(values) {
+  const [least, most] = d3.extent(values);
+  const steps = most / least > 50 ? [1] : [1, 2, 5];
+  const all = d3.range(Math.floor(Math.log10(least)) - 1, Math.ceil(Math.log10(most)) + 2)
+    .flatMap((/** @type {number} */ power) => steps.map((step) => step * 10 ** power));
+  const ticks = all.slice(d3.bisectLeft(all, least) - 1, d3.bisectRight(all, most) + 1);
+  return { type: "log", domain: d3.extent(ticks), ticks };
+}
+
 /** @param {Chart} chart @param {number} width @returns {Element[]} */
 function drawLines(chart, width) {
   const points = chart.points.filter((point) => !chart.log || point.value > 0).sort((a, b) => a.x - b.x);
-  const unit = axisUnit(chart.unit, Math.max(...points.map((point) => point.value)));
+  if (points.length === 0) return [];
+  const unit = axisUnit(chart.unit, d3.max(points, (/** @type {Point} */ point) => point.value));
   // Lines of one format share its colour, so a dash pattern tells them apart.
   const heads = [...new Map(chart.points.map((point) => [point.label, point])).values()];
   const lines = heads.map((head, i) => ({
@@ -135,17 +148,19 @@ function drawLines(chart, width) {
   }));
   const names = chart.x.names;
   const positions = [...new Set(points.map((point) => point.x))];
-  const everyPosition = names || (!chart.x.log && chart.x.title === "second" && positions.length <= 10);
+  const yScale = chart.log ? logScale(points.map((point) => point.value / unit.per)) : { zero: true, nice: true, ticks: 4 };
+  // A short span of seconds or records would get ticks between the whole numbers.
+  const xTicks = names || d3.max(positions) <= 5 ? positions : 5;
   const plot = Plot.plot({
     width, height: 230, marginLeft: 46, marginRight: 16, marginTop: 24, marginBottom: 36, style: STYLE, ariaLabel: chart.title,
     x: {
-      type: chart.x.log ? "log" : "linear", label: chart.x.title, labelAnchor: "center", labelArrow: "none", inset: names ? 20 : 4,
-      ticks: everyPosition ? positions : 5,
-      tickFormat: names ? (/** @type {number} */ i) => fitted(names[i], (width - 60) / names.length) : chart.x.log ? "," : shortNumber,
+      ...(chart.x.log ? logScale(positions) : { ticks: xTicks }),
+      label: chart.x.title, labelAnchor: "center", labelArrow: "none", inset: names ? 20 : 4,
+      tickFormat: names ? (/** @type {number} */ i) => fitted(names[i], (width - 60) / names.length) : shortNumber,
     },
     y: {
-      type: chart.log ? "log" : "linear", zero: !chart.log, nice: true, grid: true, ticks: 4, tickSize: 0, labelArrow: "none",
-      label: unit.name + (chart.log ? " (log scale)" : ""), tickFormat: ",", transform: (/** @type {number} */ value) => value / unit.per,
+      ...yScale, grid: true, tickSize: 0, labelArrow: "none", tickFormat: shortNumber,
+      label: unit.name + (chart.log ? " (log scale)" : ""), transform: (/** @type {number} */ value) => value / unit.per,
     },
     color: { type: "identity" },
     marks: [
@@ -192,8 +207,10 @@ drawAll();
 addEventListener("resize", drawAll);
 document.addEventListener("toggle", drawAll, true);
 matchMedia("print").addEventListener("change", drawAll);
-// Paper can't unfold anything. Only the long tables behind the charts stay as the reader left them.
+// Paper can't unfold anything, so all but the longest tables are opened for it.
 addEventListener("beforeprint", () => {
-  for (const fold of document.querySelectorAll("details:not(.more)")) fold.setAttribute("open", "");
+  for (const fold of document.querySelectorAll("details")) {
+    if (!fold.matches(".more") || (!fold.closest(".goal") && fold.querySelectorAll("tr").length <= 30)) fold.open = true;
+  }
   drawAll();
 });
