@@ -35,7 +35,7 @@ func TestTerminalLeadsWithTheVerdictAndRanksEachStage(t *testing.T) {
 		"Size: payload all (synthetic)", "protobuf 156 kB -50% 67 kB -4%", "json 311 kB",
 		"Codec time: go, payload all", "1 vtprotobuf protobuf 64 µs 212 µs 276 µs ±4% 11.0×", "3 goccy/go-json", "3 protobuf-go", "6 fxamacker/cbor",
 		"Compression time", "Waiting time: 4g (9 Mbit/s, 60 ms)", "1 vtprotobuf protobuf gzip 67 kB 122 ms", "~459 ms", "~ is estimated: decoding was timed apart",
-		"Under load: list over http1, 16 users", "1 vtprotobuf protobuf 184 µs", "no-codec 120 µs",
+		"Under load: list over http1, 16 users", "1 vtprotobuf protobuf 184 µs", "no-codec (json) 120 µs",
 		"Skipped - swift: no toolchain found; install Swift 6", "Failed - python/cbor2", "Generated source - go: ~/.cache/whichwire/go-5f2c")
 }
 

@@ -87,8 +87,8 @@ type Second struct {
 type LoadSetting struct {
 	Payload, Server, Transport, Operation, Engine, Scenario string
 
-	Users      int
-	TargetRate float64
+	Users              int
+	TargetRate, RampTo float64
 	// Search is true for a capacity search, where each row ends on a rate of its own.
 	Search bool
 }
@@ -97,7 +97,7 @@ type LoadSetting struct {
 func (l Load) Setting() LoadSetting {
 	setting := LoadSetting{
 		Payload: l.Payload, Server: l.Server, Transport: l.Transport, Operation: l.Operation,
-		Engine: l.Engine, Scenario: l.Scenario, Users: l.Users, TargetRate: l.TargetRate,
+		Engine: l.Engine, Scenario: l.Scenario, Users: l.Users, TargetRate: l.TargetRate, RampTo: l.RampTo,
 	}
 	if l.Capacity > 0 {
 		setting.TargetRate, setting.Search = 0, true
@@ -110,6 +110,8 @@ func (s LoadSetting) Pace() string {
 	switch {
 	case s.Search:
 		return "capacity search"
+	case s.RampTo > 0:
+		return fmt.Sprintf("%g to %g requests/s", s.TargetRate, s.RampTo)
 	case s.TargetRate > 0:
 		return fmt.Sprintf("%g requests/s", s.TargetRate)
 	case s.Users == 1:

@@ -26,7 +26,9 @@ func (f *Figure) addPercentiles(rows []results.Load) {
 		}
 		table.Add(loadFormat(row), cells...)
 	}
-	f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table.Trimmed())
+	if len(chart.Points) > 0 {
+		f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table.Trimmed())
+	}
 }
 
 // addDistribution draws the share of requests that took no longer than each time. Unlike a histogram,

@@ -15,7 +15,7 @@ import (
 func loads(r *results.Results) Section {
 	section := Section{ID: "load", Title: "Under load",
 		Intro: "Ranked by server CPU per request, which tells formats apart long before latency does. Latency counts from the " +
-			"intended send time. The " + results.FloorLibrary + " row is the floor: a handler that encodes nothing."}
+			"intended send time. A " + results.FloorLibrary + " row is a format's floor: a handler that sends its bytes without encoding them."}
 	for _, rows := range groups(r.Loads, results.Load.Setting) {
 		section.Figures = append(section.Figures, loadFigure(rows))
 	}
@@ -23,7 +23,12 @@ func loads(r *results.Results) Section {
 }
 
 func loadCase(row results.Load) string {
-	return withCompression(cmp.Or(row.Library, row.Format, "as served"), row.Compression)
+	name := cmp.Or(row.Library, row.Format)
+	// These names stand for no library, and repeat from format to format.
+	if (isFloor(row) || row.Library == "target") && row.Format != "" {
+		name += " (" + row.Format + ")"
+	}
+	return withCompression(name, row.Compression)
 }
 
 // loadFormat keeps the floor from wearing a format's colour.
@@ -32,7 +37,7 @@ func loadFormat(row results.Load) string { return when(!isFloor(row), row.Format
 func isFloor(row results.Load) bool { return row.Library == results.FloorLibrary }
 
 func loadTitle(s results.LoadSetting) string {
-	return join(", ", join(" over ", cmp.Or(s.Scenario, s.Operation), s.Transport), s.Pace(), s.Server+" server",
+	return join(", ", when(s.Scenario != "", "scenario "+s.Scenario), join(" over ", s.Operation, s.Transport), s.Pace(), s.Server+" server",
 		when(s.Engine != "builtin", s.Engine), when(s.Payload != "", "payload "+s.Payload))
 }
 
@@ -61,7 +66,8 @@ func loadFigure(rows []results.Load) Figure {
 		}
 		figure.Table.Add(loadFormat(row), place, loadCase(row), loadFormat(row), when(row.ServerCPUUS > 0, units.Microseconds(row.ServerCPUUS)),
 			units.Number(row.Rate), when(row.Capacity > 0, units.Number(row.Capacity)),
-			units.Milliseconds(row.P50MS), units.Milliseconds(row.P95MS), units.Milliseconds(row.P99MS), units.Count(row.Failed))
+			positive(row.P50MS, units.Milliseconds), positive(row.P95MS, units.Milliseconds), positive(row.P99MS, units.Milliseconds),
+			units.Count(row.Failed))
 		rate.Points = append(rate.Points, Point{Label: loadCase(row), Format: loadFormat(row), Value: row.Rate, Text: units.Number(row.Rate)})
 		if row.ServerCPUUS > 0 {
 			interval := stats.Summarize(row.ServerCPUSamplesUS)
@@ -73,9 +79,10 @@ func loadFigure(rows []results.Load) Figure {
 	}
 	figure.Table, figure.Notes = figure.Table.Trimmed(), loadNotes(rows)
 	figure.Charts = []Chart{cpu, rate}
-	figure.addPercentiles(rows)
-	figure.addDistribution(rows)
-	figure.addTimelines(rows)
+	// The floors would double the number of lines.
+	figure.addPercentiles(contenders)
+	figure.addDistribution(contenders)
+	figure.addTimelines(contenders)
 	figure.Details = append(figure.Details, loadCosts(rows))
 	figure.Charts = filter(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
 	return figure
@@ -95,7 +102,7 @@ func loadNotes(rows []results.Load) (notes []string) {
 		if row.Stopped != "" {
 			notes = append(notes, fmt.Sprintf("%s stopped early: %s.", loadCase(row), row.Stopped))
 		}
-		if row.GeneratorLimited {
+		if row.GeneratorLimited && !isFloor(row) {
 			limited = append(limited, loadCase(row))
 		}
 	}
@@ -107,11 +114,15 @@ func loadNotes(rows []results.Load) (notes []string) {
 
 func loadCosts(rows []results.Load) Table {
 	table := Table{Title: "Requests, memory and the generator's cost", Columns: []Column{
-		label("case"), number("requests"), number("duration"), number("sent"), number("received"), number("server memory"),
+		label("case"), number("requests"), number("stored"), number("duration"), number("sent"), number("received"), number("server memory"),
 		number("generator CPU/request"), number("service p50"), number("service p99"), number("send lag p99"),
 	}}
 	for _, row := range rows {
-		table.Add(loadFormat(row), loadCase(row), units.Count(row.Requests), positive(row.DurationS*1e3, units.Milliseconds),
+		stored := ""
+		if row.Stored != nil {
+			stored = units.Count(*row.Stored)
+		}
+		table.Add(loadFormat(row), loadCase(row), units.Count(row.Requests), stored, positive(row.DurationS*1e3, units.Milliseconds),
 			positive(float64(row.BytesSent), units.Bytes), positive(float64(row.BytesReceived), units.Bytes),
 			positive(float64(row.ServerPeakBytes), units.Bytes), positive(row.GeneratorCPUUS, units.Microseconds),
 			positive(row.ServiceP50MS, units.Milliseconds), positive(row.ServiceP99MS, units.Milliseconds),

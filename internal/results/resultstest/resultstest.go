@@ -104,6 +104,7 @@ func Full() *results.Results {
 		}
 	}
 	addLoad(r, library{name: results.FloorLibrary, format: "json"})
+	addLoad(r, library{name: results.FloorLibrary, format: "protobuf"})
 	return r
 }
 
