@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"reflect"
+	"slices"
 	"testing"
 
 	"whichwire/internal/results"
@@ -33,8 +34,9 @@ func hostile() *results.Results {
 func poison(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		if s := v.String(); s != results.Total && s != results.Encode && s != results.Decode && s != results.Peek {
-			v.SetString(attack + s)
+		keywords := []string{results.Total, results.Encode, results.Decode, results.Peek, results.FloorLibrary}
+		if !slices.Contains(keywords, v.String()) {
+			v.SetString(attack + v.String())
 		}
 	case reflect.Pointer:
 		poison(v.Elem())
