@@ -1,5 +1,4 @@
-// @ts-check
-/* global Plot, d3 */
+/* global Plot, d3, document, getComputedStyle, addEventListener, matchMedia */
 // Draws each [data-chart] with Observable Plot. Labels are user text, so they only ever become text nodes.
 
 /**
