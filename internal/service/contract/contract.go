@@ -2,6 +2,8 @@
 // and the ready line. docs/runner-protocol.md describes the exchange.
 package contract
 
+import "time"
+
 // The operations, as the command line, the ready line and the metrics name them.
 const (
 	List     = "list"
@@ -116,6 +118,11 @@ type Limits struct {
 	MemoryBytes int64 `json:"memory_bytes"`
 	// ClientTimeoutMS is how long a client may take to send a request, or to take a part of a reply.
 	ClientTimeoutMS int `json:"client_timeout_ms"`
+}
+
+// ClientTimeout is ClientTimeoutMS as a duration.
+func (l Limits) ClientTimeout() time.Duration {
+	return time.Duration(l.ClientTimeoutMS) * time.Millisecond
 }
 
 // Ready is the one line that a server prints on stdout, once it listens.

@@ -1,0 +1,27 @@
+// Package screen holds the little that the service must know about particular formats before it lets
+// a library see a stranger's bytes.
+package screen
+
+import "whichwire/runners/go/codec"
+
+// Format is what the service knows of a format. The zero value suits most.
+type Format struct {
+	// Default is the library that serves the format unless the user picks another. Without one, the
+	// first library does.
+	Default string
+	// Check refuses a body that a library would spend too much on, or read too leniently.
+	Check func(body []byte) error
+	// Unwrap returns what lies inside the envelope with the given key, or else the body itself.
+	Unwrap func(body []byte, key string) []byte
+	// View checks a body's bounds, and returns it as a value that getters read in place.
+	View func(m *codec.Message, body []byte) (any, error)
+}
+
+// Formats holds the formats by name.
+var Formats = map[string]Format{
+	"json":        {Default: "encoding/json", Check: checkJSON, Unwrap: unwrapJSON},
+	"protojson":   {Unwrap: unwrapJSON},
+	"protobuf":    {Default: "protobuf-go"},
+	"flatbuffers": {View: viewFlatBuffer},
+	"msgpack":     {Check: checkMessagePack},
+}
