@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"google.golang.org/grpc"
-
 	"whichwire/internal/service/contract"
 	"whichwire/internal/service/store"
 )
@@ -22,11 +20,18 @@ const (
 	maxHeaderBytes = 64 << 10
 )
 
+// GRPCServer is the part of grpc.Server that the service uses. Only a build with gRPC imports it.
+type GRPCServer = interface {
+	Serve(net.Listener) error
+	GracefulStop()
+	Stop()
+}
+
 // listeners is the service's sockets, the servers on them and the store behind them.
 type listeners struct {
 	httpListener, grpcListener net.Listener
 	http                       *http.Server
-	grpc                       *grpc.Server
+	grpc                       GRPCServer
 	store                      store.Store
 	log                        *slog.Logger
 }

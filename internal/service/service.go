@@ -19,7 +19,6 @@ import (
 	"whichwire/internal/service/backend"
 	"whichwire/internal/service/binding"
 	"whichwire/internal/service/contract"
-	"whichwire/internal/service/grpcapi"
 	"whichwire/internal/service/httpapi"
 	"whichwire/internal/service/metrics"
 	"whichwire/internal/service/store"
@@ -36,6 +35,8 @@ type Parts struct {
 	Listing any
 	Router  httpapi.Router
 	Store   store.Opener
+	// GRPC is nil in a build without it. secure is nil where TLS is off.
+	GRPC func(b *backend.Backend, m *metrics.Metrics, secure *tls.Config) (GRPCServer, error)
 }
 
 // Main runs `server CONFIG` until stdin closes or a signal comes.
@@ -87,7 +88,7 @@ func start(ctx context.Context, parts Parts, configPath string) (*listeners, err
 	counts := metrics.New(l.log, config.LogRequests, b.Store.Count)
 	l.store, l.http.Handler, l.http.TLSConfig = b.Store, httpapi.New(b, counts, parts.Router), secure.Clone()
 	if config.GRPC != nil {
-		if l.grpc, err = grpcapi.New(b, counts, secure); err != nil {
+		if l.grpc, err = parts.GRPC(b, counts, secure); err != nil {
 			return nil, err
 		}
 	}
@@ -111,12 +112,12 @@ func announce(l *listeners, b *backend.Backend, listing any) error {
 	ready := contract.Ready{
 		Protocol: protocol, Runtime: runtime.Version(), HTTP: l.httpListener.Addr().String(), Chosen: map[string]string{},
 		Operations:   []string{contract.List, contract.Get, contract.Save, contract.Validate},
-		Transports:   append([]string{grpcapi.Transport}, httpapi.Transports...),
+		Transports:   httpapi.Transports,
 		Compressions: compress.Names(),
 		Features:     []string{contract.FeatureTLS, contract.FeatureFloor, contract.FeatureStores, contract.FeatureLog},
 	}
 	if l.grpcListener != nil {
-		ready.GRPC = l.grpcListener.Addr().String()
+		ready.GRPC, ready.Transports = l.grpcListener.Addr().String(), append(ready.Transports, "grpc")
 	}
 	for _, f := range b.Formats {
 		ready.Chosen[f.Name] = f.Library.Name

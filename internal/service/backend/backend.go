@@ -117,8 +117,9 @@ func (b *Backend) load(data []byte) ([]store.Record, error) {
 }
 
 // readStored respells a record that was written before the schema gained a list or an enum.
-func (b *Backend) readStored(stored codec.Codec, data []byte) (any, error) {
-	plain, err := decodePlain(stored, data)
+func (b *Backend) readStored(stored codec.Codec, data []byte) (plain any, err error) {
+	defer codec.Catch(&err)
+	plain, err = decodePlain(stored, data)
 	if err != nil || !inspected(b.Workload.Plain, plain).Unusual {
 		return plain, err
 	}

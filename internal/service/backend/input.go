@@ -18,6 +18,7 @@ type Input struct {
 	message *codec.Message
 	codec   codec.Codec
 	screen  screen.Format
+	check   func(body []byte) error
 	// envelope is the key that a bare record may be wrapped in.
 	envelope string
 	// body finds the record in a request that holds one.
@@ -30,7 +31,7 @@ type Input struct {
 	foreign bool
 	// trusting is true where the library leaves the bounds check to its caller.
 	trusting bool
-	// aliasing is true where a decoded value keeps the whole body alive.
+	// aliasing is true where a decoded value may keep as much as the whole body alive.
 	aliasing bool
 }
 
@@ -49,11 +50,15 @@ func (b *Backend) Input(f *Format, m *codec.Message, body binding.Body) *Input {
 	if m == w.Record && in.screen.Unwrap != nil {
 		in.envelope = b.Config.Envelope
 	}
+	if in.screen.Check != nil {
+		in.check = in.screen.Check(m)
+	}
 	in.trusting = in.screen.View != nil && slices.Contains(f.Library.Traits, "no-bounds-check")
 	in.aliasing = slices.Contains(f.Library.Traits, "aliases-input")
 	in.decoded, in.viewed = form{Access: w.Plain, find: body.Plain}, form{Access: w.Flat, find: body.Flat}
-	if sameModel(in.codec.Model, m.Proto) {
+	if sameModel(in.codec.Model, m.Proto) && w.Proto.Inspect != nil {
 		in.decoded = form{w.Proto, body.Proto, w.Record.Proto.ToPlain}
+		in.aliasing = true // It keeps the fields that it doesn't know.
 	} else {
 		in.foreign = !sameModel(in.codec.Model, m.Plain)
 	}
@@ -73,7 +78,7 @@ func (in *Input) Plain(body []byte) (any, time.Duration, error) {
 // record returns the record in a body, in place where that is allowed and the format can.
 func (in *Input) record(body []byte, inPlace bool) (record any, as *form, spent time.Duration, err error) {
 	as = &in.decoded
-	if inPlace = inPlace && in.screen.View != nil; inPlace {
+	if inPlace = inPlace && in.screen.View != nil && in.viewed.Inspect != nil; inPlace {
 		as = &in.viewed
 	}
 	if record, spent, err = in.read(body, inPlace); err != nil || as.find == nil {
@@ -99,8 +104,8 @@ func (in *Input) read(body []byte, inPlace bool) (value any, spent time.Duration
 }
 
 func (in *Input) decode(body []byte, inPlace bool) (any, error) {
-	if in.screen.Check != nil {
-		if err := in.screen.Check(body); err != nil {
+	if in.check != nil {
+		if err := in.check(body); err != nil {
 			return nil, err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"whichwire/internal/service/inspect"
 	"whichwire/internal/service/problem"
 	"whichwire/internal/service/store"
+	"whichwire/runners/go/codec"
 )
 
 // maxKeyBytes keeps a key within what a URL and every store can hold.
@@ -22,22 +23,40 @@ const maxKeyBytes = 1024
 type Receipt struct {
 	Record  store.Record
 	Created bool
+	// Unusual is true where the record holds something whose size isn't known.
+	Unusual bool
 	// Decode is the time spent in the codec, even where the body was refused.
 	Decode time.Duration
 }
 
-// Validate holds a body against the rules. The receipt has the record only where keep is true;
-// otherwise a format that can be read in place is never unpacked.
+// Validate says whether Save would take a body. The receipt has the record only where keep is true;
+// otherwise a format that can be read in place is, unless the record holds something unusual.
 func (b *Backend) Validate(in *Input, body []byte, keep bool) (Receipt, error) {
-	record, as, spent, err := in.record(body, !keep)
-	receipt := Receipt{Decode: spent}
+	value, as, spent, err := in.record(body, !keep)
+	if err != nil {
+		return Receipt{Decode: spent}, err
+	}
+	record, unusual, err := b.examine(value, as)
+	switch {
+	case err != nil || !unusual:
+	case as == &in.viewed:
+		return b.Validate(in, body, true)
+	default:
+		record, err = b.tryEveryLibrary(record)
+	}
+	return Receipt{Record: record, Unusual: unusual, Decode: spent}, refusal(err)
+}
+
+// refusal words what generated code or a library said of a record.
+func refusal(err error) error {
 	if err == nil {
-		err = b.rules.Apply(as.Rules, record)
+		return nil
 	}
-	if err == nil && keep {
-		receipt.Record, err = b.admit(record, as)
+	var p *problem.Problem
+	if !errors.As(err, &p) {
+		p = problem.Invalid(problem.Violation{Field: "the record", Rule: "schema", Detail: fmt.Sprintf("is refused: %.300s", err)})
 	}
-	return receipt, err
+	return p
 }
 
 // Save stores the record in a body, which the caller may reuse afterwards.
@@ -47,36 +66,33 @@ func (b *Backend) Save(ctx context.Context, in *Input, body []byte) (Receipt, er
 	if err != nil {
 		return receipt, err
 	}
-	if in.aliasing {
+	if in.aliasing || receipt.Unusual {
 		receipt.Record.Bytes += len(body)
 	}
 	receipt.Record.Key, receipt.Created, err = b.Store.Save(ctx, receipt.Record)
 	return receipt, explain(err)
 }
 
-// admit makes sure that every format will be able to give the record back.
-func (b *Backend) admit(value any, as *form) (store.Record, error) {
+// examine applies the rules, and looks for values that some format couldn't give back.
+func (b *Backend) examine(value any, as *form) (record store.Record, unusual bool, err error) {
+	defer codec.Catch(&err)
+	if err := b.rules.Apply(as.Rules, value); err != nil {
+		return record, false, err
+	}
 	report := inspected(as.Access, value)
-	record := store.Record{Value: value, ToPlain: as.toPlain, Bytes: report.Bytes}
-	if report.Violation != nil {
-		return record, problem.Invalid(*report.Violation)
-	}
+	record = store.Record{Value: value, ToPlain: as.toPlain, Bytes: report.Bytes}
 	if as.Key != nil {
-		switch record.Key = as.Key(value); {
-		case record.Key == "":
-			return record, problem.Invalid(problem.Violation{Field: b.Workload.KeyField, Rule: "required", Detail: "is required"})
-		case len(record.Key) > maxKeyBytes:
-			return record, problem.Invalid(problem.Violation{Field: b.Workload.KeyField, Rule: "max_length", Detail: "is longer than 1024 bytes"})
-		}
+		record.Key = as.Key(value)
 	}
-	if !report.Unusual {
-		return record, nil
+	switch {
+	case report.Violation != nil:
+		err = problem.Invalid(*report.Violation)
+	case as.Key != nil && record.Key == "":
+		err = problem.Invalid(problem.Violation{Field: b.Workload.KeyField, Rule: "required", Detail: "is required"})
+	case len(record.Key) > maxKeyBytes:
+		err = problem.Invalid(problem.Violation{Field: b.Workload.KeyField, Rule: "max_length", Detail: "is longer than 1024 bytes"})
 	}
-	record, err := b.tryEveryLibrary(record)
-	if p := (*problem.Problem)(nil); err != nil && !errors.As(err, &p) {
-		err = problem.Invalid(problem.Violation{Field: "the record", Rule: "portable", Detail: "is refused: " + err.Error()})
-	}
-	return record, err
+	return record, report.Unusual, err
 }
 
 func inspected(access binding.Access, record any) *inspect.Report {
@@ -97,10 +113,6 @@ func (b *Backend) tryEveryLibrary(record store.Record) (_ store.Record, err erro
 	if err != nil {
 		return record, err
 	}
-	report := inspected(b.Workload.Plain, plain)
-	if report.Violation != nil {
-		return record, problem.Invalid(*report.Violation)
-	}
 	model := b.Workload.Record.Proto
 	want, err := model.FromPlain(plain)
 	if err == nil {
@@ -114,7 +126,7 @@ func (b *Backend) tryEveryLibrary(record store.Record) (_ store.Record, err erro
 			return record, fmt.Errorf("%s can't carry it: %w", f.Library.Name, err)
 		}
 	}
-	return store.Record{Key: record.Key, Value: plain, Bytes: report.Bytes}, nil
+	return store.Record{Key: record.Key, Value: plain, Bytes: record.Bytes}, nil
 }
 
 func (b *Backend) tryLibrary(f *Format, plain any, want proto.Message) error {

@@ -18,7 +18,8 @@ type Workload struct {
 
 	// KeyField is the id's name, where records have one.
 	KeyField string
-	// Plain, Proto and Flat read a record in each of its forms. A flat one is a *flat.Table.
+	// Plain, Proto and Flat read a record in each of its forms. A flat one is a *flat.Table. Proto and
+	// Flat are zero where the record must be converted to be read.
 	Plain, Proto, Flat Access
 	// Methods holds each operation's gRPC method.
 	Methods map[string]Method

@@ -15,23 +15,24 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/tap"
 
+	"whichwire/internal/service"
 	"whichwire/internal/service/backend"
 	"whichwire/internal/service/metrics"
 )
 
-// Transport is gRPC's name in the metrics and the ready line.
+// Transport is gRPC's name in the metrics.
 const Transport = "grpc"
 
 // New returns a server with the workload's methods, health checks and reflection. secure may be nil.
-func New(b *backend.Backend, m *metrics.Metrics, secure *tls.Config) (*grpc.Server, error) {
+func New(b *backend.Backend, m *metrics.Metrics, secure *tls.Config) (service.GRPCServer, error) {
 	services := map[string]*grpc.ServiceDesc{}
 	ours := map[string]bool{}
 	for operation, fullName := range b.Config.GRPC.Methods {
-		service, name, _ := strings.Cut(strings.TrimPrefix(fullName, "/"), "/")
-		if services[service] == nil {
-			services[service] = &grpc.ServiceDesc{ServiceName: service}
+		owner, name, _ := strings.Cut(strings.TrimPrefix(fullName, "/"), "/")
+		if services[owner] == nil {
+			services[owner] = &grpc.ServiceDesc{ServiceName: owner}
 		}
-		services[service].Methods = append(services[service].Methods, grpc.MethodDesc{MethodName: name, Handler: newMethod(b, m, operation).handle})
+		services[owner].Methods = append(services[owner].Methods, grpc.MethodDesc{MethodName: name, Handler: newMethod(b, m, operation).handle})
 		ours[fullName] = true
 	}
 
@@ -56,8 +57,8 @@ func New(b *backend.Backend, m *metrics.Metrics, secure *tls.Config) (*grpc.Serv
 	}
 	server := grpc.NewServer(options...)
 	checks := storeHealth{health.NewServer(), b}
-	for name, service := range services {
-		server.RegisterService(service, nil)
+	for name, desc := range services {
+		server.RegisterService(desc, nil)
 		checks.SetServingStatus(name, healthpb.HealthCheckResponse_SERVING)
 	}
 	healthpb.RegisterHealthServer(server, checks)

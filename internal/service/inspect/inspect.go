@@ -4,8 +4,11 @@ package inspect
 
 import (
 	"math"
+	"slices"
 	"time"
 	"unicode/utf8"
+
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"whichwire/internal/service/problem"
 )
@@ -69,16 +72,40 @@ func (r *Report) Float(field string, x float64) {
 	}
 }
 
-// Seconds takes a Timestamp's two numbers.
-func (r *Report) Seconds(field string, seconds int64, nanos int32) {
-	if seconds < minSeconds || seconds > maxSeconds || nanos < 0 || nanos >= 1e9 {
+// Oneof takes whether each member of a oneof is set.
+func (r *Report) Oneof(name string, members ...bool) {
+	if i := slices.Index(members, true); i >= 0 && slices.Contains(members[i+1:], true) {
+		r.refuse(name, "oneof", "has more than one member set")
+	}
+}
+
+// Span is the two numbers of a Timestamp or a Duration.
+type Span struct {
+	seconds int64
+	nanos   int32
+}
+
+// SpanOf makes a Span.
+func SpanOf(seconds int64, nanos int32) Span { return Span{seconds, nanos} }
+
+// Timestamp takes a Timestamp. Some libraries write Go's zero time as null.
+func (r *Report) Timestamp(field string, s Span) {
+	r.Doubt(s.seconds == minSeconds)
+	if s.seconds < minSeconds || s.seconds > maxSeconds || s.nanos < 0 || s.nanos >= 1e9 {
 		r.refuse(field, "timestamp", "isn't a time in the years 1 to 9999")
 	}
 }
 
-// Time takes a Timestamp. Some offsets can be read but not written.
+// Duration takes a Duration.
+func (r *Report) Duration(field string, s Span) {
+	if (&durationpb.Duration{Seconds: s.seconds, Nanos: s.nanos}).CheckValid() != nil {
+		r.refuse(field, "duration", "isn't a duration within 10,000 years")
+	}
+}
+
+// Time takes a plain Timestamp. Some offsets can be read but not written.
 func (r *Report) Time(field string, t time.Time) {
-	r.Seconds(field, t.Unix(), 0)
+	r.Timestamp(field, Span{seconds: t.Unix()})
 	_, offset := t.Zone()
 	r.Doubt(offset != 0)
 }

@@ -2,9 +2,6 @@ package screen
 
 import "errors"
 
-// maxMessagePackDepth is far above what a record may have, and far below what overflows a stack.
-const maxMessagePackDepth = 1000
-
 var (
 	errTruncated = errors.New("it declares more than it holds")
 	errTrailing  = errors.New("it goes on after its first value")
@@ -15,7 +12,7 @@ var (
 // checkMessagePack walks the body without allocating. The library trusts a declared length and recurses
 // without limit, so five bytes could otherwise ask it for gigabytes.
 func checkMessagePack(body []byte) error {
-	rest, err := skipMessagePack(body, maxMessagePackDepth)
+	rest, err := skipMessagePack(body, maxNesting)
 	if err == nil && len(rest) > 0 {
 		return errTrailing
 	}

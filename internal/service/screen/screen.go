@@ -4,13 +4,21 @@ package screen
 
 import "whichwire/runners/go/codec"
 
+// maxNesting is far above what a record may have, and far below what overflows a stack.
+const maxNesting = 1000
+
+func always(check func([]byte) error) func(*codec.Message) func([]byte) error {
+	return func(*codec.Message) func([]byte) error { return check }
+}
+
 // Format is what the service knows of a format. The zero value suits most.
 type Format struct {
 	// Default is the library that serves the format unless the user picks another. Without one, the
 	// first library does.
 	Default string
-	// Check refuses a body that a library would spend too much on, or read too leniently.
-	Check func(body []byte) error
+	// Check returns what refuses a body that a library would spend too much on, or read too leniently.
+	// That is nil where the message needs nothing.
+	Check func(m *codec.Message) func(body []byte) error
 	// Unwrap returns what lies inside the envelope with the given key, or else the body itself.
 	Unwrap func(body []byte, key string) []byte
 	// View checks a body's bounds, and returns it as a value that getters read in place.
@@ -19,9 +27,9 @@ type Format struct {
 
 // Formats holds the formats by name.
 var Formats = map[string]Format{
-	"json":        {Default: "encoding/json", Check: checkJSON, Unwrap: unwrapJSON},
+	"json":        {Default: "encoding/json", Check: always(checkJSON), Unwrap: unwrapJSON},
 	"protojson":   {Unwrap: unwrapJSON},
-	"protobuf":    {Default: "protobuf-go"},
+	"protobuf":    {Default: "protobuf-go", Check: protobufCheck},
 	"flatbuffers": {View: viewFlatBuffer},
-	"msgpack":     {Check: checkMessagePack},
+	"msgpack":     {Check: always(checkMessagePack)},
 }
