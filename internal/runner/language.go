@@ -51,6 +51,7 @@ type Request struct {
 type ServerOptions struct {
 	Router string // "" for the language's own
 	Store  string // memory, file:PATH or mongodb://…
+	GRPC   bool
 }
 
 // Program is a built runner or server.

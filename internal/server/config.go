@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"whichwire/internal/badinput"
+	"whichwire/internal/format"
 	"whichwire/internal/service/contract"
 	"whichwire/internal/workload"
 )
@@ -45,10 +45,6 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 			ClientTimeoutMS: int(cmp.Or(options.ClientTimeout, DefaultClientTimeout).Milliseconds()),
 		},
 	}
-	if contract.StoreKind(config.Store) == "" {
-		// The value isn't shown: a mistyped URI may hold a password.
-		return nil, badinput.Errorf("--store: no such store; use memory, file:PATH or mongodb://HOST/DATABASE")
-	}
 	var err error
 	if config.Rules, err = rules(w); err != nil {
 		return nil, err
@@ -77,8 +73,8 @@ func formats(extra map[string]string) []contract.Format {
 		claimed[strings.ToLower(mediaType)] = name
 	}
 	var list []contract.Format
-	for _, f := range referenceFormats() {
-		types := slices.DeleteFunc(slices.Clone(f.MediaTypes), func(t string) bool { return cmp.Or(claimed[t], f.Name) != f.Name })
+	for _, f := range format.All {
+		types := slices.DeleteFunc(append([]string{f.MediaType}, f.Aliases...), func(t string) bool { return cmp.Or(claimed[t], f.Name) != f.Name })
 		for _, mediaType := range slices.Sorted(maps.Keys(claimed)) {
 			if claimed[mediaType] == f.Name && !slices.Contains(types, mediaType) {
 				types = append(types, mediaType)
@@ -117,11 +113,12 @@ func rules(w *workload.Workload) ([]contract.Rule, error) {
 func writeConfig(dir string, w *workload.Workload, config *contract.Config) (string, error) {
 	config.Data = map[string]string{}
 	var group errgroup.Group
-	for _, name := range []string{"json", "protobuf"} {
+	for _, name := range []string{format.JSON, format.Protobuf} {
 		path := filepath.Join(dir, "data."+name)
 		config.Data[name] = path
 		group.Go(func() error {
-			data, err := encodeData(name, w)
+			f, _ := format.Named(name)
+			data, err := f.Encode(w.Root, w.Data)
 			if err != nil {
 				return fmt.Errorf("encoding the data as %s: %w", name, err)
 			}

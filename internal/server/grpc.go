@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
 
+	"whichwire/internal/format"
 	"whichwire/internal/schema"
 	"whichwire/internal/service/contract"
 	"whichwire/internal/workload"
@@ -29,11 +30,11 @@ type Call struct {
 }
 
 // GRPCSubtype returns the content subtype that selects a format: application/grpc+SUBTYPE.
-func GRPCSubtype(format string) string {
-	if format == "protobuf" {
+func GRPCSubtype(name string) string {
+	if name == format.Protobuf {
 		return "proto"
 	}
-	return format
+	return name
 }
 
 // GRPCCall describes an operation. For a read, operation must be payload.Operation; a save and a

@@ -1,19 +1,16 @@
 package server
 
 import (
-	"errors"
-
 	"whichwire/internal/runner"
-	"whichwire/internal/service/contract"
-	"whichwire/internal/workload"
+	"whichwire/internal/toolchain/golang"
+	"whichwire/internal/toolchain/swift"
 )
 
 func findLanguage(name string, _ []runner.Adapter) (runner.Language, error) {
+	for _, language := range []runner.Language{golang.Language, swift.Language} {
+		if language.Name == name {
+			return language, nil
+		}
+	}
 	return runner.Language{Name: name}, nil
-}
-
-func referenceFormats() []contract.Format { return nil }
-
-func encodeData(name string, _ *workload.Workload) ([]byte, error) {
-	return nil, errors.New("no reference encoder for " + name)
 }

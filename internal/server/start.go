@@ -56,6 +56,10 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 
 // Build compiles the service without starting it.
 func Build(ctx context.Context, w *workload.Workload, options Options) (*runner.Program, error) {
+	if contract.StoreKind(options.Store) == "" {
+		// The value isn't shown: a mistyped URI may hold a password.
+		return nil, badinput.Errorf("--store: no such store; use memory, file:PATH or mongodb://HOST/DATABASE")
+	}
 	language, err := findLanguage(cmp.Or(options.Language, "go"), options.Adapters)
 	if err != nil {
 		return nil, err
@@ -69,7 +73,7 @@ func Build(ctx context.Context, w *workload.Workload, options Options) (*runner.
 			request.Adapters = append(request.Adapters, adapter)
 		}
 	}
-	return language.BuildServer(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store})
+	return language.BuildServer(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store, GRPC: options.GRPCListen != ""})
 }
 
 func launch(ctx context.Context, program *runner.Program, config string, log io.Writer) (*Process, contract.Ready, error) {

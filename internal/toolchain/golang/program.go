@@ -25,6 +25,8 @@ type Main struct {
 	// `var libraries []codec.Library`. Imports of gen.Root lead to the generated packages, and other
 	// packages of this module must be in whichwire.Sources.
 	Generate func(model *gen.Model) (runner.Files, error)
+	// Flags are further arguments of go build.
+	Flags []string
 	// Check, where set, tries a new binary that has a user's adapter in it.
 	Check func(ctx context.Context, program *runner.Program) error
 }
@@ -101,7 +103,7 @@ func (b *builder) try(ctx context.Context, further []library) error {
 	libraries := slices.Concat(b.kept, further)
 	files := maps.Clone(b.files)
 	files["libraries.go"] = librariesFile(libraries)
-	key := []string{b.toolchain}
+	key := append([]string{b.toolchain}, b.main.Flags...)
 	for _, l := range libraries {
 		key = append(key, l.fingerprint)
 	}
@@ -138,6 +140,7 @@ func (b *builder) compile(ctx context.Context, dir, binary string, libraries []l
 	}
 	// Debug information is a good part of the time to compile and link, and stack traces don't need it.
 	args := []string{"build", "-o", binary, "-ldflags=-s -w", "-gcflags=" + b.importPath("...") + "=-dwarf=false", "-tags=" + strings.Join(tags, ",")}
+	args = append(args, b.main.Flags...)
 	if len(dependencies) > 0 {
 		modfile, err := b.require(ctx, dir, dependencies)
 		if err != nil {
