@@ -95,6 +95,7 @@ func (found features) field(f *Field, content Value, at levels) {
 	for i, item := range content.Items() {
 		if f.IsMap() && i%2 == 0 {
 			found.key(item.Text())
+			found.count("leading-bom", strings.HasPrefix(item.Text(), "\ufeff"))
 			found.count("uint64", IsUnsigned(f.MapKey) && item.Uint() > math.MaxInt64)
 		} else {
 			found.element(f, item, at)
@@ -131,6 +132,7 @@ func (found features) element(f *Field, v Value, at levels) {
 		found.count("unnamed-enum", !named)
 	case f.Kind == protoreflect.StringKind:
 		found.count("nul", strings.Contains(v.Text(), "\x00"))
+		found.count("leading-bom", strings.HasPrefix(v.Text(), "\ufeff"))
 	case IsFloat(f.Kind):
 		found.count("non-finite", math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0))
 		found.count("negative-zero", v.Float() == 0 && math.Signbit(v.Float()))

@@ -33,10 +33,6 @@ class Library(NamedTuple):
     limits: tuple[Limit, ...] = ()
 
 
-# Python 3.10 and 3.11 count C recursion against the limit of 1,000, and the harness is a few frames deep.
-RECURSION = Limit("depth", "Python stops recursion at 1,000 levels", 980)
-
-
 def installed() -> dict[str, dict[str, str]]:
     """Reads the host's list of libraries, with the folder and version of each one's package."""
     with open(os.path.join(os.path.dirname(__file__), "build.json"), "rb") as file:

@@ -59,14 +59,11 @@ func Tables(s *schema.Schema) []Table {
 	return tables
 }
 
-// Steps returns the slots along a path. A well-known wrapper and its value share one.
+// Steps returns the slots along a peek path, which never enters a well-known type.
 func Steps(path schema.Path) []Slot {
 	var steps []Slot
 	for _, f := range path {
 		steps = append(steps, slotOf(f))
-		if f.Unboxed() != nil {
-			break
-		}
 	}
 	return steps
 }

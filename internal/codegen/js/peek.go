@@ -63,11 +63,8 @@ func protobufESSteps(out *module, _ *schema.Message, path schema.Path) {
 	for _, f := range path {
 		if f.Oneof != nil {
 			out.line(`  v = v?.%[1]s.case === "%[2]s" ? v.%[1]s.value : null;`, f.Oneof.Ident.Camel, f.Ident.Camel)
-			continue
-		}
-		out.line("  v = v?.%s%s;", f.Ident.Camel, first(f))
-		if f.Unboxed() != nil {
-			return // outside a oneof, protobuf-es holds a well-known wrapper as its bare value
+		} else {
+			out.line("  v = v?.%s%s;", f.Ident.Camel, first(f))
 		}
 	}
 }

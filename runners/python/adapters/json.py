@@ -1,6 +1,6 @@
 import json
 
-from library import RECURSION, Codec, Library
+from library import Codec, Library
 from generated import trees
 
 
@@ -15,4 +15,4 @@ def open_codec(message: str) -> Codec:
     )
 
 
-LIBRARY = Library("json", open_codec, traits=("untyped",), limits=(RECURSION,))
+LIBRARY = Library("json", open_codec, traits=("untyped",))

@@ -1,6 +1,6 @@
 import msgspec
 
-from library import RECURSION, Codec, Library, Limit
+from library import Codec, Library, Limit
 from generated import json_structs
 
 REQUIRES = "msgspec==0.23.0"
@@ -20,5 +20,5 @@ LIBRARY = Library(
     "json",
     open_codec,
     traits=("untyped",) if json_structs.UNTYPED else (),
-    limits=(RECURSION, Limit("sub-microsecond", "Python's datetime stops at microseconds")),
+    limits=(Limit("sub-microsecond", "Python's datetime stops at microseconds"),),
 )

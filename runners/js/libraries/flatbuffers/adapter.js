@@ -6,7 +6,7 @@ export default {
   package: "flatbuffers",
   traits: ["in-place", "reuses-buffer", "no-bounds-check"],
   bytesAreViews: true,
-  limits: [],
+  limits: [{ feature: "leading-bom", reason: "flatbuffers drops U+FEFF from the start of a string" }],
   async open(model, message) {
     const { root, read, build, visit, peek } = await model.generated("flatbuffers.js", message);
     const builder = new Builder();
