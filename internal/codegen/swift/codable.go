@@ -6,15 +6,35 @@ import (
 	"whichwire/internal/schema"
 )
 
+// A throwing initializer undoes every earlier field at each point where it can fail, so its compile
+// time grows with the square of the fields. A method that fills a finished value has no such cost.
+const (
+	maxInitializerFields = 12
+	maxSynthesizedFields = 100
+)
+
+// initializer opens a throwing initializer's body. For a wide message that is a method which it calls.
+func (s *source) initializer(m *schema.Message, parameter, argument string) {
+	s.line("public init(%s) throws {", parameter)
+	if len(m.Fields) > maxInitializerFields {
+		s.line("self.init()")
+		s.line("try self.fill(%s)", argument)
+		s.line("}")
+		s.line("")
+		s.line("@inline(never)")
+		s.line("private mutating func fill(%s) throws {", parameter)
+	}
+}
+
 // codable writes what the compiler can't synthesize of a struct's Codable conformance.
 func (s *source) codable(m *schema.Message, boxes bool) {
 	if m.Shape == schema.Record {
 		s.codingKeys(m)
 	}
-	synthesized := m.Shape == schema.Record && len(m.Fields) > 0 && !boxes
+	synthesized := m.Shape == schema.Record && len(m.Fields) > 0 && len(m.Fields) <= maxSynthesizedFields && !boxes
 	if !synthesized || slices.ContainsFunc(m.Fields, needsDecoder) {
 		s.line("")
-		s.line("public init(from decoder: any Decoder) throws {")
+		s.initializer(m, "from decoder: any Decoder", "from: decoder")
 		s.decoder(m)
 		s.line("}")
 	}

@@ -6,7 +6,7 @@ import "whichwire/internal/schema"
 func (s *source) mapping(m *schema.Message) {
 	s.line("")
 	s.line("extension %s: JSONMapped {", m.Ident.Pascal)
-	s.line("public init(jsonObject: Any) throws {")
+	s.initializer(m, "jsonObject: Any", "jsonObject: jsonObject")
 	s.fromObject(m)
 	s.line("}")
 	s.line("")

@@ -34,10 +34,13 @@ func Models(s *schema.Schema, equatable bool) runner.Files {
 
 func (s *source) structure(m *schema.Message, protocols string, onHeap map[*schema.Field]bool) {
 	s.line("")
+	if m.Shape == schema.Mixed {
+		s.line("/// A value of more than one type. Set one property, or none for null.")
+	}
 	s.line("public struct %s: %s {", m.Ident.Pascal, protocols)
 	boxes := false
 	for _, f := range m.Fields {
-		if f.Oneof != nil {
+		if f.Oneof != nil && m.Shape == schema.Record {
 			s.line("/// Set at most one member of the oneof `%s`.", f.Oneof.Ident.Camel)
 		}
 		wrapper := ""

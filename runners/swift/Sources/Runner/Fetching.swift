@@ -59,33 +59,30 @@ private func describe(_ error: any Error) -> String {
 
 private func outcome(of reply: Reply, _ codec: some AnyCodec) throws -> Outcome {
   let status = reply.response.statusCode
-  let bytes = try bytesOnWire(reply)
-  var decoding: UInt64 = 0
-  if status == 200 {
-    try draining {
-      let start = Parent.now()
-      withExtendedLifetime(try codec.decode(reply.body)) { decoding = Parent.now() - start }
+  let encoding = reply.header("Content-Encoding").flatMap { $0 == "identity" ? nil : $0 }
+  var bytes = reply.body.count
+  if let encoding {
+    guard let length = reply.header("Content-Length").flatMap({ Int($0) }) else {
+      throw Failure(error: "URLSession hides the size of a chunked \(encoding) reply", unsupported: true)
     }
+    bytes = length
+  }
+  var decoding: UInt64 = 0
+  do {
+    if status == 200 { decoding = try draining { try timeDecoding(reply.body, codec) } }
+  } catch {
+    // URLSession undoes the compressions that it knows without saying so, and passes on the rest.
+    guard let encoding, bytes == reply.body.count else { throw error }
+    throw Failure(error: "this system's URLSession can't undo \(encoding)", unsupported: true)
   }
   return Outcome(
     status: status, bytes: bytes, requestNs: reply.nanoseconds, decodeNs: decoding,
     contentType: reply.header("Content-Type"), serverTiming: reply.header("Server-Timing"))
 }
 
-/// URLSession undoes the compressions that it knows without saying so, and passes on the rest.
-private func bytesOnWire(_ reply: Reply) throws -> Int {
-  guard let encoding = reply.header("Content-Encoding"), encoding != "identity" else {
-    return reply.body.count
-  }
-  guard let length = reply.header("Content-Length").flatMap({ Int($0) }) else {
-    throw Failure(
-      error: "URLSession hides the size of a \(encoding) reply with no Content-Length",
-      unsupported: true)
-  }
-  if length == reply.body.count && reply.body.starts(with: [0x28, 0xb5, 0x2f, 0xfd]) {
-    throw Failure(error: "this system's URLSession can't undo zstd", unsupported: true)
-  }
-  return length
+private func timeDecoding(_ body: Data, _ codec: some AnyCodec) throws -> UInt64 {
+  let start = Parent.now()
+  return withExtendedLifetime(try codec.decode(body)) { Parent.now() - start }
 }
 
 private final class NoRedirects: NSObject, URLSessionTaskDelegate {

@@ -55,7 +55,7 @@ extension ProtobufReader {
     while let tag = try nextTag() {
       switch tag {
       case 1 << 3 | Key.wireType.rawValue: key = try Key.read(from: &self)
-      case 2 << 3 | K.wireType.rawValue: value = try K.read(from: &self)
+      case 2 << 3 | K.wireType.rawValue: try K.merge(into: &value, from: &self)
       default: try skip()
       }
     }

@@ -6,12 +6,20 @@ public protocol ProtobufKind {
   static var wireType: WireType { get }
   static var zero: Value { get }
   static func read(from reader: inout ProtobufReader) throws -> Value
+  /// Reads on top of an earlier value, which a scalar replaces and a message adds to.
+  static func merge(into value: inout Value, from reader: inout ProtobufReader) throws
   static func write(_ value: Value, to writer: inout ProtobufWriter)
 }
 
 /// A kind whose zero is left out, unless the field is optional.
 public protocol ProtobufScalar: ProtobufKind {
   static func isZero(_ value: Value) -> Bool
+}
+
+extension ProtobufScalar {
+  @inlinable public static func merge(into value: inout Value, from reader: inout ProtobufReader) throws {
+    value = try read(from: &reader)
+  }
 }
 
 extension ProtobufScalar where Value: FixedWidthInteger {
@@ -165,7 +173,7 @@ extension ProtobufNested {
     return value
   }
 
-  @inlinable static func merge(into value: inout Value, from reader: inout ProtobufReader) throws {
+  @inlinable public static func merge(into value: inout Value, from reader: inout ProtobufReader) throws {
     let outer = try wireType == .delimited ? reader.enterDelimited() : reader.enterGroup()
     try value.merge(from: &reader)
     reader.leave(to: outer)

@@ -1,0 +1,6 @@
+name: TidyJSON
+language: swift
+dependencies:
+  - path: ../TidyJSON
+    products: [TidyJSON]
+generate: [./generate]

@@ -1,0 +1,2 @@
+// This is meant not to compile.
+let adapter = NoSuchAdapter()
