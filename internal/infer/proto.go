@@ -13,12 +13,13 @@ import (
 // The names of the inferred root, and of the elements of a top-level array. They don't depend on the
 // file's name, so the same data always gives the same schema and shares its builds.
 const (
-	Root = "inferred.Root"
-	Item = "inferred.Item"
+	Package = "inferred"
+	Root    = "Root"
+	Item    = "Item"
 )
 
-// Proto returns the text of a .proto whose Root holds the tree.
-func Proto(tree *input.Node) string {
+// Proto returns the text of a .proto whose Root holds the tree, and the number of its fields.
+func Proto(tree *input.Node) (text string, fields int) {
 	var root slot
 	root.observe(tree)
 	findMaps(&root)
@@ -26,24 +27,25 @@ func Proto(tree *input.Node) string {
 
 	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}}
 	if o := root.object(); o != nil {
-		w.object(o, "Root")
+		w.object(o, Root)
 	} else if root.arrays == 0 {
-		at, name := w.reserve("Root")
-		w.define(at, name, schema.WrapperDirective, w.field(&root, 0, "Root")+" value = 1;")
+		at, name := w.reserve(Root)
+		w.define(at, name, schema.WrapperDirective, w.field(&root, 0, Root)+" value = 1;")
 	} else {
-		at, name := w.reserve("Root")
-		element := w.element(root.element, "Item")
+		at, name := w.reserve(Root)
+		element := w.element(root.element, Item)
 		w.define(at, name, schema.WrapperDirective, "repeated "+element+" items = 1;")
 		if isScalar(element) { // a record must be a message
-			w.helper("Item", schema.WrapperDirective, element+" value = 1;")
+			w.helper(Item, schema.WrapperDirective, element+" value = 1;")
 		}
 	}
-	return "syntax = \"proto3\";\n\npackage inferred;\n" + strings.Join(w.messages, "")
+	return "syntax = \"proto3\";\n\npackage " + Package + ";\n" + strings.Join(w.messages, ""), w.fields
 }
 
 type writer struct {
 	names    schema.Namer
 	messages []string
+	fields   int
 	objects  map[*shape]string
 	// helpers maps the body of a wrapper or a mixed message to its name, so that each is written once.
 	helpers map[string]string
@@ -58,6 +60,7 @@ func (w *writer) reserve(hint string) (int, string) {
 }
 
 func (w *writer) define(at int, name, directive string, lines ...string) {
+	w.fields += len(lines)
 	var text strings.Builder
 	if directive != "" {
 		text.WriteString("\n// " + directive)

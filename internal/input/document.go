@@ -3,6 +3,7 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -173,4 +174,26 @@ func Parse(name string, content []byte, options Options) (*Document, error) {
 		return doc, doc.readJSON(false)
 	}
 	return doc, doc.readTable(options)
+}
+
+// With returns the options, overridden by those that are set in more.
+func (o Options) With(more Options) Options {
+	return Options{
+		cmp.Or(more.Encoding, o.Encoding), cmp.Or(more.Separator, o.Separator),
+		cmp.Or(more.Decimal, o.Decimal), cmp.Or(more.HeaderLine, o.HeaderLine),
+	}
+}
+
+// Find follows a key, or a dotted path of keys, from an object. It returns nil if there is none.
+func (n *Node) Find(path string) *Node {
+	for i := 0; n.Kind == Object && i < len(n.Items); i++ {
+		member := &n.Items[i]
+		if member.Key == path {
+			return member
+		}
+		if rest, ok := strings.CutPrefix(path, member.Key+"."); ok && member.Find(rest) != nil {
+			return member.Find(rest)
+		}
+	}
+	return nil
 }

@@ -16,6 +16,13 @@ import (
 
 const byteOrderMark = "\ufeff"
 
+// Text reads a file that isn't data, such as a .proto, in whichever encoding it was saved.
+func Text(name string, content []byte) (string, error) {
+	doc := &Document{Name: name}
+	err := doc.decodeText(content, "")
+	return doc.text, err
+}
+
 // decodeText turns the file into UTF-8, without the marks that editors put at its ends.
 func (d *Document) decodeText(content []byte, name string) error {
 	found := unicodeEncoding(content)

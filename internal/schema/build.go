@@ -53,12 +53,25 @@ func New(source *Source, roots ...protoreflect.MessageDescriptor) (*Schema, erro
 				source.Name, m.Desc.FullName(), len(m.Fields), MaxFields)
 		}
 	}
-	if total > MaxTotalFields {
-		return nil, badinput.Errorf("%s: the schema has %d fields, and the limit is %d; measure a smaller part of it",
-			source.Name, total, MaxTotalFields)
+	if err := CheckFieldCount(source.Name, total); err != nil {
+		return nil, err
 	}
 	b.assignNames()
 	return b.Schema, nil
+}
+
+// CheckFieldCount refuses a schema with more than MaxTotalFields.
+func CheckFieldCount(file string, total int) error {
+	if total > MaxTotalFields {
+		return badinput.Errorf("%s: the schema has %d fields, and the limit is %d; measure a smaller part of it", file, total, MaxTotalFields)
+	}
+	return nil
+}
+
+// IsWellKnown reports whether the message is one of those that JSON spells in a way of its own.
+func IsWellKnown(desc protoreflect.MessageDescriptor) bool {
+	_, known := wellKnownShapes[desc.Name()]
+	return known && desc.FullName().Parent() == wellKnownPackage
 }
 
 type builder struct {
@@ -96,8 +109,8 @@ func (b builder) message(desc protoreflect.MessageDescriptor) *Message {
 		}
 	}
 
-	if desc.FullName().Parent() == wellKnownPackage {
-		m.Shape, m.WellKnown = wellKnownShapes[desc.Name()]
+	if IsWellKnown(desc) {
+		m.Shape, m.WellKnown = wellKnownShapes[desc.Name()], true
 	}
 	if _, ok := directive(desc, WrapperDirective); ok && len(m.Fields) == 1 {
 		m.Shape = Wrapper

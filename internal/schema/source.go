@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -113,8 +115,10 @@ func (s *Source) Descriptors() *descriptorpb.FileDescriptorSet {
 	return set
 }
 
-func descriptorSet(root protoreflect.FileDescriptor) *descriptorpb.FileDescriptorSet {
-	set := &descriptorpb.FileDescriptorSet{}
+// Files yields the root file and all that it imports, each after its own imports.
+func (s *Source) Files() iter.Seq[protoreflect.FileDescriptor] { return slices.Values(withImports(s.File)) }
+
+func withImports(root protoreflect.FileDescriptor) (files []protoreflect.FileDescriptor) {
 	seen := map[string]bool{}
 	var add func(protoreflect.FileDescriptor)
 	add = func(file protoreflect.FileDescriptor) {
@@ -125,9 +129,17 @@ func descriptorSet(root protoreflect.FileDescriptor) *descriptorpb.FileDescripto
 		for i := range file.Imports().Len() {
 			add(file.Imports().Get(i).FileDescriptor)
 		}
-		set.File = append(set.File, protodesc.ToFileDescriptorProto(file))
+		files = append(files, file)
 	}
 	add(root)
+	return files
+}
+
+func descriptorSet(root protoreflect.FileDescriptor) *descriptorpb.FileDescriptorSet {
+	set := &descriptorpb.FileDescriptorSet{}
+	for _, file := range withImports(root) {
+		set.File = append(set.File, protodesc.ToFileDescriptorProto(file))
+	}
 	return set
 }
 

@@ -40,6 +40,11 @@ type Workload struct {
 	Service   Service
 	Scenarios []Scenario
 
+	// Adapters are the folders of the user's own libraries that the workload file names.
+	Adapters []string
+
+	named []payloadSpec
+
 	Synthetic   bool
 	Inferred    bool
 	Suggestions []string

@@ -1,0 +1,164 @@
+package workload
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"whichwire/internal/bind"
+	"whichwire/internal/format"
+	"whichwire/internal/infer"
+	"whichwire/internal/input"
+	"whichwire/internal/results"
+	"whichwire/internal/schema"
+)
+
+// Options are the command line's say in loading. Each overrides the workload file's key of that name.
+type Options struct {
+	Imports                     []string
+	Message, List, Peek, Unwrap string
+	// Records selects the payloads: all, single, a count, or a name from the workload file.
+	Records []string
+	Reading input.Options
+	// Seed is for fake data. 0 means DefaultSeed.
+	Seed  uint64
+	Stdin io.Reader
+}
+
+// DefaultSeed makes runs repeat unless the user asks otherwise.
+const DefaultSeed = 1
+
+// loader holds what the steps of Load share.
+type loader struct {
+	*file
+	options Options
+	w       *Workload
+	sampler *bind.Sampler
+}
+
+// Load reads an example's name, a workload file, a data file, a .proto, or a .proto and a data file.
+func Load(inputs []string, options Options) (*Workload, error) {
+	f, err := classify(inputs)
+	if err != nil {
+		return nil, err
+	}
+	f.override(options)
+	l := &loader{f, options, &Workload{Name: f.Name, Adapters: f.Adapters, Service: f.Service, Scenarios: f.Scenarios}, bind.NewSampler()}
+	first := l.fromProto
+	if f.Proto == "" {
+		first = l.fromData
+	}
+	for _, step := range []func() error{first, l.findRecords, l.fillLists, l.learn, l.choosePeeks, l.shapeService, l.cutPayloads} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return l.w, nil
+}
+
+func (f *file) override(o Options) {
+	f.Imports = slices.Concat(o.Imports, f.Imports)
+	f.Message, f.List, f.Peek, f.Unwrap = cmp.Or(o.Message, f.Message), cmp.Or(o.List, f.List), cmp.Or(o.Peek, f.Peek), cmp.Or(o.Unwrap, f.Unwrap)
+	f.Reading = f.Reading.With(o.Reading)
+}
+
+func (l *loader) warn(code, format string, args ...any) {
+	l.w.Warnings = append(l.w.Warnings, results.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *loader) readData(name string, reading input.Options) (*input.Document, error) {
+	var content []byte
+	var err error
+	if name == "-" && l.options.Stdin != nil {
+		name = "stdin"
+		content, err = input.ReadAll(name, l.options.Stdin)
+	} else {
+		content, err = l.read(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return input.Parse(name, content, reading)
+}
+
+// readSample reads the main data file, without its envelope.
+func (l *loader) readSample() (*input.Document, error) {
+	doc, err := l.readData(l.Data, l.Reading)
+	if err != nil || l.Unwrap == "" {
+		return doc, err
+	}
+	inner := doc.Root.Find(l.Unwrap)
+	if inner == nil {
+		return nil, l.errorAt(fmt.Errorf("%s has no %q; name a key of its outermost object, or a dotted path", doc.Name, l.Unwrap), "unwrap")
+	}
+	doc.Root = *inner
+	return doc, nil
+}
+
+// fromData infers the schema.
+func (l *loader) fromData() error {
+	if l.Message != "" {
+		return l.errorAt(errors.New("there is no .proto to choose a message from; give one, or leave this out to infer the schema"), "message")
+	}
+	doc, err := l.readSample()
+	if err != nil {
+		return err
+	}
+	if doc.Table != nil {
+		if err := doc.InferTypes(); err != nil {
+			return err
+		}
+	}
+	text, fields := infer.Proto(&doc.Root)
+	if err := schema.CheckFieldCount(doc.Name, fields); err != nil {
+		return err
+	}
+	source, err := schema.Compile(doc.Name, "schema.proto", text, nil)
+	if err != nil {
+		return fmt.Errorf("the schema inferred for %s doesn't compile: %s", doc.Name, err.Error())
+	}
+	l.w.Inferred = true
+	if err := l.model(source, source.File.Messages().ByName(infer.Root)); err != nil {
+		return err
+	}
+	if err := l.bindSample(doc); err != nil {
+		return err
+	}
+	l.w.Suggestions = infer.Suggest(l.w.Schema, l.w.Root, l.w.Data)
+	return nil
+}
+
+func (l *loader) bindSample(doc *input.Document) (err error) {
+	l.w.Warnings = append(l.w.Warnings, doc.Warnings...)
+	l.w.Data, err = l.sampler.Read(doc, l.w.Root, &doc.Root)
+	return err
+}
+
+func (l *loader) learn() error {
+	l.w.Warnings = append(l.w.Warnings, l.sampler.Apply(l.w.Schema)...)
+	if l.w.Synthetic {
+		l.warn("synthetic", "the data is synthetic, so sizes and compression depend on how like yours it is; give a real sample for figures to act on")
+	}
+	if slices.ContainsFunc(l.w.Schema.Messages, (*schema.Message).IsAny) {
+		l.warn("any-holds-protobuf", "the schema has an Any, which in FlatBuffers still holds Protobuf bytes")
+	}
+	return nil
+}
+
+func (l *loader) shapeService() error {
+	s := &l.w.Service
+	s.Routes = Routes{
+		List: cmp.Or(s.Routes.List, "/records"), Get: cmp.Or(s.Routes.Get, "/records/{id}"),
+		Save: cmp.Or(s.Routes.Save, "/records"), Validate: cmp.Or(s.Routes.Validate, "/records/validate"),
+	}
+	s.Paging.Start, s.Paging.Limit = cmp.Or(s.Paging.Start, "start"), cmp.Or(s.Paging.Limit, "limit")
+	for mediaType, name := range s.MediaTypes {
+		if _, known := format.Named(name); !known {
+			return l.errorAt(fmt.Errorf("%q isn't a format; choose from %s", name, strings.Join(format.Names(), ", ")), "media_types", mediaType)
+		}
+	}
+	return l.locate(l.w.CheckService())
+}
