@@ -73,7 +73,7 @@ func (m *Model) isTree(message *schema.Message, f *schema.Field) bool {
 
 func typeable(message *schema.Message) bool {
 	if message.Shape != schema.Record {
-		return isAlias(message) || message.Shape == schema.Timestamp
+		return isAlias(message) && wrapperDepth(message) <= maxWrappers || message.Shape == schema.Timestamp
 	}
 	// Most libraries match keys whatever their case, and differ in which field then wins.
 	folded := map[string]bool{}
@@ -85,6 +85,16 @@ func typeable(message *schema.Message) bool {
 		folded[key] = true
 	}
 	return true
+}
+
+// maxWrappers bounds types such as [][][]T. The time that sonic takes to compile one doubles with each level.
+const maxWrappers = 8
+
+func wrapperDepth(message *schema.Message) (depth int) {
+	for ; message != nil && message.Shape == schema.Wrapper && depth <= maxWrappers; depth++ {
+		message = message.Fields[0].Message
+	}
+	return depth
 }
 
 // taggable reports whether every library's tag syntax can name the key.

@@ -1,16 +1,17 @@
 package golang_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"slices"
 	"testing"
-	"time"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"whichwire/internal/child"
 	gen "whichwire/internal/codegen/golang"
 	"whichwire/internal/format"
 	"whichwire/internal/runner"
@@ -22,7 +23,8 @@ import (
 
 // probe talks to testdata/probe, which documents the answer.
 type probe struct {
-	*runner.Session
+	questions *json.Encoder
+	answers   *json.Decoder
 	workload  *workload.Workload
 	libraries []runner.Library
 }
@@ -52,18 +54,22 @@ func startProbe(t *testing.T, w *workload.Workload) *probe {
 	if err != nil {
 		t.Fatal(err)
 	}
-	session, err := program.Start(t.Context())
-	if err != nil {
+	// A runner.Session would refuse lines as long as these.
+	cmd := child.Command(t.Context(), nil, program.Command...)
+	cmd.Stderr = os.Stderr
+	stdin, _ := cmd.StdinPipe()
+	stdout, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(session.Close)
-	return &probe{session, w, listing.Libraries}
+	t.Cleanup(func() { _ = cmd.Wait() })
+	return &probe{json.NewEncoder(stdin), json.NewDecoder(stdout), w, listing.Libraries}
 }
 
 func (p *probe) ask(t *testing.T, library runner.Library, m *schema.Message, data []byte) (a answer) {
 	t.Helper()
 	question := map[string]any{"Library": library.Name, "Message": m.Ident.Pascal, "Data": data}
-	if err := p.Ask(question, &a, 2*time.Minute); err != nil {
+	if err := errors.Join(p.questions.Encode(question), p.answers.Decode(&a)); err != nil {
 		t.Fatalf("%s on %s: %v", library.Name, m.Ident.Pascal, err)
 	}
 	return a
