@@ -54,15 +54,17 @@ var textKinds = map[string]textMaker{
 	"uuid":       plain((*gofakeit.Faker).UUID),
 	"version":    plain((*gofakeit.Faker).AppVersion),
 	"token":      plain(func(f *gofakeit.Faker) string { return fmt.Sprintf("%016x%016x", f.Uint64(), f.Uint64()) }),
-	"status":     plain(func(f *gofakeit.Faker) string { return f.RandomString([]string{"active", "pending", "closed", "draft"}) }),
-	"iban":       pattern("DE####################"),
-	"code":       pattern("??-#####"),
-	"date":       dated(time.DateOnly),
-	"datetime":   dated(time.RFC3339),
-	"word":       func(g *generator, _ *schema.Field, _ Hint) string { return g.word() },
-	"title":      prose(15, 40),
-	"sentence":   prose(40, 90),
-	"paragraph":  prose(120, 400),
+	"status": plain(func(f *gofakeit.Faker) string {
+		return f.RandomString([]string{"active", "pending", "closed", "draft"})
+	}),
+	"iban":      pattern("DE####################"),
+	"code":      pattern("??-#####"),
+	"date":      dated(time.DateOnly),
+	"datetime":  dated(time.RFC3339),
+	"word":      func(g *generator, _ *schema.Field, _ Hint) string { return g.word() },
+	"title":     prose(15, 40),
+	"sentence":  prose(40, 90),
+	"paragraph": prose(120, 400),
 }
 
 // kindsByWord picks a kind of text from a field's name. Later words win, as in "owner_email".

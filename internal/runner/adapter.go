@@ -1,5 +1,7 @@
 package runner
 
+import "time"
+
 // AdapterManifest is the name of the file that makes a folder an Adapter.
 const AdapterManifest = "whichwire-adapter.yaml"
 
@@ -16,6 +18,8 @@ type Adapter struct {
 	Generate []string `yaml:"generate"`
 	// Run makes the folder a whole runner: the command that speaks the protocol.
 	Run []string `yaml:"run"`
+	// WarmUp is the least that each launch of a whole runner warms up.
+	WarmUp time.Duration `yaml:"warm_up"`
 }
 
 // Dependency is a package from a registry or a git URL at Version, or from the local folder Path.

@@ -19,6 +19,8 @@ type Language struct {
 	Name string
 	// Standard names its standard JSON library, the default baseline.
 	Standard string
+	// TakesAdapters is true where Build compiles in Request.Adapters.
+	TakesAdapters bool
 	// WarmUp is the least that a launch runs before its times may count as settled.
 	WarmUp WarmUp
 	// Probe returns the toolchain's version, or an *Unavailable.

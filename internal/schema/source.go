@@ -116,7 +116,9 @@ func (s *Source) Descriptors() *descriptorpb.FileDescriptorSet {
 }
 
 // Files yields the root file and all that it imports, each after its own imports.
-func (s *Source) Files() iter.Seq[protoreflect.FileDescriptor] { return slices.Values(withImports(s.File)) }
+func (s *Source) Files() iter.Seq[protoreflect.FileDescriptor] {
+	return slices.Values(withImports(s.File))
+}
 
 func withImports(root protoreflect.FileDescriptor) (files []protoreflect.FileDescriptor) {
 	seen := map[string]bool{}

@@ -22,6 +22,7 @@ import (
 
 // Language is the toolchain entry for .NET.
 var Language = runner.Language{
+	TakesAdapters: true,
 	Name:     "dotnet",
 	Standard: "System.Text.Json",
 	// The runtime starts to count calls 100 ms after it last met new code. A method is then compiled

@@ -17,6 +17,7 @@ const name = "go"
 
 // Language is Go's toolchain entry.
 var Language = runner.Language{
+	TakesAdapters: true,
 	Name:        name,
 	Standard:    "encoding/json",
 	WarmUp:      runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},

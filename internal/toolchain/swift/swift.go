@@ -17,6 +17,7 @@ import (
 
 // Language is Swift's toolchain entry.
 var Language = runner.Language{
+	TakesAdapters: true,
 	Name:     "swift",
 	Standard: "Codable",
 	WarmUp:   runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/badinput"
+	"whichwire/internal/compress"
+	"whichwire/internal/format"
+	"whichwire/internal/measure"
+	"whichwire/internal/workload"
+)
+
+// measureFlags are the flags of every command that produces results.
+type measureFlags struct {
+	inputFlags
+	outputFlags
+	formats, compressions, libraries []string
+	quick, thorough                  bool
+}
+
+func (f *measureFlags) register(cmd *cobra.Command) {
+	f.inputFlags.register(cmd)
+	f.registerAdapters(cmd)
+	f.outputFlags.register(cmd)
+	choiceList(cmd, &f.formats, "format", "only these formats", format.Names())
+	choiceList(cmd, &f.compressions, "compression", "only these compressions", compress.Names())
+	cmd.Flags().StringSliceVar(&f.libraries, "library", nil, "only these libraries, by `NAME`")
+	cmd.Flags().BoolVar(&f.quick, "quick", false, "measure briefly; the figures are rough")
+	cmd.Flags().BoolVar(&f.thorough, "thorough", false, "measure for longer")
+	cmd.MarkFlagsMutuallyExclusive("quick", "thorough")
+}
+
+// choiceList adds a comma-separated flag, with help and completion for its choices.
+func choiceList(cmd *cobra.Command, target *[]string, name, help string, choices []string) {
+	cmd.Flags().StringSliceVar(target, name, nil, help+", as a `LIST` of: "+strings.Join(choices, ", "))
+	complete(cmd, name, choices)
+}
+
+// complete offers a flag's choices to the shell.
+func complete(cmd *cobra.Command, flag string, choices []string) {
+	// This fails only for a flag that doesn't exist, which the completion test would show.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// checkChoices refuses a flag's value that isn't among its choices.
+func checkChoices(flag string, choices []string, given ...string) error {
+	for _, name := range given {
+		if !slices.Contains(choices, name) {
+			return badinput.Errorf("--%s: %q is unknown; choose from %s", flag, name, strings.Join(choices, ", "))
+		}
+	}
+	return nil
+}
+
+func (f *measureFlags) effort() measure.Effort {
+	switch {
+	case f.quick:
+		return measure.Quick
+	case f.thorough:
+		return measure.Thorough
+	default:
+		return measure.Default
+	}
+}
+
+// prepare checks the flags and loads the inputs, before any time is spent measuring.
+func (f *measureFlags) prepare(cmd *cobra.Command, inputs []string) (*workload.Workload, measure.Options, error) {
+	o, err := f.options(nil)
+	if err != nil {
+		return nil, o, err
+	}
+	w, err := f.load(cmd.Context(), inputs)
+	if err != nil {
+		return nil, o, err
+	}
+	if o, err = f.options(w); err != nil {
+		return nil, o, err
+	}
+	return w, o, f.checkOut()
+}
+
+// options turns the flags into a stage's options. w is nil for a target with no INPUT.
+func (f *measureFlags) options(w *workload.Workload) (o measure.Options, err error) {
+	o = measure.Options{
+		Formats: f.formats, Compressions: f.compressions, Libraries: f.libraries,
+		Effort: f.effort(), Seed: f.Seed, Progress: display.Report,
+	}
+	if w != nil {
+		o.Payloads = w.Payloads
+	}
+	if err := cmp.Or(checkChoices("format", format.Names(), f.formats...), checkChoices("compression", compress.Names(), f.compressions...)); err != nil {
+		return o, err
+	}
+	o.Adapters, err = f.adapters(w)
+	return o, err
+}

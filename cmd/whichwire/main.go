@@ -1,0 +1,96 @@
+// Whichwire measures what an API would gain by leaving JSON, on its own data.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/badinput"
+	"whichwire/internal/machine"
+	"whichwire/internal/progress"
+	"whichwire/internal/report"
+)
+
+// Exit statuses. Scripts rely on them.
+const (
+	exitFailed      = 1 // nothing could be measured, or a threshold failed
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// display shows progress on stderr. Clear it before printing.
+var display = progress.NewDisplay(os.Stderr)
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	// Children are in process groups of their own, so a closed terminal must reach them through us too.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	root, started := rootCommand(), false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	display.Clear()
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		complain("interrupted")
+		return exitInterrupted
+	case !started:
+		complain(fmt.Sprintf("%s; see `%s --help`", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath()))
+		return exitBadInput
+	case badinput.Is(err):
+		complain(err.Error())
+		return exitBadInput
+	default:
+		complain(err.Error())
+		return exitFailed
+	}
+}
+
+func complain(message string) {
+	for i, line := range strings.Split(message, "\n") {
+		if i == 0 {
+			line = "whichwire: " + line
+		}
+		fmt.Fprintln(os.Stderr, report.Visible(line))
+	}
+}
+
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "whichwire",
+		Short: "Measure what your API would gain by leaving JSON",
+		Long: `whichwire compares JSON, Protobuf, FlatBuffers, CBOR and MessagePack on your own data: size, codec
+time in real libraries, end-to-end time on mobile networks, and cost under load. Then it says what to do.
+
+` + inputHelp,
+		Example: `  whichwire run                                  the built-in bank example
+  whichwire run reply.json                       your own API reply
+  whichwire run api.proto --message Order        your own schema, with fake data`,
+		Version: machine.Version(), SilenceErrors: true, SilenceUsage: true,
+	}
+	root.AddCommand(
+		sizeCommand(),
+		codecCommand(),
+		encodeCommand(),
+		decodeCommand(),
+		schemaCommand(),
+		doctorCommand(),
+	)
+	return root
+}

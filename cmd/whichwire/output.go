@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/badinput"
+	"whichwire/internal/machine"
+	"whichwire/internal/report"
+	"whichwire/internal/results"
+	"whichwire/internal/target"
+	"whichwire/internal/workload"
+)
+
+const defaultOut = "whichwire-out"
+
+// outputFlags say where results go.
+type outputFlags struct {
+	json bool
+	out  string
+}
+
+func (f *outputFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the results as JSON, not as tables")
+	cmd.Flags().StringVar(&f.out, "out", defaultOut, "`DIR` for results.json and report.html")
+}
+
+// checkOut finds an unusable folder before the measuring, not after.
+func (f *outputFlags) checkOut() error {
+	err := os.MkdirAll(f.out, 0o755)
+	var probe *os.File
+	if err == nil {
+		probe, err = os.CreateTemp(f.out, ".probe-")
+	}
+	if err != nil {
+		return badinput.Errorf("--out: %v; name a folder that you can write to", err)
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// collect puts a stage's rows together with what was measured, and where. w may be nil.
+func (f *measureFlags) collect(w *workload.Workload, rows results.Rows) *results.Results {
+	r := &results.Results{Version: results.Version, Environment: machine.Describe(rows)}
+	r.Environment.Command, r.Environment.Effort, r.Environment.Seed = commandLine(os.Args[1:]), string(f.effort()), f.Seed
+	if w != nil {
+		r.Workload = w.Describe()
+		r.Add(results.Rows{Warnings: w.Warnings})
+	}
+	r.Add(rows)
+	return r
+}
+
+// finish shows and saves the results, even those of a stage that ended in stageErr. It returns the
+// command's error.
+func (f *outputFlags) finish(cmd *cobra.Command, r *results.Results, stageErr error) error {
+	display.Clear()
+	if stageErr != nil && !r.Measured() {
+		return stageErr
+	}
+	if errors.Is(stageErr, context.Canceled) {
+		r.Warnings = append(r.Warnings, results.Warning{Code: "interrupted", Message: "the run was interrupted, so these are only the rows measured until then"})
+	}
+	// Files come first: a closed pipe on stdout must not lose the run.
+	saveErr := errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
+	report.Warnings(cmd.ErrOrStderr(), r.Warnings)
+	show := report.Terminal
+	if f.json {
+		show = results.Write
+	}
+	if err := errors.Join(show(cmd.OutOrStdout(), r), saveErr); err != nil {
+		return err
+	}
+	cmd.PrintErrf("Wrote %s and %s\n", filepath.Join(f.out, "results.json"), filepath.Join(f.out, "report.html"))
+	if stageErr == nil && !r.Measured() {
+		return fmt.Errorf("nothing could be measured: %s", whyNothing(r))
+	}
+	return stageErr
+}
+
+func whyNothing(r *results.Results) string {
+	switch {
+	case len(r.Failed) > 0:
+		return r.Failed[0].What + ": " + r.Failed[0].Reason
+	case len(r.Skipped) > 0:
+		return r.Skipped[0].What + ": " + r.Skipped[0].Reason + "; " + r.Skipped[0].Remedy
+	default:
+		return "no library passes the filters; widen --format or --library"
+	}
+}
+
+// saveAs replaces a file whole or not at all.
+func saveAs(dir, name string, r *results.Results, write func(io.Writer, *results.Results) error) error {
+	var content bytes.Buffer
+	if err := errors.Join(write(&content, r), os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	partial := filepath.Join(dir, fmt.Sprintf(".%s.%d", name, os.Getpid()))
+	if err := os.WriteFile(partial, content.Bytes(), 0o644); err != nil {
+		return err
+	}
+	return os.Rename(partial, filepath.Join(dir, name))
+}
+
+var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// commandLine writes the arguments, less their secrets, so that a POSIX shell reads them back as they were.
+func commandLine(arguments []string) string {
+	words := []string{"whichwire"}
+	for _, argument := range target.RedactArguments(arguments) {
+		if !shellSafe.MatchString(argument) {
+			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+		}
+		words = append(words, argument)
+	}
+	return strings.Join(words, " ")
+}

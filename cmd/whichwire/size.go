@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/measure"
+)
+
+func sizeCommand() *cobra.Command {
+	var flags measureFlags
+	cmd := &cobra.Command{
+		Use:   "size INPUT...",
+		Short: "Bytes per format and compression",
+		Long:  "Measures each payload's bytes in every format, raw and compressed. It compiles nothing.\n\n" + inputHelp,
+		Example: `  whichwire size reply.json
+  whichwire size beers --records single,10,100 --compression none,gzip`,
+		RunE: func(cmd *cobra.Command, inputs []string) error {
+			w, options, err := flags.prepare(cmd, inputs)
+			if err != nil {
+				return err
+			}
+			rows, err := measure.Size(cmd.Context(), options)
+			return flags.finish(cmd, flags.collect(w, rows), err)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
