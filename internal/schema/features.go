@@ -2,6 +2,7 @@ package schema
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -14,15 +15,23 @@ func Features(s *Schema, m *Message, values []Value) map[string]int {
 	found := features{}
 	for _, message := range s.Messages {
 		found.atLeast("fields", len(message.Fields))
-		found.count("any", message.IsAny())
 		for _, f := range message.Fields {
 			found.count("groups", f.Group)
 		}
 	}
+	found.count("any", reachesAny(m, map[*Message]bool{}))
 	for _, v := range values {
 		found.message(m, v, levels{})
 	}
 	return found
+}
+
+func reachesAny(m *Message, seen map[*Message]bool) bool {
+	if m == nil || seen[m] {
+		return false
+	}
+	seen[m] = true
+	return m.IsAny() || slices.ContainsFunc(m.Fields, func(f *Field) bool { return reachesAny(f.Message, seen) })
 }
 
 type features map[string]int

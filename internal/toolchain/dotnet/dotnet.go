@@ -23,8 +23,8 @@ import (
 // Language is the toolchain entry for .NET.
 var Language = runner.Language{
 	TakesAdapters: true,
-	Name:     "dotnet",
-	Standard: "System.Text.Json",
+	Name:          "dotnet",
+	Standard:      "System.Text.Json",
 	// The runtime starts to count calls 100 ms after it last met new code. A method is then compiled
 	// again with probes after 30 calls, and at the top tier after 30 more, each time on a background
 	// thread. The probed code is slow and level, so times alone would pass for settled too early.

@@ -18,12 +18,12 @@ const name = "go"
 // Language is Go's toolchain entry.
 var Language = runner.Language{
 	TakesAdapters: true,
-	Name:        name,
-	Standard:    "encoding/json",
-	WarmUp:      runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
-	Probe:       probe,
-	Build:       build,
-	BuildServer: buildServer,
+	Name:          name,
+	Standard:      "encoding/json",
+	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
+	Probe:         probe,
+	Build:         build,
+	BuildServer:   buildServer,
 }
 
 // environment keeps settings meant for the user's own project, or for cross-compiling, out of our builds.

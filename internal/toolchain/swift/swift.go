@@ -18,10 +18,10 @@ import (
 // Language is Swift's toolchain entry.
 var Language = runner.Language{
 	TakesAdapters: true,
-	Name:     "swift",
-	Standard: "Codable",
-	WarmUp:   runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
-	Probe:    probe,
+	Name:          "swift",
+	Standard:      "Codable",
+	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
+	Probe:         probe,
 	Build: func(ctx context.Context, req runner.Request) (*runner.Program, error) {
 		return build(ctx, req, runnerProduct)
 	},

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/report"
+	"whichwire/internal/runner"
+	"whichwire/internal/toolchain"
+)
+
+func doctorCommand() *cobra.Command {
+	var flags inputFlags
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Which toolchains were found, and how to get the others",
+		Long:  "Lists the toolchains on PATH. Only Go is needed; each of the others adds rows.",
+		Example: `  whichwire doctor
+  whichwire doctor --adapter ./my-library`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			adapters, err := flags.adapters(nil)
+			if err != nil {
+				return err
+			}
+			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			row := func(name, state, detail string) {
+				_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", name, state, report.Visible(detail))
+			}
+			for _, tool := range toolchain.Tools() {
+				display.Report("Looking for toolchains", 0, 0)
+				var missing *runner.Unavailable
+				switch version, err := tool.Probe(cmd.Context()); {
+				case err == nil:
+					row(tool.Name, "found", version)
+				case errors.As(err, &missing):
+					row(tool.Name, "missing", missing.Error())
+				default:
+					row(tool.Name, "broken", err.Error())
+				}
+			}
+			for _, adapter := range adapters {
+				row(adapter.Name, "adapter", adapter.Language+", in "+adapter.Dir)
+			}
+			if cache, err := runner.CacheDir(); err != nil {
+				row("cache", "missing", err.Error())
+			} else {
+				row("cache", "found", cache+" holds generated source, builds and libraries; it is safe to delete")
+			}
+			display.Clear()
+			return errors.Join(table.Flush(), cmd.Context().Err())
+		},
+	}
+	flags.registerAdapters(cmd)
+	return cmd
+}
