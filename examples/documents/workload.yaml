@@ -15,8 +15,7 @@ fake:
   Price.categoryA: {template: "##.##"}
   Price.categoryB: {template: "##.##"}
   Price.categoryC: {template: "##.##"}
-  Owner.uuid: {template: "??##-####"}
-  Owner.secret: {template: "??#??#?#"}
+  Owner.secret: {template: "??#??#?#??"}
   Transaction.type: {values: [sale, refund, order]}
   Transaction.uuid: {template: "??##-####"}
   Transaction.pointCode: {template: "P###"}
