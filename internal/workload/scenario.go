@@ -77,18 +77,17 @@ func (s Scenario) Check() error {
 
 // CheckScenarios checks the workload file's scenarios against its payloads.
 func (w *Workload) CheckScenarios() error {
-	var payloads, names []string
-	for _, p := range w.Payloads {
-		payloads = append(payloads, p.Name)
-	}
+	var names []string
 	for i, s := range w.Scenarios {
 		if s.Name == "" || slices.Contains(names, s.Name) {
 			return badinput.Errorf("scenario %d: its name is missing or taken; give each its own", i+1)
 		}
 		names = append(names, s.Name)
 		err := s.Check()
-		if err == nil {
-			err = checkAmong("payload", s.Payloads, payloads)
+		for _, name := range s.Payloads {
+			if err == nil {
+				_, err = w.Payload(name)
+			}
 		}
 		if err != nil {
 			return badinput.Errorf("scenario %q: %w", s.Name, err)

@@ -24,6 +24,7 @@ type offering struct {
 
 // driveService measures the built-in service.
 func (s *stage) driveService(settings []Setting) error {
+	s.grpc = slices.ContainsFunc(settings, func(setting Setting) bool { return setting.Transport == loadgen.GRPC })
 	offer, err := s.survey()
 	if s.skipUnavailable("load with the "+s.Server+" server", err) {
 		return nil
@@ -77,7 +78,11 @@ func (s *stage) survey() (offering, error) {
 }
 
 func (s *stage) serverOptions() server.Options {
-	return server.Options{Language: s.Server, Store: s.Store, Router: s.Router, Listen: s.Listen, Adapters: s.Adapters}
+	options := server.Options{Language: s.Server, Store: s.Store, Router: s.Router, Listen: s.Listen, Adapters: s.Adapters}
+	if s.grpc {
+		options.GRPCListen = ":0"
+	}
+	return options
 }
 
 // skipUnavailable adds a skipped row, and returns true, if err says that something isn't on offer.

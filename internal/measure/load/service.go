@@ -51,9 +51,6 @@ func (s *stage) serve(trials []*trial) (*service, error) {
 	if options.Floor = first.isFloor(); !options.Floor {
 		options.Libraries = []string{first.library}
 	}
-	if first.Transport == loadgen.GRPC {
-		options.GRPCListen = ":0"
-	}
 	process, err := server.Start(s.ctx, s.workload, options)
 	switch {
 	case s.ctx.Err() != nil && err != nil, badinput.Is(err):

@@ -129,66 +129,6 @@ func shapes(s workload.Scenario) []loadgen.Shape {
 	return list
 }
 
-// payloadGroups returns settings that have only their Operation and Payloads.
-func payloadGroups(w *workload.Workload, s workload.Scenario, asked []workload.Payload) ([]Setting, error) {
-	if w == nil {
-		if slices.ContainsFunc(s.Operations, isWrite) {
-			return nil, badinput.Errorf("--operation: with no INPUT there are no records to send; name an input, or leave the flag out")
-		}
-		return []Setting{{Operation: contract.Get, Payloads: []workload.Payload{{Name: "all"}}}}, nil
-	}
-	var groups []Setting
-	var reads []string
-	for _, operation := range unique(s.Operations) {
-		if operation != contract.List && len(w.Records) == 0 {
-			return nil, badinput.Errorf("--operation %s: the data has no records; use list, or other data", operation)
-		}
-		if isWrite(operation) {
-			groups = append(groups, Setting{Operation: operation, Payloads: []workload.Payload{singleRecords(w)}})
-		} else {
-			reads = append(reads, operation)
-		}
-	}
-	if len(reads) == 0 && len(groups) > 0 {
-		return groups, nil
-	}
-
-	payloads := orElse(asked, w.Payloads[:1])
-	if len(s.Payloads) > 0 {
-		var err error
-		if payloads, err = scenarioPayloads(w, s); err != nil {
-			return nil, err
-		}
-	}
-	if len(reads) > 0 {
-		payloads = readBy(w, reads, payloads)
-	}
-	if len(s.Payloads) == 0 {
-		for _, p := range payloads {
-			groups = append(groups, Setting{Operation: p.Operation, Payloads: []workload.Payload{p}})
-		}
-		return groups, nil
-	}
-	var operations []string
-	for _, p := range payloads {
-		operations = append(operations, p.Operation)
-	}
-	return append(groups, Setting{Operation: strings.Join(unique(operations), "+"), Payloads: payloads}), nil
-}
-
-// readBy keeps the payloads that the operations return, and finds one for an operation that has none.
-func readBy(w *workload.Workload, operations []string, payloads []workload.Payload) []workload.Payload {
-	kept := slices.DeleteFunc(slices.Clone(payloads), func(p workload.Payload) bool { return !slices.Contains(operations, p.Operation) })
-	spare := slices.Concat(w.Payloads, []workload.Payload{singleRecords(w), wholeList(w)})
-	for _, operation := range operations {
-		returned := func(p workload.Payload) bool { return p.Operation == operation }
-		if !slices.ContainsFunc(kept, returned) {
-			kept = append(kept, spare[slices.IndexFunc(spare, returned)])
-		}
-	}
-	return kept
-}
-
 func orElse[T any](list, fallback []T) []T {
 	if len(list) == 0 {
 		return fallback

@@ -25,6 +25,8 @@ type stage struct {
 	workload *workload.Workload
 	// deadline is when the budget runs out. It is zero where there is none.
 	deadline time.Time
+	// grpc is true where any setting needs it. Every transport then meets the same build of the service.
+	grpc bool
 	// left counts the trials that haven't finished, of total.
 	left, total int
 
