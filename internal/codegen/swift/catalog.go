@@ -17,16 +17,15 @@ func Catalog(w *workload.Workload) []byte {
 	s.line("public func catalog() -> Harness.Catalog {")
 	var names []string
 	for i, m := range w.Messages() {
-		path := w.Peeks[m]
-		read := "_ in nil"
-		if len(path) > 0 {
-			read = "$0" + peekChain(m, path)
+		inModel, inJSON := "_ in nil", "nil"
+		if path := w.Peeks[m]; len(path) > 0 {
+			inModel, inJSON = "$0"+peekChain(path), jsonPath(m, path)
 		}
 		names = append(names, fmt.Sprintf("message%d", i))
 		s.line("let %s = Harness.Message<%s>(", names[i], messageType(m))
 		s.line("%s,", Literal(m.Ident.Pascal))
-		s.line("jsonPath: %s,", jsonPath(m, path))
-		s.line("read: { %s }", read)
+		s.line("jsonPath: %s,", inJSON)
+		s.line("read: { %s }", inModel)
 		s.line(")")
 	}
 	s.line("let records = Harness.Records(")
@@ -77,12 +76,9 @@ func (s *source) records(w *workload.Workload) {
 }
 
 // peekChain follows a path through the models, as in .tasks.first?.id.
-func peekChain(m *schema.Message, path schema.Path) string {
+func peekChain(path schema.Path) string {
 	var chain strings.Builder
 	for _, f := range path {
-		if m.Shape == schema.Timestamp {
-			chain.WriteString(".sinceUnixEpoch")
-		}
 		chain.WriteString("." + member(f.Ident))
 		if f.List {
 			chain.WriteString(".first")
@@ -90,27 +86,16 @@ func peekChain(m *schema.Message, path schema.Path) string {
 		if f.List || f.Optional {
 			chain.WriteString("?")
 		}
-		m = f.Message
-	}
-	if path.Last().Enum != nil {
-		chain.WriteString(".number")
 	}
 	return strings.TrimSuffix(chain.String(), "?")
 }
 
-// jsonPath follows it through JSON, or is nil where that takes more than keys and first elements.
+// jsonPath follows it through JSON, where a Wrapper leaves no trace.
 func jsonPath(m *schema.Message, path schema.Path) string {
-	if len(path) == 0 || path.Last().Enum != nil {
-		return "nil"
-	}
 	var steps []string
 	for _, f := range path {
-		switch m.Shape {
-		case schema.Record:
+		if m.Shape == schema.Record {
 			steps = append(steps, ".member("+Literal(f.Key)+")")
-		case schema.Wrapper:
-		default:
-			return "nil"
 		}
 		if f.List {
 			steps = append(steps, ".first")

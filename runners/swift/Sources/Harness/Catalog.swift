@@ -31,7 +31,7 @@ public struct Message<Model: WireModel>: AnyMessage {
   public let name: String
   /// Reads the peek path from a decoded model.
   public let read: (Model) -> Peeked
-  /// The same path through JSON, where keys and first elements alone can follow it.
+  /// The same path through JSON. It is nil where the message has nothing to peek at.
   let jsonPath: JSONPath?
 
   public init(_ name: String, jsonPath: JSONPath?, read: @escaping (Model) -> Peeked) {

@@ -3,15 +3,21 @@ import Foundation
 /// Writes Protobuf from the last byte to the first. A nested message's length is then known when
 /// its prefix is due, so no pass is spent on sizes.
 public struct ProtobufWriter {
-  private var storage = UnsafeMutableRawPointer.allocate(byteCount: 1024, alignment: 1)
-  private var capacity = 1024
+  private static let firstCapacity = 1024
+
+  private var storage = resize(nil, to: firstCapacity)
+  private var capacity = firstCapacity
   /// The bytes written so far, which fill the end of the storage.
   @usableFromInline private(set) var count = 0
 
-  /// Returns the bytes and frees the storage. It must be called exactly once.
+  /// Returns the bytes and gives up the storage. It must be called exactly once.
   func finish() -> Data {
-    defer { storage.deallocate() }
-    return Data(bytes: storage + capacity - count, count: count)
+    let start = storage + capacity - count
+    if capacity > Self.firstCapacity {
+      return Data(bytesNoCopy: start, count: count, deallocator: .custom { [storage] _, _ in free(storage) })
+    }
+    defer { free(storage) }
+    return Data(bytes: start, count: count)
   }
 
   @inlinable @inline(__always)
@@ -76,9 +82,14 @@ public struct ProtobufWriter {
   @inline(never)
   private mutating func grow(toFit size: Int) {
     let larger = 2 * (count + size)
-    let fresh = UnsafeMutableRawPointer.allocate(byteCount: larger, alignment: 1)
-    (fresh + larger - count).copyMemory(from: storage + capacity - count, byteCount: count)
-    storage.deallocate()
-    (storage, capacity) = (fresh, larger)
+    storage = resize(storage, to: larger)
+    (storage + larger - count).copyMemory(from: storage + capacity - count, byteCount: count)
+    capacity = larger
   }
+}
+
+/// Growing in place keeps the heap from swelling and being handed back to the system on every message.
+private func resize(_ storage: UnsafeMutableRawPointer?, to size: Int) -> UnsafeMutableRawPointer {
+  guard let resized = realloc(storage, size) else { fatalError("out of memory") }
+  return resized
 }
