@@ -64,7 +64,7 @@ func TestGrpcurlThroughReflection(t *testing.T) {
 	if key == nil {
 		t.Fatal(out)
 	}
-	mustContain(t, string(s.Get(t, "/records/"+key[1]).Bytes), "From grpcurl")
+	mustContain(t, string(s.Get(t, "/reports/"+key[1]).Bytes), "From grpcurl")
 	for _, c := range [][3]string{
 		{`{"limit": 1, "offset": ` + key[1] + "}", "docs.DocumentService/GetAllByLimitAndOffset", "From grpcurl"},
 		{`{"id": "` + key[1] + `"}`, "whichwire.v1.Records/Get", "From grpcurl"},

@@ -65,7 +65,7 @@ func testPaging(t *testing.T, s *Service) {
 		t.Errorf("an empty page is %s", body)
 	}
 	for _, f := range s.Formats() {
-		s.Expect(t, fmt.Sprintf("/records/%d", n-1), f, w.Record, w.Records[n-1])
+		s.Expect(t, fmt.Sprintf("/beers/%d", n-1), f, w.Record, w.Records[n-1])
 	}
 }
 
@@ -106,7 +106,7 @@ func testNegotiation(t *testing.T, s *Service) {
 }
 
 func testHeaders(t *testing.T, s *Service) {
-	for _, path := range []string{"/beers", "/records/0"} {
+	for _, path := range []string{"/beers", "/beers/0"} {
 		reply := s.Get(t, path)
 		if vary := reply.Header.Get("Vary"); vary != "Accept, Accept-Encoding" {
 			t.Errorf("%s: Vary is %q", path, vary)
@@ -130,7 +130,7 @@ func testProblems(t *testing.T, s *Service) {
 			t.Errorf("%s: %q doesn't name the parameter", query, detail)
 		}
 	}
-	for _, path := range []string{"/nowhere", "/beers/1", "/records/100000", "/records/-1", "/records/x", "/records/01", "/records/0/more"} {
+	for _, path := range []string{"/nowhere", "/beers/100000", "/beers/-1", "/beers/x", "/beers/01", "/beers/0/more"} {
 		s.Get(t, path).Problem(t, http.StatusNotFound)
 	}
 	s.Do(t, http.MethodDelete, "/beers", nil).Problem(t, http.StatusMethodNotAllowed)
