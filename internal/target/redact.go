@@ -28,10 +28,10 @@ func (t *Target) Redact(text string) string {
 }
 
 // RedactArguments returns a command line that is fit for a results file: without the values of
-// --header, or the user, password and query of --target.
+// --header, or the user, password and query of --target and --store.
 func RedactArguments(arguments []string) []string {
 	arguments = slices.Clone(arguments)
-	for flag, redact := range map[string]func(string) string{"--header": redactHeader, "--target": redactURL} {
+	for flag, redact := range map[string]func(string) string{"--header": redactHeader, "--target": redactURL, "--store": redactURL} {
 		for i, argument := range arguments {
 			if value, joined := strings.CutPrefix(argument, flag+"="); joined {
 				arguments[i] = flag + "=" + redact(value)
