@@ -91,6 +91,8 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 		encodeCommand(),
 		decodeCommand(),
 		schemaCommand(),
+		reportCommand(),
+		compareCommand(),
 		doctorCommand(),
 	)
 	return root

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/badinput"
+	"whichwire/internal/compare"
+	"whichwire/internal/report"
+	"whichwire/internal/results"
+	"whichwire/internal/units"
+)
+
+type compareFlags struct {
+	stages    []string
+	threshold string
+	json      bool
+}
+
+func compareCommand() *cobra.Command {
+	var flags compareFlags
+	cmd := &cobra.Command{
+		Use:   "compare OLD NEW",
+		Short: "What changed between two results files",
+		Long: `Lists the changes that noise can't explain, the rows that only one run has, and new failures.
+With --threshold it exits 1 on a regression, so that CI can guard a payload's size or a codec's time.`,
+		Example: `  whichwire compare old.json new.json
+  whichwire compare old.json new.json --stage size --threshold 5%`,
+		Args: cobra.ExactArgs(2),
+		RunE: flags.run,
+	}
+	choiceList(cmd, &flags.stages, "stage", "only these stages", compare.Stages)
+	cmd.Flags().StringVar(&flags.threshold, "threshold", "", "exit 1 if a figure grew by more than this `PERCENT`, a row is gone, or something newly fails")
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print the changes as JSON, not as tables")
+	return cmd
+}
+
+func (f *compareFlags) run(cmd *cobra.Command, paths []string) error {
+	guarding := cmd.Flags().Changed("threshold")
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(f.threshold, "%"), 64)
+	if guarding && (err != nil || percent < 0 || math.IsNaN(percent) || math.IsInf(percent, 0)) {
+		return badinput.Errorf("--threshold: %q isn't a percentage of 0 or more; write one such as 10%%", f.threshold)
+	}
+	if err := checkChoices("stage", compare.Stages, f.stages...); err != nil {
+		return err
+	}
+	if len(f.stages) == 0 {
+		f.stages = compare.Stages
+	}
+	var runs [2]*results.Results
+	for i, path := range paths {
+		if runs[i], err = results.Read(path); err != nil {
+			return err
+		}
+	}
+
+	c := compare.Runs(runs[0], runs[1], f.stages)
+	report.Warnings(cmd.ErrOrStderr(), c.Warnings)
+	if f.json {
+		if err = jsonv2.MarshalWrite(cmd.OutOrStdout(), c, jsontext.WithIndent("  ")); err == nil {
+			_, err = fmt.Fprintln(cmd.OutOrStdout())
+		}
+	} else {
+		err = report.Changes(cmd.OutOrStdout(), c)
+	}
+	switch regressions := c.Regressions(percent / 100); {
+	case err != nil || !guarding:
+		return err
+	case regressions > 0:
+		return fmt.Errorf("%s with a threshold of %g%%", units.Plural(regressions, "regression"), percent)
+	case c.Compared == 0:
+		return fmt.Errorf("the runs have no figure in common, so the threshold guards nothing; check the files and --stage")
+	}
+	return nil
+}
