@@ -54,7 +54,8 @@ func fromJSON(t *testing.T, text string) (s sample) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.schema, s.root = compile(t, infer.Proto(&doc.Root))
+	proto, _ := infer.Proto(&doc.Root)
+	s.schema, s.root = compile(t, proto)
 	sampler := bind.NewSampler()
 	value, err := sampler.Read(doc, s.root, &doc.Root)
 	if err != nil {

@@ -47,7 +47,7 @@ func (b *Builder) Blob(data []byte) Offset {
 
 // BytesElement writes the table that wraps one element of a list of bytes.
 func (b *Builder) BytesElement(data []byte) Offset {
-	value := b.Blob(data)
+	value := b.CreateByteVector(data)
 	b.StartObject(1)
 	b.PrependUOffsetTSlot(0, value, 0)
 	return b.EndObject()

@@ -26,8 +26,9 @@ type Root struct {
 // take the position 0 as an absent field, and then return the zero value. The zero Table has no fields.
 type Table struct {
 	bytes []byte
-	// vtable is where the first slot is, and slots their number.
-	pos, vtable, slots uint32
+	// slots is the vtable after its two sizes.
+	slots []byte
+	pos   uint32
 }
 
 // Open returns the root table of a buffer.
@@ -35,13 +36,13 @@ func Open(data []byte) Table { return tableAt(data, uint32(flatbuffers.GetUOffse
 
 func tableAt(data []byte, pos uint32) Table {
 	vtable := pos - binary.LittleEndian.Uint32(data[pos:])
-	return Table{data, pos, vtable + 4, uint32(binary.LittleEndian.Uint16(data[vtable:]))/2 - 2}
+	return Table{data, data[vtable+4 : vtable+uint32(binary.LittleEndian.Uint16(data[vtable:]))], pos}
 }
 
 // Field returns the position of the field in a slot, or 0.
 func (t *Table) Field(slot uint32) uint32 {
-	if slot < t.slots {
-		if offset := binary.LittleEndian.Uint16(t.bytes[t.vtable+2*slot:]); offset != 0 {
+	if i := 2 * int(slot); i+1 < len(t.slots) {
+		if offset := binary.LittleEndian.Uint16(t.slots[i:]); offset != 0 {
 			return t.pos + uint32(offset)
 		}
 	}
@@ -53,7 +54,7 @@ func (t *Table) Table(at uint32) Table {
 	if at == 0 {
 		return Table{}
 	}
-	return tableAt(t.bytes, at+binary.LittleEndian.Uint32(t.bytes[at:]))
+	return tableAt(t.bytes, at+binary.LittleEndian.Uint32(t.bytes[at:at+4]))
 }
 
 // Vector follows an offset to a vector, and returns its first element's position and its length.
@@ -61,14 +62,17 @@ func (t *Table) Vector(at uint32) (first, length uint32) {
 	if at == 0 {
 		return 0, 0
 	}
-	at += binary.LittleEndian.Uint32(t.bytes[at:])
-	return at + 4, binary.LittleEndian.Uint32(t.bytes[at:])
+	at += binary.LittleEndian.Uint32(t.bytes[at : at+4])
+	return at + 4, binary.LittleEndian.Uint32(t.bytes[at : at+4])
 }
 
 // Bytes follows an offset to a string or to bytes. The result points into the buffer.
 func (t *Table) Bytes(at uint32) []byte {
-	first, length := t.Vector(at)
-	return t.bytes[first : first+length]
+	if at == 0 {
+		return nil
+	}
+	at += binary.LittleEndian.Uint32(t.bytes[at:])
+	return t.bytes[at+4:][:binary.LittleEndian.Uint32(t.bytes[at:])]
 }
 
 // String is Bytes as a string, which also points into the buffer.
@@ -118,7 +122,7 @@ func (t *Table) Uint32(at uint32) uint32 {
 	if at == 0 {
 		return 0
 	}
-	return binary.LittleEndian.Uint32(t.bytes[at:])
+	return binary.LittleEndian.Uint32(t.bytes[at : at+4])
 }
 
 // Uint64 reads a ulong.
@@ -126,7 +130,7 @@ func (t *Table) Uint64(at uint32) uint64 {
 	if at == 0 {
 		return 0
 	}
-	return binary.LittleEndian.Uint64(t.bytes[at:])
+	return binary.LittleEndian.Uint64(t.bytes[at : at+8])
 }
 
 // Int32 reads an int.

@@ -19,7 +19,7 @@ const (
 // The reasons for which Verify refuses a buffer.
 var (
 	ErrBounds    = errors.New("flatbuffers: an offset or a length leads outside the buffer")
-	ErrString    = errors.New("flatbuffers: a string doesn't end in a zero byte")
+	ErrString    = errors.New("flatbuffers: a string doesn't end in a zero byte inside the buffer")
 	ErrDepth     = errors.New("flatbuffers: tables are nested too deeply")
 	ErrExpansion = errors.New("flatbuffers: shared offsets expand the buffer too many times")
 )
@@ -45,107 +45,98 @@ func (l *Layout) Verify(data []byte) error {
 	if len(data) < 8 || len(data) > math.MaxInt32 {
 		return ErrBounds
 	}
-	v := verifier{data: data, budget: minBudget + maxExpansion*int64(len(data))}
-	return v.table(l, v.follow(0), MaxDepth)
+	v := verifier{budget: minBudget + maxExpansion*int64(len(data))}
+	return v.table(data, l, follow(data, 0), MaxDepth)
 }
+
+type verifier struct{ budget int64 }
 
 // Positions are int64, in which no sum of 32-bit offsets and lengths overflows.
-type verifier struct {
-	data   []byte
-	budget int64
+
+func uint32At(data []byte, at int64) int64 { return int64(binary.LittleEndian.Uint32(data[at : at+4])) }
+func follow(data []byte, at int64) int64   { return at + uint32At(data, at) }
+
+// stringSize returns the bytes that a string takes, or 0 where it isn't whole.
+func stringSize(data []byte, pos int64) int64 {
+	if pos+4 <= int64(len(data)) {
+		if end := pos + 4 + uint32At(data, pos); uint64(end) < uint64(len(data)) && data[end] == 0 {
+			return end - pos
+		}
+	}
+	return 0
 }
 
-func (v *verifier) uint32(at int64) int64 { return int64(binary.LittleEndian.Uint32(v.data[at:])) }
-func (v *verifier) uint16(at int64) int64 { return int64(binary.LittleEndian.Uint16(v.data[at:])) }
-func (v *verifier) follow(at int64) int64 { return at + v.uint32(at) }
-
-func (v *verifier) table(l *Layout, pos int64, depth int) error {
-	size := int64(len(v.data))
+func (v *verifier) table(data []byte, l *Layout, pos int64, depth int) error {
+	size := int64(len(data))
 	if depth == 0 {
 		return ErrDepth
 	}
 	if pos+4 > size {
 		return ErrBounds
 	}
-	vtable := pos - int64(int32(v.uint32(pos)))
+	vtable := pos - int64(int32(uint32At(data, pos)))
 	if vtable < 0 || vtable+4 > size {
 		return ErrBounds
 	}
-	length := v.uint16(vtable)
+	length := int64(binary.LittleEndian.Uint16(data[vtable:]))
 	if length < 4 || vtable+length > size {
 		return ErrBounds
 	}
-	v.budget -= 4
-	for i := range min(int64(len(l.Slots)), length/2-2) {
-		offset := v.uint16(vtable + 4 + 2*i)
-		if offset == 0 {
+	offsets, slots, cost := data[vtable+4:vtable+length], l.Slots, int64(4)
+	for i := 0; i < len(slots) && len(offsets) >= 2; i, offsets = i+1, offsets[2:] {
+		at := pos + int64(binary.LittleEndian.Uint16(offsets))
+		if at == pos {
 			continue
 		}
-		slot, at := &l.Slots[i], pos+offset
+		slot := &slots[i]
 		inline := int64(slot.Size)
 		if slot.Vector {
 			inline = 4
 		}
-		if at+inline > size {
+		if cost += inline; at+inline > size {
 			return ErrBounds
 		}
-		v.budget -= inline
-		var err error
 		switch {
 		case slot.Vector:
-			err = v.vector(slot, v.follow(at), depth)
+			if err := v.vector(data, slot, follow(data, at), depth); err != nil {
+				return err
+			}
 		case slot.String:
-			err = v.string(v.follow(at))
+			taken := stringSize(data, follow(data, at))
+			if cost += taken; taken == 0 {
+				return ErrString
+			}
 		case slot.Table != nil:
-			err = v.table(slot.Table, v.follow(at), depth-1)
-		}
-		if err != nil {
-			return err
+			if err := v.table(data, slot.Table, follow(data, at), depth-1); err != nil {
+				return err
+			}
 		}
 	}
-	if v.budget < 0 {
+	if v.budget -= cost; v.budget < 0 {
 		return ErrExpansion
 	}
 	return nil
 }
 
-func (v *verifier) string(pos int64) error {
-	if pos+4 > int64(len(v.data)) {
+func (v *verifier) vector(data []byte, slot *Slot, pos int64, depth int) error {
+	if pos+4 > int64(len(data)) {
 		return ErrBounds
 	}
-	length := v.uint32(pos)
-	if pos+4+length >= int64(len(v.data)) {
-		return ErrBounds
-	}
-	if v.data[pos+4+length] != 0 {
-		return ErrString
-	}
-	v.budget -= 4 + length
-	return nil
-}
-
-func (v *verifier) vector(slot *Slot, pos int64, depth int) error {
-	if pos+4 > int64(len(v.data)) {
-		return ErrBounds
-	}
-	end := pos + 4 + v.uint32(pos)*int64(slot.Size)
-	if end > int64(len(v.data)) {
+	end := pos + 4 + uint32At(data, pos)*int64(slot.Size)
+	if end > int64(len(data)) {
 		return ErrBounds
 	}
 	if v.budget -= end - pos; v.budget < 0 {
 		return ErrExpansion
 	}
-	if !slot.String && slot.Table == nil {
-		return nil
-	}
-	for at := pos + 4; at < end; at += 4 {
-		var err error
-		if slot.String {
-			err = v.string(v.follow(at))
-		} else {
-			err = v.table(slot.Table, v.follow(at), depth-1)
+	for at := pos + 4; slot.String && at < end; at += 4 {
+		taken := stringSize(data, follow(data, at))
+		if v.budget -= taken; taken == 0 {
+			return ErrString
 		}
-		if err != nil {
+	}
+	for at := pos + 4; slot.Table != nil && at < end; at += 4 {
+		if err := v.table(data, slot.Table, follow(data, at), depth-1); err != nil {
 			return err
 		}
 	}
