@@ -87,6 +87,7 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 	root.AddCommand(
 		sizeCommand(),
 		codecCommand(),
+		fetchCommand(),
 		loadCommand(),
 		encodeCommand(),
 		decodeCommand(),

@@ -110,7 +110,9 @@ func timePayload(ctx context.Context, w *workload.Workload, payload workload.Pay
 		for _, library := range usable {
 			e := &entrant{runner: r, library: library}
 			for _, operation := range r.Operations(library, payload) {
-				e.trials = append(e.trials, &trial{entrant: e, operation: operation})
+				if o.Operations.Allows(operation) {
+					e.trials = append(e.trials, &trial{entrant: e, operation: operation})
+				}
 			}
 			entrants, trials = append(entrants, e), append(trials, e.trials...)
 		}

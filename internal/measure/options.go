@@ -33,6 +33,8 @@ type Options struct {
 	Payloads                         []workload.Payload
 	Formats, Compressions, Libraries Filter
 	Adapters                         []runner.Adapter
+	// Operations narrows the codec stage.
+	Operations Filter
 
 	Effort Effort
 	Seed   uint64

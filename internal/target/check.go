@@ -93,7 +93,7 @@ func (p *prober) formatOf(mediaType string) string {
 }
 
 // A decoder's error may quote the user's records, which results never hold.
-var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|the number \S+|invalid value for .*`)
 
 func (p *prober) checkDecodes(offer *Offer) *refusal {
 	f, known := format.Named(offer.Format)

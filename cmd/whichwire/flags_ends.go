@@ -1,0 +1,51 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/measure"
+	"whichwire/internal/target"
+	"whichwire/internal/toolchain"
+	"whichwire/internal/workload"
+)
+
+// endFlags choose the two ends of a request: a language each, or the user's own server.
+type endFlags struct {
+	server, client string
+	url            string
+	headers        []string
+}
+
+func (f *endFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.server, "server", toolchain.Default, "the server's `LANG`")
+	cmd.Flags().StringVar(&f.client, "client", toolchain.Default, "the client's `LANG`")
+	complete(cmd, "server", toolchain.Names(nil))
+	complete(cmd, "client", toolchain.Names(nil))
+}
+
+// registerTarget adds --target and --header, after register.
+func (f *endFlags) registerTarget(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.url, "target", "", "measure your own server at this `URL`; with no INPUT, GET it as it is")
+	cmd.Flags().StringArrayVar(&f.headers, "header", nil, "send this `'NAME: VALUE'` to the target; repeat for more")
+	cmd.MarkFlagsMutuallyExclusive("server", "target")
+}
+
+// prepare is measureFlags.prepare with the ends checked too. The target is nil where there is none,
+// and the workload is nil for a target with no INPUT.
+func (f *endFlags) prepare(cmd *cobra.Command, flags *measureFlags, inputs []string) (w *workload.Workload, o measure.Options, t *target.Target, err error) {
+	if t, err = target.Parse(f.url, f.headers); err != nil {
+		return nil, o, nil, err
+	}
+	if len(inputs) > 0 || t == nil {
+		w, o, err = flags.prepare(cmd, inputs)
+	} else if o, err = flags.options(nil); err == nil {
+		err = flags.checkOut()
+	}
+	if err == nil {
+		err = checkChoices("server", toolchain.Names(o.Adapters), f.server)
+	}
+	if err == nil {
+		err = checkChoices("client", toolchain.Names(o.Adapters), f.client)
+	}
+	return w, o, t, err
+}

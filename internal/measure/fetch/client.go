@@ -1,0 +1,80 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"whichwire/internal/runner"
+)
+
+// request and reply are the lines of `runner fetch`; see docs/runner-protocol.md.
+type request struct {
+	URL           string            `json:"url"`
+	Headers       map[string]string `json:"headers"`
+	NewConnection bool              `json:"new_connection"`
+	RootCA        string            `json:"root_ca,omitempty"`
+	ConnectTo     string            `json:"connect_to,omitempty"`
+}
+
+type reply struct {
+	Status       int     `json:"status"`
+	Bytes        int     `json:"bytes"`
+	RequestNS    float64 `json:"request_ns"`
+	ConnectNS    float64 `json:"connect_ns"`
+	TLSNS        float64 `json:"tls_ns"`
+	DecompressNS float64 `json:"decompress_ns"`
+	DecodeNS     float64 `json:"decode_ns"`
+	ServerTiming string  `json:"server_timing"`
+	Error        string  `json:"error"`
+	Unsupported  bool    `json:"unsupported"`
+}
+
+// patience is how long a client gets to start, or to answer beyond the time that its link needs.
+const patience = time.Minute
+
+var errUnsupported = errors.New("the client can't undo this compression")
+
+// A client sends one GET at a time, and keeps its connection for the next.
+type client interface {
+	get(r request, timeout time.Duration) (reply, error)
+	Close()
+}
+
+// runnerClient is a language's own HTTP client and decoder, in a process of its own.
+type runnerClient struct{ *runner.Session }
+
+func startRunner(ctx context.Context, program *runner.Program, library, message string) (client, error) {
+	session, err := program.Start(ctx, "fetch", library, message)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := session.Ready(patience); err != nil {
+		session.Close()
+		return nil, err
+	}
+	return runnerClient{session}, nil
+}
+
+func (c runnerClient) get(r request, timeout time.Duration) (reply, error) {
+	var answer reply
+	err := c.Ask(r, &answer, timeout)
+	return answer, err
+}
+
+// take fetches once, and turns every kind of bad reply into an error.
+func take(c client, r request, timeout time.Duration) (sample, error) {
+	answer, err := c.get(r, timeout)
+	switch {
+	case err != nil:
+		return sample{}, err
+	case answer.Unsupported:
+		return sample{}, errUnsupported
+	case answer.Error != "":
+		return sample{}, errors.New(answer.Error)
+	case answer.Status != 200:
+		return sample{}, fmt.Errorf("the server answered with status %d", answer.Status)
+	}
+	return newSample(answer), nil
+}

@@ -1,0 +1,156 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"time"
+
+	"whichwire/internal/runner"
+)
+
+const (
+	// busyShare is how much of the machine the visits in flight may keep busy between them.
+	busyShare = 0.3
+	// mostClients bounds the processes, and so the links in use at once.
+	mostClients = 32
+	// aim is how soon the waiting should be over, where more clients can bring that about.
+	aim = 4 * time.Second
+)
+
+// reinforce adds clients to the teams that would otherwise not finish in time, for as long as limit allows.
+func reinforce(trials []*trial, samples int, left, limit time.Duration) {
+	giveUp := time.Now().Add(limit)
+	var routes []*route
+	waiting, visits := map[*team]time.Duration{}, map[*team]int{}
+	for _, t := range trials {
+		if !t.alone && t.length < left && t.team.warmUp.Time <= slowWarmUp {
+			routes = append(routes, t.route)
+			waiting[t.team] += t.length * time.Duration(samples)
+			visits[t.team] += samples
+		}
+	}
+	groups := byTeam(routes)
+	for size := 2; size*len(groups) <= mostClients; size++ {
+		eachAtOnce(groups, func(group []*route) {
+			t := group[0].team
+			behind := waiting[t] > time.Duration(len(t.members))*min(aim, left*2/3)
+			if behind && len(t.members) < visits[t] && time.Now().Before(giveUp) {
+				// A team that can't grow only takes longer.
+				_ = t.recruit(group[0].practice, runner.WarmUp{}, 0)
+			}
+		})
+	}
+}
+
+// A job is one visit to make.
+type job struct {
+	*trial
+	turn int
+}
+
+type outcome struct {
+	job
+	client client
+	visit  visit
+	err    error
+}
+
+// A scheduler makes visits round by round until each trial has its samples or the time is up. It
+// staggers their starts, so that the processors stay mostly idle however many links are waiting.
+type scheduler struct {
+	end      time.Time
+	seed     uint64
+	progress func(done, total int)
+
+	pending  []job
+	idle     map[*team][]client
+	inFlight int
+	// exclusive is set while a trial runs alone.
+	exclusive bool
+	nextStart time.Time
+}
+
+func queue(trials []*trial, samples int, random *rand.Rand) []job {
+	var jobs []job
+	// The first round goes shortest first, so that slow cases can't leave quick ones with no sample.
+	order := slices.SortedStableFunc(slices.Values(trials), func(a, b *trial) int { return cmp.Compare(a.length, b.length) })
+	for turn := range samples {
+		for _, t := range order {
+			jobs = append(jobs, job{t, turn})
+		}
+		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		// Each job that runs alone must wait for the links to empty, so a round keeps those together.
+		order = slices.Concat(
+			slices.DeleteFunc(slices.Clone(order), func(t *trial) bool { return !t.alone }),
+			slices.DeleteFunc(order, func(t *trial) bool { return t.alone }))
+	}
+	return jobs
+}
+
+// run returns once no visit is in flight. When ctx ends, the visits that it cuts off are dropped.
+func (s *scheduler) run(ctx context.Context) {
+	s.idle = map[*team][]client{}
+	for _, j := range s.pending {
+		s.idle[j.team] = slices.Clone(j.team.members)
+	}
+	total, outcomes := len(s.pending), make(chan outcome)
+	for {
+		s.pending = slices.DeleteFunc(s.pending, func(j job) bool {
+			return ctx.Err() != nil || j.failure != nil || time.Until(s.end) < j.length
+		})
+		s.progress(total-len(s.pending)-s.inFlight, total)
+		if len(s.pending) == 0 && s.inFlight == 0 {
+			return
+		}
+		var due <-chan time.Time
+		at := s.ready()
+		if at >= 0 {
+			due = time.After(time.Until(s.nextStart))
+		}
+		select {
+		case <-due:
+			s.start(ctx, at, outcomes)
+		case o := <-outcomes:
+			s.finish(ctx, o)
+		}
+	}
+}
+
+// ready returns the place of the first job that may start, or -1.
+func (s *scheduler) ready() int {
+	at := slices.IndexFunc(s.pending, func(j job) bool { return j.alone || len(s.idle[j.team]) > 0 })
+	if at < 0 || s.exclusive || s.pending[at].alone && s.inFlight > 0 {
+		return -1
+	}
+	return at
+}
+
+func (s *scheduler) start(ctx context.Context, at int, outcomes chan<- outcome) {
+	j := s.pending[at]
+	s.pending = slices.Delete(s.pending, at, at+1)
+	c := s.idle[j.team][0]
+	s.idle[j.team] = s.idle[j.team][1:]
+	s.inFlight++
+	if s.exclusive = j.alone; !j.alone {
+		s.nextStart = time.Now().Add(time.Duration(float64(j.cpu) / (busyShare * float64(runtime.GOMAXPROCS(0)))))
+	}
+	go func() {
+		v, err := j.visit(ctx, c, j.turn, s.seed)
+		outcomes <- outcome{j, c, v, err}
+	}()
+}
+
+func (s *scheduler) finish(ctx context.Context, o outcome) {
+	s.inFlight--
+	s.exclusive = false
+	s.idle[o.team] = slices.Insert(s.idle[o.team], 0, o.client)
+	switch {
+	case o.err == nil:
+		o.visits = append(o.visits, o.visit)
+	case ctx.Err() == nil:
+		o.failure = cmp.Or(o.failure, o.err)
+	}
+}
