@@ -1,0 +1,1 @@
+public sealed class Unfinished : Whichwire.Library;

@@ -1,0 +1,5 @@
+name: padded-json
+language: dotnet
+dependencies:
+  - path: Padding
+generate: [sh, generate.sh]
