@@ -5,14 +5,18 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"whichwire/internal/report/outline"
 	"whichwire/internal/results"
 )
 
-// terminalFields is how many of the largest fields the terminal lists.
-const terminalFields = 5
+// The terminal lists only this many of the largest fields, and of the suggestions for the schema.
+const (
+	terminalFields      = 5
+	terminalSuggestions = 3
+)
 
 // Terminal prints the verdict, then ranked tables for the stages that ran. See also Warnings.
 func Terminal(w io.Writer, r *results.Results) error {
@@ -39,7 +43,11 @@ func Terminal(w io.Writer, r *results.Results) error {
 	}
 	s.list("Skipped", skippedLines(r.Skipped))
 	s.list("Failed", failedLines(r.Failed))
-	s.list("The inferred schema could be tighter", r.Workload.Suggestions)
+	suggestions := r.Workload.Suggestions
+	if more := len(suggestions) - terminalSuggestions; more > 1 {
+		suggestions = append(slices.Clone(suggestions[:terminalSuggestions]), fmt.Sprintf("and %d more, which the HTML report lists", more))
+	}
+	s.list("The inferred schema could be tighter", suggestions)
 
 	var sources []string
 	for _, runtime := range r.Runtimes {

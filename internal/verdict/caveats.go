@@ -29,6 +29,9 @@ func (s situation) caveats(rungs ladder) (caveats []string) {
 		return caveats
 	}
 
+	if rungs.advised().step == results.Migrate && !slices.ContainsFunc(rungs, func(r rung) bool { return r.step == results.SwitchLibrary }) {
+		caveats = append(caveats, "No other "+s.format+" library was weighed, and a faster one might close the gap. See the codec times.")
+	}
 	rough, spread := false, 0.0
 	for _, r := range rungs {
 		if caveat := "Some waiting times are estimated: " + strings.TrimSuffix(r.pick.estimate, ".") + "."; r.pick.estimate != "" &&
@@ -57,19 +60,24 @@ func isNoise(warning results.Warning) bool {
 	return strings.HasPrefix(warning.Code, "noisy") || warning.Code == "link-behind"
 }
 
-// risks names the unsafe traits of the libraries that the option would bring in.
+// risks names the unsafe traits that the option would bring in, and that today's libraries lack.
 func (s situation) risks(o option) (risks []string) {
 	for _, end := range []struct{ language, library, today string }{
 		{s.Server, o.serverLibrary, s.ServerLibrary},
 		{s.Client, o.clientLibrary, s.ClientLibrary},
 	} {
-		row, _ := first(s.rows.Codecs, func(row results.Codec) bool { return row.Language == end.language && row.Library == end.library })
-		for _, trait := range row.Traits {
+		for _, trait := range s.traits(end.language, end.library) {
 			harm, unsafe := unsafeTraits[trait]
-			if risk := fmt.Sprintf("%s %s (%s).", end.library, harm, trait); unsafe && end.library != end.today && !slices.Contains(risks, risk) {
+			isNew := !slices.Contains(s.traits(end.language, end.today), trait)
+			if risk := fmt.Sprintf("%s %s (%s).", end.library, harm, trait); unsafe && isNew && !slices.Contains(risks, risk) {
 				risks = append(risks, risk)
 			}
 		}
 	}
 	return risks
+}
+
+func (s situation) traits(language, library string) []string {
+	row, _ := first(s.rows.Codecs, func(row results.Codec) bool { return row.Language == language && row.Library == library })
+	return row.Traits
 }

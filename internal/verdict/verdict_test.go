@@ -80,7 +80,7 @@ func TestEveryKindOfAdvice(t *testing.T) {
 			"Compress first. gzip cuts the wait on 4g (warm connection) from 410 ms to 190 ms. Migrating to protobuf (pb) with gzip would save 3% more, which is within noise."},
 		"a faster library is enough":     {0.01, ms{"std": 10, "std+gzip": 14, "fast": 4, "pb": 3.7}, "switch-library fast+none", "under the 10% margin"},
 		"migrating pays":                 {0.01, ms{"std": 10, "fast": 6, "pb": 3}, "migrate pb+none", "With less effort, fast gets to 6 ms."},
-		"exactly the margin":             {0.01, ms{"std": 100, "pb": 90}, "migrate pb+none", "Migrate to protobuf."},
+		"exactly the margin":             {0.01, ms{"std": 100, "pb": 90}, "migrate pb+none", "No other json library was weighed"},
 		"past the margin, within noise":  {0.6, ms{"std": 100, "pb": 85}, "stay std+none", "The machine was noisy"},
 		"the rival is the best cheaper":  {0.01, ms{"std": 100, "fast": 93, "pb": 86}, "stay std+none", "would save 8% over fast"},
 		"nothing is better":              {0.01, ms{"std": 100, "pb": 120}, "stay std+none", "No other format does better."},

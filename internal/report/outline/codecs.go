@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -100,15 +101,23 @@ func operationChart(rows []results.Codec) Chart {
 
 func codecNotes(libraries [][]results.Codec) (notes []string) {
 	var traits, unsettled []string
+	holders := map[string][]string{}
 	rough := false
 	for _, rows := range libraries {
-		if len(rows[0].Traits) > 0 {
-			traits = append(traits, fmt.Sprintf("%s (%s)", rows[0].Library, strings.Join(rows[0].Traits, ", ")))
+		for _, trait := range rows[0].Traits {
+			holders[trait] = append(holders[trait], rows[0].Library)
 		}
 		if slices.ContainsFunc(rows, func(row results.Codec) bool { return row.Unsettled }) {
 			unsettled = append(unsettled, rows[0].Library)
 		}
 		rough = rough || rows[0].Rough
+	}
+	for _, trait := range slices.Sorted(maps.Keys(holders)) {
+		names := strings.Join(holders[trait], ", ")
+		if len(holders[trait]) == len(libraries) && len(libraries) > 1 {
+			names = "all"
+		}
+		traits = append(traits, fmt.Sprintf("%s (%s)", trait, names))
 	}
 	if len(traits) > 0 {
 		notes = append(notes, "Traits: "+strings.Join(traits, "; ")+".")

@@ -14,6 +14,9 @@ const FieldsID = "fields"
 // chartedFields is how many of the largest fields get a bar. The table has them all.
 const chartedFields = 8
 
+// remainder is the row for what no named field takes. It goes last, whatever its size.
+const remainder = "(other)"
+
 func fields(r *results.Results) Section {
 	section := Section{ID: FieldsID, Title: "Where the bytes go",
 		Intro: "Each field's share of the uncompressed message, with its keys and tags. Dropping a large field can save more than a new format."}
@@ -32,7 +35,13 @@ func fieldSizes(rows []results.FieldSize) Figure {
 		figure.Charts = append(figure.Charts, Chart{Kind: Bars, Title: format, Unit: "bytes"})
 	}
 	byField := groups(rows, func(row results.FieldSize) string { return row.Field })
-	slices.SortStableFunc(byField, func(a, b []results.FieldSize) int { return cmp.Compare(b[0].Bytes, a[0].Bytes) })
+	weight := func(field []results.FieldSize) int {
+		if field[0].Field == remainder {
+			return -1
+		}
+		return field[0].Bytes
+	}
+	slices.SortStableFunc(byField, func(a, b []results.FieldSize) int { return cmp.Compare(weight(b), weight(a)) })
 	for place, field := range byField {
 		cells := []string{field[0].Field}
 		for i, format := range formats {
