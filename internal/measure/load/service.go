@@ -2,6 +2,7 @@ package load
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"net/http"
@@ -28,6 +29,8 @@ type service struct {
 type slice struct {
 	cpu      time.Duration
 	answered int
+	// settled is false where the service ended before its CPU time could be read.
+	settled bool
 }
 
 // charge settles with the present payer, and makes next the payer. A slice thus also pays for the
@@ -40,6 +43,7 @@ func (v *service) charge(next *slice) {
 	}
 	if v.payer != nil {
 		v.payer.cpu += usage.CPU - v.reading.CPU
+		v.payer.settled = true
 	}
 	v.payer, v.reading = next, usage
 }
@@ -93,7 +97,7 @@ func (s *stage) storedRecords(v *service) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	for lines := bufio.NewScanner(strings.NewReader(string(reply.Body))); lines.Scan(); {
+	for lines := bufio.NewScanner(bytes.NewReader(reply.Body)); lines.Scan(); {
 		if fields := strings.Fields(lines.Text()); len(fields) > 1 && strings.HasPrefix(fields[0], "whichwire_store_records") {
 			if count, err := strconv.ParseFloat(fields[len(fields)-1], 64); err == nil && count >= 0 {
 				return int(count), nil

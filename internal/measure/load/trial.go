@@ -94,6 +94,7 @@ func causes(failures map[string]int) string {
 // addServerCost fills in what the slices cost, per answered request. They are regrouped into no more
 // than the given number of samples, and one in which nothing was answered joins the next.
 func addServerCost(row *results.Load, parts []*slice, samples int, peakBytes int64) {
+	parts = slices.DeleteFunc(parts, func(part *slice) bool { return !part.settled })
 	var whole, group slice
 	perSample := (len(parts) + samples - 1) / samples
 	for i, part := range parts {
