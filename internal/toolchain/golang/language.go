@@ -3,6 +3,7 @@ package golang
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -56,8 +57,15 @@ func runnerMain(*gen.Model) (runner.Files, error) {
 	return runner.Files{"main.go": source}, err
 }
 
+const startUpLimit = 15 * time.Second
+
 // listsItsLibraries finds an adapter that fails as the program starts, which would cost every row.
 func listsItsLibraries(ctx context.Context, program *runner.Program) error {
-	_, err := program.List(ctx)
+	limited, cancel := context.WithTimeout(ctx, startUpLimit)
+	defer cancel()
+	_, err := program.List(limited)
+	if err != nil && limited.Err() != nil && ctx.Err() == nil {
+		return errors.New("the program hangs as it starts")
+	}
 	return err
 }

@@ -57,11 +57,13 @@ func BuildProgram(ctx context.Context, req runner.Request, main Main) (*runner.P
 	}
 
 	if b.try(ctx, slices.Concat(builtIn, own)) != nil {
-		// With no library at all, the fault is in the generated code or the toolchain.
-		if err := b.try(ctx, nil); err != nil {
-			return nil, fmt.Errorf("the generated Go code in %s doesn't build: %w", b.schemaDir, err)
+		if len(own) == 0 || b.try(ctx, builtIn) != nil {
+			// With no library at all, the fault is in the generated code or the toolchain.
+			if err := b.try(ctx, nil); err != nil {
+				return nil, fmt.Errorf("the generated Go code in %s doesn't build: %w", b.schemaDir, err)
+			}
+			b.include(ctx, builtIn)
 		}
-		b.include(ctx, builtIn)
 		b.include(ctx, own)
 	}
 	b.program.Failed = b.failed

@@ -18,7 +18,7 @@ import (
 
 func main() {
 	testing.Main(regexp.MatchString, nil, []testing.InternalBenchmark{
-		{Name: "Benchmark-encoding/json-encode", F: jsonEncode}, {Name: "Benchmark-encoding/json-decode", F: jsonDecode},
+		{Name: "Benchmark-json-encode", F: jsonEncode}, {Name: "Benchmark-json-decode", F: jsonDecode},
 		{Name: "Benchmark-protobuf-go-encode", F: protobufEncode}, {Name: "Benchmark-protobuf-go-decode", F: protobufDecode},
 		{Name: "Benchmark-vtprotobuf-encode", F: vtEncode}, {Name: "Benchmark-vtprotobuf-decode", F: vtDecode},
 	}, nil)

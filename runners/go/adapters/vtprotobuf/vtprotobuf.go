@@ -2,6 +2,7 @@
 package vtprotobuf
 
 import (
+	"errors"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -13,7 +14,7 @@ import (
 var Library = codec.Library{
 	Name: "vtprotobuf", Format: "protobuf", Module: "github.com/planetscale/vtprotobuf",
 	Traits: []string{"reuses-buffer", "no-utf8-check"},
-	Limits: []codec.Limit{{Feature: "groups", Reason: "vtprotobuf can't generate working code for groups"}},
+	Limits: []codec.Limit{{Feature: "groups", Reason: "whichwire writes groups as a Protobuf edition, which vtprotobuf's generator doesn't support"}},
 	Open: func(m *codec.Message) codec.Codec {
 		return codec.Codec{Model: m.Proto, Encode: encode, Decode: codec.Decoder(m.Proto, unmarshal)}
 	},
@@ -25,12 +26,21 @@ type message interface {
 	UnmarshalVT([]byte) error
 }
 
-// A message from another file, such as google.protobuf.Empty, has no such methods. vtprotobuf's own
-// code then falls back on protobuf-go, and so does this.
+// ungenerated checks a message that lacks those methods. A well-known one, such as a gRPC method's Empty,
+// is left to protobuf-go. Any other would give that library's time under this one's name.
+func ungenerated(value any) error {
+	if proto.MessageName(value.(proto.Message)).Parent() == "google.protobuf" {
+		return nil
+	}
+	return errors.New("vtprotobuf generated no code for this schema")
+}
 
 func encode(buf []byte, value any) ([]byte, error) {
 	m, ok := value.(message)
 	if !ok {
+		if err := ungenerated(value); err != nil {
+			return buf, err
+		}
 		return proto.MarshalOptions{}.MarshalAppend(buf, value.(proto.Message))
 	}
 	start, size := len(buf), m.SizeVT()
@@ -42,6 +52,9 @@ func encode(buf []byte, value any) ([]byte, error) {
 func unmarshal(data []byte, into any) error {
 	if m, ok := into.(message); ok {
 		return m.UnmarshalVT(data)
+	}
+	if err := ungenerated(into); err != nil {
+		return err
 	}
 	return proto.Unmarshal(data, into.(proto.Message))
 }

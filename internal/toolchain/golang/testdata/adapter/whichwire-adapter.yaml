@@ -1,0 +1,5 @@
+name: local
+language: go
+dependencies:
+  - path: library
+generate: [go, run, generate/main.go]
