@@ -1,6 +1,8 @@
+import sys
+
 import flatbuffers
 
-from library import Codec, Library, Limit
+from library import Codec, Library
 from generated import tables
 
 REQUIRES = "flatbuffers==25.2.10"
@@ -9,6 +11,7 @@ REQUIRES = "flatbuffers==25.2.10"
 def open_codec(message: str) -> Codec:
     root, read, build, visit, peek = tables.MESSAGES[message]
     builder = flatbuffers.Builder()
+    sys.setrecursionlimit(4000)  # each level of the deepest data takes up to three frames
 
     def encode(value: object) -> bytearray:
         builder.Clear()
@@ -24,10 +27,4 @@ def open_codec(message: str) -> Codec:
     )
 
 
-LIBRARY = Library(
-    "flatbuffers",
-    open_codec,
-    traits=("in-place", "no-bounds-check"),
-    # A level of a list takes two frames: the builder's, and its comprehension's.
-    limits=(Limit("message-depth", "Python stops recursion at 1,000 calls", 480),),
-)
+LIBRARY = Library("flatbuffers", open_codec, traits=("in-place", "no-bounds-check"))

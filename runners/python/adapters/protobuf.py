@@ -27,4 +27,8 @@ def open_codec(message: str) -> Codec:
     )
 
 
-LIBRARY = Library("protobuf", open_codec, limits=(Limit("message-depth", "upb stops at 100 levels of messages", 100),))
+LIBRARY = Library(
+    "protobuf",
+    open_codec,
+    limits=(Limit("message-depth", "upb stops 100 levels below the root message", 101),),
+)

@@ -1,0 +1,33 @@
+package python_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"whichwire/benchmarks/beside"
+	"whichwire/internal/measure"
+	"whichwire/internal/runner"
+	"whichwire/internal/testenv"
+	"whichwire/internal/toolchain/python"
+)
+
+func BenchmarkAgainstTimeit(b *testing.B) {
+	interpreter := testenv.Tool(b, "python3")
+	for _, library := range []string{"orjson", "protobuf"} {
+		b.Run(library, beside.Comparison{
+			Language: python.Language, Library: library, Effort: measure.Default, Rounds: 3, Launches: 4,
+			Outside: func(program *runner.Program, operation, payloadFile string) (env, argv []string) {
+				var build map[string]struct{ Folder string }
+				manifest, _ := os.ReadFile(filepath.Join(program.Source, "build.json"))
+				if err := json.Unmarshal(manifest, &build); err != nil {
+					panic(err)
+				}
+				descriptors := filepath.Join(program.Source, "generated", "descriptors.binpb")
+				return []string{"PYTHONPATH=" + build[library].Folder},
+					[]string{interpreter, "-S", "with_timeit.py", library, operation, payloadFile, descriptors}
+			},
+		}.Run)
+	}
+}

@@ -1,0 +1,10 @@
+package js_test
+
+import (
+	"testing"
+
+	"whichwire/internal/conformance"
+	"whichwire/internal/toolchain/js"
+)
+
+func TestConformance(t *testing.T) { conformance.Run(t, js.Language) }
