@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -17,7 +18,13 @@ func encodeProtobuf(m *schema.Message, v schema.Value) ([]byte, error) {
 	return proto.MarshalOptions{Deterministic: true}.Marshal(m.ToProto(v))
 }
 
-func decodeProtobuf(m *schema.Message, data []byte) (schema.Value, error) {
+func decodeProtobuf(m *schema.Message, data []byte) (_ schema.Value, err error) {
+	// dynamicpb panics on a map entry that repeats its key with another wire type.
+	defer func() {
+		if recover() != nil {
+			err = errors.New("cannot parse invalid wire-format data")
+		}
+	}()
 	message := dynamicpb.NewMessage(m.Desc)
 	if err := proto.Unmarshal(data, message); err != nil {
 		return schema.Value{}, err

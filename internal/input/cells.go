@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -128,11 +129,32 @@ func (d *Document) typeColumns(width int, numeric []bool) error {
 		case column.point:
 			style = &pointStyle
 		}
+		if style == nil && numeric == nil {
+			d.warnOfStrayText(i)
+		}
 		for r := range d.Root.Items {
 			retype(&d.Root.Items[r].Items[i], style, column.boolean, numeric == nil)
 		}
 	}
 	return nil
+}
+
+// warnOfStrayText points at the cell that turns a column of numbers into text, such as n/a or a unit.
+func (d *Document) warnOfStrayText(column int) {
+	var stray *Node
+	numbers, others := 0, 0
+	for r := 0; r < len(d.Root.Items) && others <= numbers+10; r++ {
+		switch cell := &d.Root.Items[r].Items[column]; {
+		case looksNumeric(cell.Text):
+			numbers++
+		case strings.TrimSpace(cell.Text) != "":
+			others, stray = others+1, cmp.Or(stray, cell)
+		}
+	}
+	if stray != nil && numbers >= 2*others {
+		d.warn("numbers-as-text", "column %.80q is mostly numbers, but is read as text because of the cell at %s; empty that cell if it means no value",
+			stray.Key, d.position(stray.Offset))
+	}
 }
 
 func retype(cell *Node, style *numberStyle, boolean, setKind bool) {

@@ -86,10 +86,14 @@ func (d *Document) Place(offset uint32) string {
 	if d.text == "" {
 		return fmt.Sprintf("%s: byte %d", d.Name, offset)
 	}
+	return d.Name + ":" + d.position(offset)
+}
+
+func (d *Document) position(offset uint32) string {
 	before := d.text[:min(int(offset), len(d.text))]
 	line := 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
 	column := 1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:])
-	return fmt.Sprintf("%s:%d:%d", d.Name, line, column)
+	return fmt.Sprintf("%d:%d", line, column)
 }
 
 // Errorf returns an error about the user's input at a position.

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -173,6 +174,8 @@ func (d *Document) columnNames(header *Node, body []Node) ([]string, error) {
 	return keys, nil
 }
 
+var totalLabel = regexp.MustCompile(`(?i)^\s*(grand )?(totals?|sum|summe|gesamt):?\s*$`)
+
 func (d *Document) fillObjects(keys []string, body []Node) error {
 	if len(body) == 0 {
 		return d.Errorf(0, "the file has a header and no rows; give it at least one")
@@ -190,6 +193,9 @@ func (d *Document) fillObjects(keys []string, body []Node) error {
 		for i := range row.Items {
 			row.Items[i].Key = keys[i]
 		}
+	}
+	if last := body[len(body)-1]; len(keys) > 1 && totalLabel.MatchString(last.Items[0].Text) {
+		d.warn("total-row", "the last row, at %s, looks like a total, but is measured as a record; remove it if it isn't one", d.position(last.Offset))
 	}
 	d.Root = Node{Kind: Array, Items: body}
 	return nil

@@ -30,12 +30,17 @@ func (d *Document) readJSON(stream bool) error {
 	switch {
 	case err != nil:
 		return err
-	case len(values) == 1 && !stream:
+	case len(values) == 1 && (!stream || isRecordArray(values[0])):
 		d.Root = values[0]
 	default:
 		d.Root = Node{Kind: Array, Items: values}
 	}
 	return nil
+}
+
+// isRecordArray knows an ordinary JSON array of records that was saved under an NDJSON name.
+func isRecordArray(n Node) bool {
+	return n.Kind == Array && len(n.Items) > 0 && n.Items[0].Kind == Object
 }
 
 type jsonReader struct {
@@ -177,7 +182,7 @@ func (r *jsonReader) keepLast(members []Node) []Node {
 		if !r.duplicates[member.Key] && len(r.duplicates) < mostWarnings {
 			r.duplicates[member.Key] = true
 			r.warn("duplicate-key", "the key %.80q appears twice in one object, at %s; only its last value is kept",
-				member.Key, strings.TrimPrefix(r.Place(member.Offset), r.Name+":"))
+				member.Key, r.position(member.Offset))
 		}
 	}
 	return kept
@@ -205,6 +210,8 @@ func (r *jsonReader) explain(err error) error {
 		remedy = "write null, true or false, or put it in quotes"
 	case startsWith(",", "]", "}"):
 		remedy = "look for a comma too many, or a missing value"
+	case startsWith("```"):
+		remedy = "remove the Markdown fence around it"
 	case startsWith("HTTP/"):
 		remedy = "save the reply's body without its headers"
 	}

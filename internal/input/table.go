@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -163,23 +164,21 @@ func (d *Document) splitQuoted(separator rune, limit int, lazy bool) (rows []Nod
 	return rows, lines, nil
 }
 
-// spacedOut reports whether the file was typed with a space after each separator, going by the first
-// line that has one.
+var quotedCell = regexp.MustCompile(` ?"[^"]*"`)
+
+// spacedOut reports whether the file was typed with a space after each separator, going by its first
+// lines. A quoted or an empty cell may go without.
 func spacedOut(text string, separator rune) bool {
 	if separator == '\t' || separator == ' ' {
 		return false
 	}
 	spaced := 0
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, " \n"+string(separator))
-		all := strings.Count(line, string(separator))
-		if all != strings.Count(line, string(separator)+" ") {
-			return false
-		}
-		if all > 0 {
-			if spaced++; spaced == 5 {
-				break
+	for line := range strings.Lines(text[:min(len(text), 4096)]) {
+		for _, cell := range strings.Split(quotedCell.ReplaceAllString(strings.TrimSpace(line), ""), string(separator))[1:] {
+			if cell != "" && cell[0] != ' ' {
+				return false
 			}
+			spaced += min(len(cell), 1)
 		}
 	}
 	return spaced > 0

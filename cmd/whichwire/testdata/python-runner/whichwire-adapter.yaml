@@ -1,0 +1,3 @@
+name: example-runner
+language: example
+run: [python3, runner.py]
