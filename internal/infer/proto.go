@@ -93,13 +93,9 @@ func (w *writer) object(o *shape, hint string) string {
 		return name
 	}
 	var lines []string
-	var names schema.Namer
+	idents := fieldNames(o)
 	for i, key := range o.order {
-		member, ident := o.members[key], names.Take(key, "field")
-		// ProtoJSON falls back to the field's own name below, which must then be no other member's key.
-		for !fitsJSONName(key) && o.members[ident.Camel] != nil {
-			ident = names.Take(key, "field")
-		}
+		member, ident := o.members[key], idents[key]
 		option := ""
 		if !fitsJSONName(key) {
 			lines = append(lines, "// "+schema.KeyDirective+" "+strconv.QuoteToASCII(key))
@@ -114,6 +110,26 @@ func (w *writer) object(o *shape, hint string) string {
 	}
 	w.define(at, name, "", lines...)
 	return name
+}
+
+// fieldNames keeps each field's name apart from every other member's key, since ProtoJSON takes a field
+// by either. A key that is a fit name already has first choice.
+func fieldNames(o *shape) map[string]schema.Ident {
+	var names schema.Namer
+	idents := make(map[string]schema.Ident, len(o.order))
+	for _, exact := range []bool{true, false} {
+		for _, key := range o.order {
+			if exact != (strings.Join(schema.Words(key, "field"), "_") == key) {
+				continue
+			}
+			ident := names.Take(key, "field")
+			for ident.Snake != key && o.members[ident.Snake] != nil || !fitsJSONName(key) && o.members[ident.Camel] != nil {
+				ident = names.Take(key, "field")
+			}
+			idents[key] = ident
+		}
+	}
+	return idents
 }
 
 // fitsJSONName is false for the keys that protoc refuses, or takes for an extension.

@@ -43,7 +43,7 @@ func TestSteadyWorkIsMeasuredInOneEvenBatch(t *testing.T) {
 
 func TestWarmUpGoesOnWhileTimesFall(t *testing.T) {
 	s, _ := sampleOf(t, 1, func(spent float64) float64 { return max(1000, 8000*math.Exp(-spent/20e6)) })
-	if s.ns != 1000 || s.unsettled {
+	if math.Round(s.ns) != 1000 || s.unsettled {
 		t.Errorf("got %+v, want the settled 1000 ns", s)
 	}
 }

@@ -147,6 +147,10 @@ func (s *Schema) assignNames() {
 				name += "_field"
 			}
 			f.Ident = members.Take(name, "field")
+			// Some libraries refuse a field whose name is another field's JSON name.
+			for other := m.Desc.Fields().ByJSONName(f.Ident.Snake); other != nil && other != f.Desc; other = m.Desc.Fields().ByJSONName(f.Ident.Snake) {
+				f.Ident = members.Take(name, "field")
+			}
 			if f.IsMap() {
 				f.Entry = types.Take(clip(m.Ident.Pascal)+clip(f.Ident.Pascal)+"Entry", "message")
 			}
