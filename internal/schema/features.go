@@ -144,7 +144,6 @@ func (found features) element(f *Field, v Value, at levels) {
 		found.count("leading-bom", strings.HasPrefix(v.Text(), "\ufeff"))
 	case IsFloat(f.Kind):
 		found.count("non-finite", math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0))
-		found.count("negative-zero", v.Float() == 0 && math.Signbit(v.Float()))
 	case IsSigned(f.Kind):
 		found.count("int53", !f.Quoted && (v.Int() > exact || v.Int() < -exact))
 	case IsUnsigned(f.Kind):

@@ -83,7 +83,7 @@ func (s *source) decoder(m *schema.Message) {
 		s.readMembers(m, codingKey)
 	case m.Shape == schema.Mixed:
 		s.line("let container = try decoder.singleValueContainer()")
-		s.readMixed(m, "container.decodeNil()", "container.holdsNegativeZero()", read)
+		s.readMixed(m, "container.decodeNil()", read)
 	default:
 		f := m.Fields[0]
 		s.line("let container = try decoder.singleValueContainer()")

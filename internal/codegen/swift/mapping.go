@@ -27,7 +27,7 @@ func (s *source) fromObject(m *schema.Message) {
 		s.line("let container = try JSONMembers(jsonObject)")
 		s.readMembers(m, literalKey)
 	case m.Shape == schema.Mixed:
-		s.readMixed(m, "Wire.isJSONNull(jsonObject)", "", read)
+		s.readMixed(m, "Wire.isJSONNull(jsonObject)", read)
 	default:
 		f := m.Fields[0]
 		if !nullIsValue(f) {

@@ -127,10 +127,9 @@ func (s *source) writeMembers(m *schema.Message, key func(*schema.Field) string,
 }
 
 // readMixed tries each field of a Mixed message in turn. The last lets its error through.
-func (s *source) readMixed(m *schema.Message, isNull, isNegativeZero string, read func(spelledType string) string) {
+func (s *source) readMixed(m *schema.Message, isNull string, read func(spelledType string) string) {
 	candidates := slices.DeleteFunc(slices.Clone(m.Fields), nullIsValue)
 	slices.SortStableFunc(candidates, func(a, b *schema.Field) int { return cmp.Compare(tryOrder(a), tryOrder(b)) })
-	hasFloat := slices.ContainsFunc(candidates, func(f *schema.Field) bool { return schema.IsFloat(f.Kind) })
 	s.line("if %s {", isNull)
 	if i := slices.IndexFunc(m.Fields, nullIsValue); i >= 0 {
 		s.line("%s = .init(number: 0)", property(m.Fields[i]))
@@ -143,11 +142,7 @@ func (s *source) readMixed(m *schema.Message, isNull, isNegativeZero string, rea
 			s.line("%s = try %s", property(f), unspelled(f, read(spelledType(f))))
 			break
 		}
-		unlessSigned := ""
-		if hasFloat && isNegativeZero != "" && (schema.IsSigned(f.Kind) || schema.IsUnsigned(f.Kind)) && !f.Quoted {
-			unlessSigned = ", value != 0 || !" + isNegativeZero
-		}
-		s.line("} else if let value = try? %s%s {", read(spelledType(f)), unlessSigned)
+		s.line("} else if let value = try? %s {", read(spelledType(f)))
 		s.line("%s = %s", property(f), unspelled(f, "value"))
 	}
 	s.line("}")

@@ -21,7 +21,6 @@ import (
 
 	"whichwire/internal/child"
 	"whichwire/internal/format"
-	"whichwire/internal/schema"
 	"whichwire/internal/toolchain/swift"
 	"whichwire/internal/workload"
 )
@@ -196,24 +195,3 @@ func (a app) recode(t *testing.T, inputs ...[]byte) []string {
 
 // client is a Catalog that holds one Client with these bytes.
 func client(fields ...byte) []byte { return protowire.AppendBytes([]byte{0x0a}, fields) }
-
-func encode(t *testing.T, name string, m *schema.Message, v schema.Value) []byte {
-	f, _ := format.Named(name)
-	data, err := f.Encode(m, v)
-	if err != nil {
-		t.Error(err)
-	}
-	return data
-}
-
-func expect(t *testing.T, name string, m *schema.Message, want schema.Value, data []byte) {
-	t.Helper()
-	f, _ := format.Named(name)
-	got, err := f.DecodeStrictly(m, data)
-	if err == nil {
-		err = schema.Diff(m, want, got)
-	}
-	if err != nil {
-		t.Errorf("%v in %.300q", err, data)
-	}
-}

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"whichwire/internal/clitest"
 	"whichwire/internal/runner"
+	"whichwire/internal/schema"
 	"whichwire/internal/toolchain/swift"
 	"whichwire/internal/workload"
 )
@@ -50,7 +52,36 @@ func TestOwnLibraries(t *testing.T) {
 	if want := []string{"Codable", "JSONSerialization", "whichwire-protobuf", "TidyJSON"}; !slices.Equal(names, want) {
 		t.Errorf("the libraries are %v, want %v", names, want)
 	}
+	t.Run("limits", func(t *testing.T) { testLimits(t, program, listing.Libraries) })
 	t.Run("fetch", func(t *testing.T) { testFetch(t, program, w) })
+}
+
+// testLimits shows that data is refused exactly where Swift would change it.
+func testLimits(t *testing.T, program *runner.Program, libraries []runner.Library) {
+	original, err := os.ReadFile("testdata/kinds.json")
+	must(t, err)
+	for _, c := range []struct {
+		old, new string
+		refused  bool
+	}{
+		{`{}]}`, `{"\u00e9": 1, "e\u0301": 2}]}`, true},
+		{`{}]}`, `{"e": 1, "e\u0301": 2}]}`, false},
+		{"2018-10-06T14:30:00.250Z", "9018-10-06T14:30:00.250001Z", true},
+		{"2018-10-06T14:30:00.250Z", "2272-10-06T14:30:00.250001Z", false},
+	} {
+		data := clitest.File(t, "kinds.json", strings.Replace(string(original), c.old, c.new, 1))
+		w, err := workload.Load([]string{"testdata/kinds.proto", data}, workload.Options{Message: "Log"})
+		must(t, err)
+		for _, library := range libraries {
+			messages, err := runner.Unframe(run(t, program, w, library, "encode"))
+			must(t, err)
+			lost := compare(library.Format, w.Root, w.Data, messages[0])
+			reason := library.Refusal(schema.Features(w.Schema, w.Root, []schema.Value{w.Data}))
+			if (reason != "") != c.refused || (lost != nil) != c.refused {
+				t.Errorf("%s on %s: refused with %q, and the difference is %v", library.Name, c.new, reason, lost)
+			}
+		}
+	}
 }
 
 // run returns the OUTPUT file of one launch on the whole payload.

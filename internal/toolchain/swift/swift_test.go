@@ -4,11 +4,17 @@ import (
 	"testing"
 	"time"
 
+	"whichwire/internal/conformance"
+	"whichwire/internal/format"
+	"whichwire/internal/schema"
 	"whichwire/internal/testenv"
+	"whichwire/internal/toolchain/swift"
 	"whichwire/internal/workload"
 )
 
 const patience = 2 * time.Minute
+
+func TestConformance(t *testing.T) { conformance.Run(t, swift.Language) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -29,4 +35,29 @@ func loadKinds(t *testing.T) *workload.Workload {
 	w, err := workload.Load([]string{"testdata/kinds.proto", "testdata/kinds.json"}, workload.Options{Message: "Log"})
 	must(t, err)
 	return w
+}
+
+func encode(t *testing.T, name string, m *schema.Message, v schema.Value) []byte {
+	f, _ := format.Named(name)
+	data, err := f.Encode(m, v)
+	if err != nil {
+		t.Error(err)
+	}
+	return data
+}
+
+func compare(name string, m *schema.Message, want schema.Value, data []byte) error {
+	f, _ := format.Named(name)
+	got, err := f.DecodeStrictly(m, data)
+	if err != nil {
+		return err
+	}
+	return schema.Diff(m, want, got)
+}
+
+func expect(t *testing.T, name string, m *schema.Message, want schema.Value, data []byte) {
+	t.Helper()
+	if err := compare(name, m, want, data); err != nil {
+		t.Errorf("%v in %.300q", err, data)
+	}
 }

@@ -7,9 +7,7 @@ struct SerializationAdapter: Adapter {
   init(traits: [String]) {
     library = Library(
       name: "JSONSerialization", version: Parent.foundationVersion, format: "json", traits: traits,
-      limits: Limit.ofFoundationJSON + [
-        Limit("negative-zero", reason: "JSONSerialization reads -0 as the integer 0")
-      ])
+      limits: Limit.ofFoundationJSON)
   }
 
   func codec<Model>(for message: Message<Model>) -> any AnyCodec {

@@ -3,8 +3,8 @@ struct Offers {
   struct Offer {
     let mediaType: String
     let format: Store.Format
-    /// The ranges that match it, the least specific first.
-    fileprivate let ranges: [Bytes]
+    /// The ranges that match it, the least specific first. An alias has nil for the wildcards.
+    fileprivate let ranges: [Bytes?]
   }
 
   /// How well a header suits an offer. The greatest wins.
@@ -16,7 +16,10 @@ struct Offers {
     all = formats.flatMap { format in
       format.mediaTypes.map { type in
         let ranges = ["*/*", type.prefix { $0 != "/" } + "/*", type]
-        return Offer(mediaType: type, format: format, ranges: ranges.map { Bytes($0.utf8) })
+        let isUsual = type == format.mediaTypes.first
+        return Offer(
+          mediaType: type, format: format, ranges: ranges.map { isUsual || $0 == type ? Bytes($0.utf8) : nil }
+        )
       }
     }
   }

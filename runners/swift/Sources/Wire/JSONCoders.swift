@@ -24,10 +24,3 @@ extension JSONDecoder {
     return decoder
   }
 }
-
-extension SingleValueDecodingContainer {
-  /// Whether the value is -0, which an integer would accept and lose the sign of.
-  public func holdsNegativeZero() -> Bool {
-    (try? decode(Double.self))?.bitPattern == (-0.0 as Double).bitPattern
-  }
-}

@@ -20,7 +20,7 @@ extension JSONTree: Codable {
     } else if let value = try? container.decode(String.self) {
       self = .string(value)
     } else if let value = try? container.decode(Int64.self) {
-      self = value == 0 && container.holdsNegativeZero() ? .double(-0.0) : .integer(value)
+      self = .integer(value)
     } else if let value = try? container.decode(UInt64.self) {
       self = .unsigned(value)
     } else if let value = try? container.decode(Double.self) {
