@@ -89,6 +89,7 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 		codecCommand(),
 		fetchCommand(),
 		loadCommand(),
+		serveCommand(),
 		encodeCommand(),
 		decodeCommand(),
 		schemaCommand(),

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"whichwire/internal/badinput"
 	"whichwire/internal/format"
 	"whichwire/internal/service/contract"
 	"whichwire/internal/workload"
@@ -44,6 +46,11 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 			MemoryBytes:     cmp.Or(options.MaxMemoryBytes, DefaultMaxMemoryBytes),
 			ClientTimeoutMS: int(cmp.Or(options.ClientTimeout, DefaultClientTimeout).Milliseconds()),
 		},
+	}
+	for flag, address := range map[string]string{"--listen": options.Listen, "--grpc-listen": options.GRPCListen} {
+		if _, _, err := net.SplitHostPort(address); err != nil && address != "" {
+			return nil, badinput.Errorf("%s: %q isn't HOST:PORT; write it as 127.0.0.1:8080", flag, address)
+		}
 	}
 	var err error
 	if config.Rules, err = rules(w); err != nil {

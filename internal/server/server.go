@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"whichwire/internal/link"
 	"whichwire/internal/progress"
 	"whichwire/internal/runner"
 )
@@ -28,6 +29,10 @@ type Options struct {
 	// Floor answers the same routes with no codec: each reply is encoded once and kept, and request
 	// bodies are read and dropped.
 	Floor bool
+
+	// Network, where it is emulated, lies in front of both ports. Seed decides which packets it loses.
+	Network link.Network
+	Seed    uint64
 
 	// MaxBodyBytes, MaxMemoryBytes and ClientTimeout replace the default limits; see contract.Limits.
 	MaxBodyBytes   int

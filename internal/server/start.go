@@ -17,6 +17,7 @@ import (
 	"whichwire/internal/child"
 	"whichwire/internal/runner"
 	"whichwire/internal/service/contract"
+	"whichwire/internal/toolchain"
 	"whichwire/internal/workload"
 )
 
@@ -24,7 +25,7 @@ import (
 // ctx ends. The error is a *runner.Unavailable where the language has no server, or its server lacks
 // something that the options ask for.
 func Start(ctx context.Context, w *workload.Workload, options Options) (*Process, error) {
-	options.Language = cmp.Or(options.Language, "go")
+	options.Language = cmp.Or(options.Language, toolchain.Default)
 	dir, err := os.MkdirTemp("", "whichwire-server-")
 	if err != nil {
 		return nil, err
@@ -38,6 +39,10 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if err != nil {
 		return nil, err
 	}
+	expose := func(*Process, *contract.Ready) error { return nil }
+	if options.Network.Emulated() {
+		expose = behindNetwork(config, options)
+	}
 	path, err := writeConfig(dir, w, config)
 	if err != nil {
 		return nil, err
@@ -46,7 +51,7 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if err != nil {
 		return nil, err
 	}
-	if err := checkOffer(ready, config, options.Language); err != nil {
+	if err := cmp.Or(checkOffer(ready, config, options.Language), expose(process, &ready)); err != nil {
 		_ = process.Stop()
 		return nil, err
 	}
@@ -60,19 +65,14 @@ func Build(ctx context.Context, w *workload.Workload, options Options) (*runner.
 		// The value isn't shown: a mistyped URI may hold a password.
 		return nil, badinput.Errorf("--store: no such store; use memory, file:PATH or mongodb://HOST/DATABASE")
 	}
-	language, err := findLanguage(cmp.Or(options.Language, "go"), options.Adapters)
+	language, err := toolchain.Find(options.Language, options.Adapters)
 	if err != nil {
 		return nil, err
 	}
 	if language.BuildServer == nil {
 		return nil, &runner.Unavailable{Reason: "there is no " + language.Name + " server", Remedy: "use --server go"}
 	}
-	request := runner.Request{Workload: w, Progress: options.Progress}
-	for _, adapter := range options.Adapters {
-		if adapter.Language == language.Name && len(adapter.Run) == 0 {
-			request.Adapters = append(request.Adapters, adapter)
-		}
-	}
+	request := toolchain.Request(language, runner.Request{Workload: w, Adapters: options.Adapters, Progress: options.Progress})
 	return language.BuildServer(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store, GRPC: options.GRPCListen != ""})
 }
 

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"whichwire/internal/badinput"
+	"whichwire/internal/format"
+	"whichwire/internal/link"
+	"whichwire/internal/report"
+	"whichwire/internal/server"
+	"whichwire/internal/toolchain"
+	"whichwire/internal/workload"
+)
+
+const mebibyte = 1 << 20
+
+type serveFlags struct {
+	inputFlags
+	service            server.Options
+	network            string
+	maxBody, maxMemory int
+}
+
+func serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve INPUT...",
+		Short: "Run the workload as an HTTP and gRPC service",
+		Long:  "Serves list, get, save and validate in every format, until Ctrl-C. GET / shows the routes.\n\n" + inputHelp,
+		Example: `  whichwire serve reply.json
+  whichwire serve documents --store file:documents.db
+  whichwire serve beers --listen 0.0.0.0:8080 --network 3g`,
+		RunE: f.serve,
+	}
+	f.register(cmd)
+	f.registerAdapters(cmd)
+	flags, o := cmd.Flags(), &f.service
+	flags.StringVar(&o.Listen, "listen", "127.0.0.1:8080", "`HOST:PORT` for HTTP; port 0 picks a free one")
+	flags.StringVar(&o.GRPCListen, "grpc-listen", "127.0.0.1:0", "`HOST:PORT` for gRPC, or off")
+	flags.StringVar(&o.Store, "store", "", "the `STORE`: memory, file:PATH or mongodb://… (default: $WHICHWIRE_STORE, or memory)")
+	flags.StringSliceVar(&o.Libraries, "library", nil, "the library that serves its format, by `NAME`; one for each format")
+	flags.StringVar(&o.Router, "router", "", "the Go server's `ROUTER`: net/http (default) or gin")
+	flags.StringVar(&o.Language, "server", toolchain.Default, "the server's `LANG`")
+	flags.StringVar(&f.network, "network", "loopback", "emulate this `NETWORK` in front of the service: DOWN/UP/RTT[/LOSS] or "+link.Names())
+	flags.BoolVar(&o.TLS, "tls", false, "use TLS, with a certificate made for this run")
+	flags.StringVar(&o.CertFile, "tls-cert", "", "use TLS, with the certificate in this PEM `FILE`")
+	flags.StringVar(&o.KeyFile, "tls-key", "", "the PEM `FILE` with that certificate's key")
+	flags.BoolVar(&o.LogRequests, "log-requests", false, "log each request to stderr, as JSON")
+	flags.IntVar(&f.maxBody, "max-body", server.DefaultMaxBodyBytes/mebibyte, "the largest request body, in `MiB`")
+	flags.IntVar(&f.maxMemory, "max-memory", server.DefaultMaxMemoryBytes/mebibyte, "what saves may add to the memory store, in `MiB`")
+	complete(cmd, "server", toolchain.Names(nil))
+	return cmd
+}
+
+func (f *serveFlags) options() (o server.Options, err error) {
+	if f.maxBody < 1 || f.maxBody > 1024 {
+		return o, badinput.Errorf("--max-body: %d is out of range; give 1 to 1024 MiB", f.maxBody)
+	}
+	if f.maxMemory < 1 || f.maxMemory > 1<<30 {
+		return o, badinput.Errorf("--max-memory: %d is out of range; give a number of MiB, 1 or more", f.maxMemory)
+	}
+	o = f.service
+	o.MaxBodyBytes, o.MaxMemoryBytes = f.maxBody*mebibyte, int64(f.maxMemory)*mebibyte
+	o.Store, o.Seed, o.Progress, o.Log = cmp.Or(o.Store, os.Getenv("WHICHWIRE_STORE")), f.Seed, display.Report, os.Stderr
+	if o.GRPCListen == "off" {
+		o.GRPCListen = ""
+	}
+	o.Network, err = link.Parse(f.network)
+	return o, err
+}
+
+func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	w, err := f.load(cmd.Context(), inputs)
+	if err != nil {
+		return err
+	}
+	if options.Adapters, err = f.adapters(w); err != nil {
+		return err
+	}
+	// Ctrl-C kills a service that is still starting, and lets one that runs finish its requests.
+	life, kill := context.WithCancel(context.Background())
+	defer kill()
+	spare := context.AfterFunc(cmd.Context(), kill)
+	process, err := server.Start(life, w, options)
+	if spare(); err != nil {
+		return err
+	}
+	defer context.AfterFunc(cmd.Context(), func() { _ = process.Stop() })()
+	display.Clear()
+	report.Warnings(cmd.ErrOrStderr(), w.Warnings)
+	if process.GRPCAddress == "" && options.GRPCListen != "" && cmd.Flags().Changed("grpc-listen") {
+		return errors.Join(badinput.Errorf("--grpc-listen: the %s server has no gRPC; use --server go", options.Language), process.Stop())
+	}
+
+	var certificate string
+	if options.TLS && options.CertFile == "" {
+		if certificate, err = saveCertificate(process.Certificate); err != nil {
+			return errors.Join(err, process.Stop())
+		}
+		defer func() { _ = os.Remove(certificate) }()
+	}
+	describeService(cmd.OutOrStdout(), w, process.Info, options.Network, certificate)
+	return process.Wait()
+}
+
+func saveCertificate(pem string) (string, error) {
+	file, err := os.CreateTemp("", "whichwire-*.pem")
+	if err != nil {
+		return "", err
+	}
+	_, err = io.WriteString(file, pem)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+func describeService(out io.Writer, w *workload.Workload, info server.Info, network link.Network, certificate string) {
+	var libraries []string
+	for _, name := range format.Names() {
+		if library := info.Chosen[name]; library != "" {
+			libraries = append(libraries, fmt.Sprintf("%s (%s)", name, library))
+		}
+	}
+	routes := w.Service.Routes
+	paths := map[string]string{"list": "GET " + routes.List, "get": "GET " + routes.Get, "save": "POST " + routes.Save, "validate": "POST " + routes.Validate}
+	text := fmt.Sprintf("Serving %s at %s\n", report.Visible(w.Name), info.URL)
+	line := func(label, value string) {
+		if value != "" {
+			text += fmt.Sprintf("  %-12s %s\n", label, value)
+		}
+	}
+	line("gRPC", info.GRPCAddress)
+	for _, operation := range info.Operations {
+		line(operation, paths[operation])
+	}
+	line("formats", strings.Join(libraries, ", "))
+	line("certificate", certificate)
+	if network.Emulated() {
+		line("network", network.Name)
+	}
+	_, _ = io.WriteString(out, text+"Press Ctrl-C to stop.\n")
+}
