@@ -33,7 +33,7 @@ func reinforce(trials []*trial, samples int, left, limit time.Duration) {
 		}
 	}
 	groups := byTeam(routes)
-	for size := 2; size*len(groups) <= mostClients; size++ {
+	for size := 2; size <= mostClients/max(len(groups), 1); size++ {
 		eachAtOnce(groups, func(group []*route) {
 			t := group[0].team
 			behind := waiting[t] > time.Duration(len(t.members))*min(aim, left*2/3)
