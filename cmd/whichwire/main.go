@@ -85,6 +85,7 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 		Version: machine.Version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(
+		runCommand(),
 		sizeCommand(),
 		codecCommand(),
 		fetchCommand(),
