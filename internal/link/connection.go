@@ -40,8 +40,24 @@ func (c *connection) close() {
 	c.abort()
 }
 
-// join copies both ways between an emulated socket, which sends at kbps, and a real one.
-func (c *connection) join(emulated, real net.Conn, kbps float64) {
+// A socket is one end of an emulated connection. It tells its port of each call that sends.
+type socket struct {
+	net.Conn
+	port *port
+}
+
+func (s socket) Write(data []byte) (int, error) {
+	s.port.prompt(time.Now())
+	return s.Conn.Write(data)
+}
+
+func (s socket) CloseWrite() error {
+	s.port.prompt(time.Now())
+	return closeWrite(s.Conn)
+}
+
+// join copies both ways between an emulated socket and a real one.
+func (c *connection) join(emulated socket, real net.Conn) {
 	c.own(emulated)
 	chunks := make(chan []byte, 64)
 	c.run(func() error {
@@ -49,10 +65,11 @@ func (c *connection) join(emulated, real net.Conn, kbps float64) {
 		return nil
 	})
 	c.run(func() error {
-		if err := writeSegments(c.ctx, emulated, chunks, min(sendTime(packetBytes, kbps), 2*time.Millisecond)); err != nil {
+		hold := min(sendTime(packetBytes, emulated.port.wire.kbps), 2*time.Millisecond)
+		if err := writeSegments(c.ctx, emulated, chunks, hold); err != nil {
 			return err
 		}
-		return closeWrite(emulated)
+		return emulated.CloseWrite()
 	})
 	c.run(func() error {
 		if _, err := io.Copy(real, emulated); err != nil {

@@ -22,6 +22,21 @@ type port struct {
 	wire     *wire
 	inFlight []packet
 	lag      Lag
+	// cause is when the stack's latest prompt, a packet or a call, was meant to happen, and prompted is when it did.
+	cause, prompted time.Time
+}
+
+// reaction is the longest that a busy machine takes over a prompt. Anything later comes from a TCP timer.
+const reaction = 20 * time.Millisecond
+
+// prompt notes something that the stack may answer with packets. Those count as sent at cause, so that
+// the lateness of one round trip isn't passed on to the next.
+func (p *port) prompt(cause time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.prompted = time.Now(); cause.After(p.cause) {
+		p.cause = cause
+	}
 }
 
 type packet struct {
@@ -41,6 +56,9 @@ func (p *port) WritePackets(packets stack.PacketBufferList) (int, tcpip.Error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := time.Now()
+	if now.Sub(p.prompted) < reaction {
+		now = p.cause
+	}
 	for _, sent := range packets.AsSlice() {
 		if due, arrives := p.wire.send(now, sent.Size()); arrives {
 			inbound := stack.NewPacketBuffer(stack.PacketBufferOptions{Payload: sent.ToBuffer()})
@@ -64,6 +82,7 @@ func (p *port) deliver(ctx context.Context, to *port) {
 		p.mu.Lock()
 		p.lag = p.lag.Plus(Lag{1, time.Since(next.due)})
 		p.mu.Unlock()
+		to.prompt(next.due)
 		to.InjectInbound(ipv4.ProtocolNumber, next.PacketBuffer)
 		next.DecRef()
 	}

@@ -123,6 +123,7 @@ func (l *Link) carry(ctx context.Context, local net.Conn) {
 	address := tcpip.FullAddress{Addr: serverAddress, Port: uint16(listener.Addr().(*net.TCPAddr).Port)}
 
 	c.run(func() error {
+		l.up.prompt(accepted)
 		near, err := gonet.DialContextTCP(c.ctx, l.client, address, ipv4.ProtocolNumber)
 		if err != nil {
 			return err
@@ -130,7 +131,7 @@ func (l *Link) carry(ctx context.Context, local net.Conn) {
 		l.mu.Lock()
 		l.handshakes = Handshakes{l.handshakes.Count + 1, l.handshakes.Total + time.Since(accepted)}
 		l.mu.Unlock()
-		c.join(near, local, l.network.UpKbps)
+		c.join(socket{near, l.up}, local)
 		return nil
 	})
 	c.run(func() error {
@@ -143,7 +144,7 @@ func (l *Link) carry(ctx context.Context, local net.Conn) {
 		if err != nil {
 			return err
 		}
-		c.join(far, upstream, l.network.DownKbps)
+		c.join(socket{far, l.down}, upstream)
 		return nil
 	})
 }

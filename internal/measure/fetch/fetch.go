@@ -108,7 +108,7 @@ func (s *stage) measure(ctx context.Context, payload workload.Payload, within sp
 	reinforce(trials, samples, max(time.Until(within.end), within.share(leastWaiting)), within.share(reinforceShare))
 	left := max(time.Until(within.end), within.share(leastWaiting))
 	schedule := scheduler{
-		end: time.Now().Add(left), seed: s.Seed, pending: queue(trials, samples, s.random),
+		end: time.Now().Add(left), seed: s.Seed, pending: queue(trials, samples, left),
 		progress: func(done, total int) { s.Progress.Step(task, done, total) },
 	}
 	// Only loss or a stalled server makes a visit outlast its plan by this much.

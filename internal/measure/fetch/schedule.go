@@ -3,7 +3,6 @@ package fetch
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"time"
@@ -73,19 +72,29 @@ type scheduler struct {
 	nextStart time.Time
 }
 
-func queue(trials []*trial, samples int, random *rand.Rand) []job {
+// queue lists the visits round by round. In a round, long visits start first so that they overlap the
+// short ones, but any that would hold a client for much of the time left goes last.
+func queue(trials []*trial, samples int, left time.Duration) []job {
+	rank := func(t *trial) (group int, within time.Duration) {
+		switch {
+		case t.length > left/2:
+			return 2, t.length
+		case t.alone: // these wait for the links to empty, so they stay together
+			return 0, t.length
+		default:
+			return 1, -t.length
+		}
+	}
+	order := slices.SortedStableFunc(slices.Values(trials), func(a, b *trial) int {
+		groupA, withinA := rank(a)
+		groupB, withinB := rank(b)
+		return cmp.Or(cmp.Compare(groupA, groupB), cmp.Compare(withinA, withinB))
+	})
 	var jobs []job
-	// The first round goes shortest first, so that slow cases can't leave quick ones with no sample.
-	order := slices.SortedStableFunc(slices.Values(trials), func(a, b *trial) int { return cmp.Compare(a.length, b.length) })
 	for turn := range samples {
 		for _, t := range order {
 			jobs = append(jobs, job{t, turn})
 		}
-		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		// Each job that runs alone must wait for the links to empty, so a round keeps those together.
-		order = slices.Concat(
-			slices.DeleteFunc(slices.Clone(order), func(t *trial) bool { return !t.alone }),
-			slices.DeleteFunc(order, func(t *trial) bool { return t.alone }))
 	}
 	return jobs
 }

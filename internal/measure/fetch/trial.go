@@ -31,7 +31,7 @@ type visit struct {
 
 const (
 	// These are rough prices for pacing: a packet and its acknowledgement, and a new link with its handshakes.
-	packetCPU = 50 * time.Microsecond
+	packetCPU = 80 * time.Microsecond
 	visitCPU  = 2 * time.Millisecond
 	// A fetch shorter than this would show a neighbour's millisecond of delay.
 	shortFetch = 25 * time.Millisecond
