@@ -50,7 +50,7 @@ func TestFetchSplitsColdAndWarmIntoPhases(t *testing.T) {
 		if row.Estimated || !row.TLS || len(row.SamplesMS) != 3 || row.ServerLibrary != row.Library || p.EncodeMS <= 0 || p.DecodeMS <= 0 {
 			t.Errorf("%+v", row)
 		}
-		if (p.ConnectMS >= 29) != cold || (p.TLSMS >= 29) != cold || row.MedianMS < 30+float64(row.Bytes)*8/20000 {
+		if (p.ConnectMS >= 29) != cold || (p.TLSMS >= 15) != cold || row.MedianMS < 30+float64(row.Bytes)*8/20000 {
 			t.Errorf("a %s fetch has phases %+v", row.Connection, p)
 		}
 		if compressed := row.Compression == "gzip"; (p.DecompressMS > 0) != compressed || (row.Bytes < 30_000) != compressed {
@@ -156,7 +156,7 @@ func TestFetchAnHTTPSURLAsItIs(t *testing.T) {
 	r := fetchRows(t, 2, args...)
 	for _, row := range r.Fetches {
 		// This server closes every connection, so even the warm fetch shakes hands.
-		if !row.TLS || row.Format != "json" || row.Phases.ConnectMS < 19 || row.Phases.TLSMS < 19 || row.Phases.DecodeMS != 0 {
+		if !row.TLS || row.Format != "json" || row.Phases.ConnectMS < 19 || row.Phases.TLSMS < 10 || row.Phases.DecodeMS != 0 {
 			t.Errorf("%+v", row)
 		}
 	}

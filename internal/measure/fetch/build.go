@@ -44,6 +44,7 @@ func (s *stage) build(ctx context.Context) (bool, error) {
 		}
 	}
 	_, err = server.Build(ctx, s.workload, s.services.options)
+	s.services.options.Progress = nil // each start finds this build in the cache
 	return s.serverIsUp(ctx, err), nil
 }
 
