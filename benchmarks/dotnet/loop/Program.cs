@@ -1,18 +1,19 @@
-// A hand-written loop over System.Text.Json that shares no code with the runner.
+// A hand-written loop over System.Text.Json and a bank account, which shares no code with the runner.
 // Usage: Loop encode|decode FILE. Prints nanoseconds per call.
 using System.Diagnostics;
 using System.Text.Json;
+using System.Text.Json.Serialization;
 
 var options = new JsonSerializerOptions { PropertyNamingPolicy = JsonNamingPolicy.CamelCase };
 var encodes = args[0] == "encode";
 var bytes = File.ReadAllBytes(args[1]);
-var tasks = JsonSerializer.Deserialize<TaskList>(bytes, options)!;
-if (JsonSerializer.SerializeToUtf8Bytes(tasks, options).Length < bytes.Length * 0.99)
+var account = JsonSerializer.Deserialize<Account>(bytes, options)!;
+if (JsonSerializer.SerializeToUtf8Bytes(account, options).Length < bytes.Length * 0.99)
 {
     throw new InvalidDataException("these classes miss some of the payload's members");
 }
 
-// Far longer than the runner's warm-up, so that a runner which stops short of the top tier shows.
+// Twice the runner's warm-up, so that a runner which stops short of the top tier shows.
 Measure(TimeSpan.FromSeconds(3));
 var samples = Enumerable.Range(0, 9).Select(_ => Measure(TimeSpan.FromMilliseconds(50))).Order().ToList();
 Console.WriteLine(samples[samples.Count / 2]);
@@ -25,31 +26,46 @@ double Measure(TimeSpan length)
     {
         if (encodes)
         {
-            GC.KeepAlive(JsonSerializer.SerializeToUtf8Bytes(tasks, options));
+            GC.KeepAlive(JsonSerializer.SerializeToUtf8Bytes(account, options));
         }
         else
         {
-            GC.KeepAlive(JsonSerializer.Deserialize<TaskList>(bytes, options));
+            GC.KeepAlive(JsonSerializer.Deserialize<Account>(bytes, options));
         }
     }
     return clock.Elapsed.TotalNanoseconds / calls;
 }
 
-internal sealed class TaskList
+internal sealed class Account
 {
-    public List<TaskItem>? Tasks { get; set; }
+    public ulong Id { get; set; }
+    public string? Name { get; set; }
+    public double Balance { get; set; }
+    public double AvailableFunds { get; set; }
+    public string? Iban { get; set; }
+    public string? Currency { get; set; }
+    public string? Owner { get; set; }
+    public string? OwnerAddress { get; set; }
+    public List<Transaction>? Transactions { get; set; }
 }
 
-internal sealed class TaskItem
+internal sealed class Transaction
 {
-    public string? Id { get; set; }
-    public string? Name { get; set; }
-    public DateTime CreateDate { get; set; }
-    public bool IsFinished { get; set; }
-    public int Subtasks { get; set; }
-    public double Weight { get; set; }
-    public List<string>? Children { get; set; }
-    public string? Description { get; set; }
-    public DateTime Deadline { get; set; }
-    public List<string>? Tags { get; set; }
+    public ulong Id { get; set; }
+    public TransactionType TransactionType { get; set; }
+    public string? TransactionDate { get; set; }
+    public string? BookingDate { get; set; }
+    public string? PrincipalDisposal { get; set; }
+    public string? OrderingCustomer { get; set; }
+    public string? Beneficiary { get; set; }
+    public string? BeneficiaryAccount { get; set; }
+    public string? Details { get; set; }
+    public double Amount { get; set; }
+}
+
+[JsonConverter(typeof(JsonStringEnumConverter<TransactionType>))]
+internal enum TransactionType
+{
+    Credit,
+    Debit,
 }

@@ -16,9 +16,6 @@ public class JacksonBenchmark {
   @Param("")
   public String file;
 
-  @Param("")
-  public String message;
-
   private final ObjectMapper mapper = new ObjectMapper();
   private Class<?> type;
   private byte[] bytes;
@@ -26,7 +23,7 @@ public class JacksonBenchmark {
 
   @Setup
   public void load() throws IOException, ClassNotFoundException {
-    type = Class.forName("model." + message);
+    type = Class.forName("model.Account");
     bytes = Files.readAllBytes(Path.of(file));
     value = decode();
   }

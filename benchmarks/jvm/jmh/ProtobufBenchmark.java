@@ -18,9 +18,6 @@ public class ProtobufBenchmark {
   @Param("")
   public String file;
 
-  @Param("")
-  public String message;
-
   private Parser<?> parser;
   private byte[] bytes;
 
@@ -37,7 +34,7 @@ public class ProtobufBenchmark {
 
   @Setup
   public void load() throws IOException, ReflectiveOperationException {
-    parser = (Parser<?>) Class.forName("model." + message).getMethod("parser").invoke(null);
+    parser = (Parser<?>) Class.forName("model.Account").getMethod("parser").invoke(null);
     bytes = Files.readAllBytes(Path.of(file));
   }
 

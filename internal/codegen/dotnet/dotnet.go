@@ -79,7 +79,7 @@ func (g *generator) catalog() {
 	g.sourceGeneratorContext()
 }
 
-// sourceGeneratorContext names each contract itself, since the default names can collide with each
+// sourceGeneratorContext names our types' contracts itself, since the default names can collide with each
 // other and with the context's own members.
 func (g *generator) sourceGeneratorContext() {
 	g.line("")
@@ -90,9 +90,15 @@ func (g *generator) sourceGeneratorContext() {
 		if t.reference {
 			name = strings.TrimSuffix(name, "?")
 		}
-		if key := strings.ReplaceAll(name, "?", ""); !listed[key] {
-			listed[key] = true
+		if listed[name] {
+			return
+		}
+		listed[name] = true
+		if strings.Contains(name, "model::") {
 			g.line(`[stj::JsonSerializable(typeof(%s), TypeInfoPropertyName = "Contract_%d")]`, name, len(listed))
+		} else {
+			// The source generator finds a built-in type's converter by the default name.
+			g.line("[stj::JsonSerializable(typeof(%s))]", name)
 		}
 	}
 	for _, m := range g.workload.Messages() {

@@ -78,13 +78,13 @@ func plainModel(generate func(*workload.Workload) runner.Files) func(context.Con
 }
 
 func protobufFamily(name string, lite bool) family {
-	output := "--java_out=."
+	output, adapter := "--java_out=.", "whichwire.protobuf.Protobuf"
 	if lite {
-		output = "--java_out=lite:."
+		output, adapter = "--java_out=lite:.", "whichwire.protobuf.ProtobufLite"
 	}
 	return family{
 		name: name, adapters: "protobuf",
-		libraries: []library{{name, pinned(name), "whichwire.protobuf.Protobuf"}},
+		libraries: []library{{name, pinned(name), adapter}},
 		model: func(ctx context.Context, req runner.Request) (model, error) {
 			protoc, err := installProtoc(ctx, req.Progress)
 			if err != nil {

@@ -9,10 +9,12 @@ import java.util.function.Function;
 import whichwire.Codec;
 import whichwire.Library;
 
-/** Both protobuf-java and protobuf-javalite: the class path decides which. */
-public final class Protobuf implements Library<Protobuf.Binding<?>> {
+/** protobuf-java. It calls only what the lite runtime has too. */
+public class Protobuf implements Library<Protobuf.Binding<?>> {
   /** The root, and the 100 levels that the parser allows under it. */
-  private static final int MAX_DEPTH = 101;
+  int maxDepth() {
+    return 101;
+  }
 
   @Override
   public String format() {
@@ -21,7 +23,7 @@ public final class Protobuf implements Library<Protobuf.Binding<?>> {
 
   @Override
   public List<Limit> limits() {
-    return List.of(new Limit("message-depth", MAX_DEPTH, "Protobuf's Java parser stops at 100 nested messages"));
+    return List.of(new Limit("message-depth", maxDepth(), "Protobuf's parser stops at " + maxDepth() + " levels of messages"));
   }
 
   @Override

@@ -1,0 +1,33 @@
+package dotnet_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"whichwire/benchmarks/beside"
+	"whichwire/internal/measure"
+	"whichwire/internal/runner"
+	"whichwire/internal/testenv"
+	"whichwire/internal/toolchain/dotnet"
+)
+
+func BenchmarkAgainstAHandWrittenLoop(b *testing.B) {
+	host := testenv.Tool(b, "dotnet")
+	files := runner.Files{}
+	if err := files.AddFS("", os.DirFS("loop")); err != nil {
+		b.Fatal(err)
+	}
+	dir, err := runner.Cached(b.Context(), "dotnet/loop-"+files.Key(), files, func(dir string) error {
+		return dotnet.Compile(b.Context(), dir)
+	})
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Run("System.Text.Json", beside.Comparison{
+		Language: dotnet.Language, Library: "System.Text.Json", Effort: measure.Quick, Rounds: 1, Launches: 3,
+		Outside: func(_ *runner.Program, operation, payloadFile string) (env, argv []string) {
+			return nil, []string{host, filepath.Join(dir, "out", "Loop.dll"), operation, payloadFile}
+		},
+	}.Run)
+}
