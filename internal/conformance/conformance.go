@@ -19,11 +19,15 @@ import (
 
 // Run builds the language's runner for the suite, and checks each of its libraries.
 func Run(t *testing.T, language runner.Language) {
+	requireToolchain(t, language)
+	t.Run("cases", func(t *testing.T) { run(t, language, Cases...) })
+	t.Run("groups", func(t *testing.T) { run(t, language, Groups) })
+}
+
+func requireToolchain(t *testing.T, language runner.Language) {
 	if _, err := language.Probe(t.Context()); errors.As(err, new(*runner.Unavailable)) {
 		testenv.Missing(t, language.Name+" ("+err.Error()+")")
 	}
-	t.Run("cases", func(t *testing.T) { run(t, language, Cases...) })
-	t.Run("groups", func(t *testing.T) { run(t, language, Groups) })
 }
 
 func run(t *testing.T, language runner.Language, cases ...Case) {

@@ -15,6 +15,8 @@ import (
 
 func TestConformance(t *testing.T) { conformance.Run(t, dotnet.Language) }
 
+func TestFetch(t *testing.T) { conformance.Fetch(t, dotnet.Language) }
+
 func TestOwnLibraryIsRankedAndABrokenOneCostsOnlyItself(t *testing.T) {
 	testenv.Tool(t, "dotnet")
 	testenv.Tool(t, "sh")

@@ -50,13 +50,16 @@ func findJDK(ctx context.Context) (string, error) {
 	if _, err := exec.LookPath("java"); err != nil {
 		return "", &runner.Unavailable{Reason: "java is not on PATH", Remedy: jdkRemedy}
 	}
-	modules, _ := child.Output(ctx, "", nil, "java", "--list-modules")
+	modules, err := child.Output(ctx, "", nil, "java", "--list-modules")
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
+	if err != nil {
+		return "", &runner.Unavailable{Reason: "the java on PATH is too old or doesn't start: " + err.Error(), Remedy: jdkRemedy}
+	}
 	match := compilerModule.FindStringSubmatch(modules)
 	if match == nil {
-		return "", &runner.Unavailable{Reason: "the java on PATH is too old or has no compiler", Remedy: jdkRemedy}
+		return "", &runner.Unavailable{Reason: "the java on PATH has no compiler", Remedy: jdkRemedy}
 	}
 	if major, _ := strconv.Atoi(match[2]); major < oldestJDK {
 		return "", &runner.Unavailable{Reason: fmt.Sprintf("the JDK on PATH is version %s", match[1]), Remedy: jdkRemedy}
