@@ -140,8 +140,7 @@ func (b *builder) compile(ctx context.Context, dir, binary string, libraries []l
 		}
 		dependencies = append(dependencies, l.dependencies...)
 	}
-	// Debug information is a good part of the time to compile and link, and stack traces don't need it.
-	args := []string{"build", "-o", binary, "-ldflags=-s -w", "-gcflags=" + b.importPath("...") + "=-dwarf=false", "-tags=" + strings.Join(tags, ",")}
+	args := append([]string{"build", "-o", binary, "-tags=" + strings.Join(tags, ",")}, b.flags...)
 	args = append(args, b.main.Flags...)
 	if len(dependencies) > 0 {
 		modfile, err := b.require(ctx, dir, dependencies)

@@ -9,6 +9,7 @@ import (
 	"whichwire"
 	gen "whichwire/internal/codegen/golang"
 	"whichwire/internal/runner"
+	"whichwire/internal/schema"
 )
 
 // workspace is a copy of this module in the cache, with one schema's generated packages in it. Go keys
@@ -20,6 +21,7 @@ type workspace struct {
 	schema, schemaDir string
 	// toolchain is what else decides a binary.
 	toolchain string
+	flags     []string
 }
 
 func openWorkspace(ctx context.Context, model *gen.Model) (*workspace, error) {
@@ -41,8 +43,27 @@ func openWorkspace(ctx context.Context, model *gen.Model) (*workspace, error) {
 		return nil, err
 	}
 	w.schema = path.Join("schemas", generated.Key())
+	w.flags = w.buildFlags(model.Workload.Schema)
 	w.schemaDir, err = runner.Cached(ctx, path.Join(w.name, w.schema), w.relocate(generated), nil)
 	return w, err
+}
+
+// mostInlinedFields is the size of schema past which the FlatBuffers accessors are called, not inlined.
+// Inlining them into thousands of fields takes longer than all of protoc-gen-go's code does.
+const mostInlinedFields = 2000
+
+// buildFlags leaves out debug information, which is a good part of the time to compile and link, and
+// which stack traces don't need. No flag reaches a library, so none is compiled again.
+func (w *workspace) buildFlags(s *schema.Schema) []string {
+	flags := []string{"-ldflags=-s -w", "-gcflags=" + w.importPath("...") + "=-dwarf=false"}
+	fields := 0
+	for _, m := range s.Messages {
+		fields += len(m.Fields)
+	}
+	if fields > mostInlinedFields {
+		flags = append(flags, "-gcflags="+w.importPath("flatmodel")+"=-dwarf=false -l")
+	}
+	return flags
 }
 
 func (w *workspace) importPath(folder string) string { return path.Join("whichwire", w.schema, folder) }
