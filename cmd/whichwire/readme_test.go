@@ -1,0 +1,120 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"whichwire/internal/child"
+	"whichwire/internal/clitest"
+	"whichwire/internal/format"
+	"whichwire/internal/results"
+	"whichwire/internal/testenv"
+)
+
+func readmeCommands(t *testing.T) (commands []string) {
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, testenv.Path("README.md")), -1) {
+		for line := range strings.Lines(block[1]) {
+			command, _, _ := strings.Cut(line, "#")
+			commands = append(commands, strings.TrimSpace(command))
+		}
+	}
+	return commands
+}
+
+// TestReadmeAsANewUser runs each command of the README, with --quick added to keep the tests short. Those
+// for a clone run in a fresh one. It is deleted before the rest run, from another folder.
+func TestReadmeAsANewUser(t *testing.T) {
+	t.Parallel()
+	git, clone, elsewhere, bin := testenv.Tool(t, "git"), filepath.Join(t.TempDir(), "clone"), t.TempDir(), t.TempDir()
+	if _, err := os.Stat(testenv.Path(".git")); err != nil {
+		testenv.Missing(t, "a git checkout")
+	}
+	output(t, exec.Command(git, "clone", "--quiet", "file://"+filepath.ToSlash(testenv.Path()), clone))
+	for name, content := range map[string]string{"reply.json": `{"id":7,"status":"shipped","total":12.5,"ok":true}`, "api.proto": shop} {
+		if err := os.WriteFile(filepath.Join(elsewhere, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	runs := map[string]*results.Results{}
+	for _, command := range readmeCommands(t) {
+		argv, dir := strings.Fields(command), clone
+		switch argv[0] {
+		case "scripts/test": // it is what runs this test
+			contains(t, readFile(t, testenv.Path(".ci", "run")), "\n"+command+"\n")
+			continue
+		case "whichwire":
+			if err := os.RemoveAll(clone); err != nil {
+				t.Fatal(err)
+			}
+			argv[0], dir = filepath.Join(bin, "whichwire"), elsewhere
+		}
+		isRun := strings.Contains(command, "whichwire run")
+		if isRun {
+			argv = append(argv, "--quick")
+		}
+		cmd := child.Command(t.Context(), []string{"GOBIN=" + bin}, argv...)
+		cmd.Dir = dir
+		if printed := clitest.Finish(t, cmd).OK(t); isRun {
+			runs[command] = wholeRun(t, printed, filepath.Join(dir, defaultOut))
+		}
+	}
+
+	for command, wantStay := range map[string]bool{"go run ./cmd/whichwire run": false, "whichwire run reply.json": true} {
+		if r := runs[command]; r == nil {
+			t.Errorf("the README lacks %q", command)
+		} else if latency := r.Verdict[0]; latency.Goal != "latency" || (latency.Advice == "stay") != wantStay {
+			t.Errorf("%s: %+v", command, latency)
+		}
+	}
+}
+
+func wholeRun(t *testing.T, printed, out string) *results.Results {
+	t.Helper()
+	r, err := results.Read(filepath.Join(out, "results.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(r.Verdict) != 3 || len(r.Failed) > 0 {
+		t.Fatalf("verdict %+v; failed %+v", r.Verdict, r.Failed)
+	}
+	for _, name := range format.Names() {
+		if !slices.ContainsFunc(r.Sizes, func(row results.Size) bool { return row.Format == name }) ||
+			!slices.ContainsFunc(r.Codecs, func(row results.Codec) bool { return row.Format == name }) ||
+			!slices.ContainsFunc(r.Fetches, func(row results.Fetch) bool { return row.Format == name }) ||
+			!slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Format == name }) {
+			t.Errorf("some stage has no %s row", name)
+		}
+	}
+	contains(t, strings.Join(strings.Fields(printed), " "), r.Verdict[0].Text)
+	contains(t, readFile(t, filepath.Join(out, "report.html")), "<html")
+	return r
+}
+
+func TestDocsLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob(testenv.Path("docs", "*.md"))
+	readmes, _ := filepath.Glob(testenv.Path("runners", "*", "README.md"))
+	for _, page := range slices.Concat(pages, readmes, []string{testenv.Path("README.md")}) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(readFile(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s: %v", filepath.Base(page), err)
+			}
+		}
+	}
+}
+
+func TestHelpVersionAndCompletion(t *testing.T) {
+	for _, cmd := range rootCommand().Commands() {
+		contains(t, clitest.Run(t, cmd.Name(), "--help").OK(t), "Examples:\n", "  whichwire "+cmd.Name())
+		contains(t, readFile(t, testenv.Path("docs", "usage.md")), "| `"+cmd.Name())
+	}
+	contains(t, clitest.Run(t, "--version").OK(t), "whichwire version ")
+	contains(t, clitest.Run(t, "completion", "bash").OK(t), "__start_whichwire")
+	contains(t, clitest.Run(t, "__complete", "run", "").OK(t), "bank\n")
+	contains(t, clitest.Run(t, "__complete", "run", "--format", "").OK(t), "flatbuffers\n")
+}
