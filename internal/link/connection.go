@@ -56,8 +56,9 @@ func (s socket) CloseWrite() error {
 	return closeWrite(s.Conn)
 }
 
-// join copies both ways between an emulated socket and a real one.
-func (c *connection) join(emulated socket, real net.Conn) {
+// join copies both ways between an emulated socket and a real one. Where the real one stops reading,
+// outlive keeps the connection up so that its last words, such as an early error reply, still arrive.
+func (c *connection) join(emulated socket, real net.Conn, outlive bool) {
 	c.own(emulated)
 	chunks := make(chan []byte, 64)
 	c.run(func() error {
@@ -72,14 +73,12 @@ func (c *connection) join(emulated socket, real net.Conn) {
 		return emulated.CloseWrite()
 	})
 	c.run(func() error {
-		if _, err := io.Copy(real, emulated); err != nil {
-			// The peer has gone, but what it sent first may still be crossing the link.
+		_, err := io.Copy(real, emulated)
+		if err != nil && outlive {
 			_, err = io.Copy(io.Discard, emulated)
-			_ = real.Close()
-			return err
 		}
 		_ = closeWrite(real)
-		return nil
+		return err
 	})
 }
 

@@ -173,3 +173,17 @@ func TestCloseEndsOpenConnections(t *testing.T) {
 		t.Errorf("read after Close: %v", err)
 	}
 }
+
+func TestAClientThatLeavesEndsItsDownload(t *testing.T) {
+	ended := make(chan error, 1)
+	conn, _ := dialThrough(t, parse(t, "4g"), func(conn net.Conn) {
+		_ = conn.SetDeadline(time.Now().Add(time.Minute))
+		_, err := io.CopyN(conn, rand.NewChaCha8([32]byte{}), 1<<30)
+		ended <- err
+	})
+	_, _ = conn.Read(make([]byte, 1))
+	_ = conn.Close()
+	if err := <-ended; err == nil || strings.Contains(err.Error(), "timeout") {
+		t.Errorf("the server's write ended with %v", err)
+	}
+}

@@ -131,7 +131,7 @@ func (l *Link) carry(ctx context.Context, local net.Conn) {
 		l.mu.Lock()
 		l.handshakes = Handshakes{l.handshakes.Count + 1, l.handshakes.Total + time.Since(accepted)}
 		l.mu.Unlock()
-		c.join(socket{near, l.up}, local)
+		c.join(socket{near, l.up}, local, false)
 		return nil
 	})
 	c.run(func() error {
@@ -144,7 +144,7 @@ func (l *Link) carry(ctx context.Context, local net.Conn) {
 		if err != nil {
 			return err
 		}
-		c.join(socket{far, l.down}, upstream)
+		c.join(socket{far, l.down}, upstream, true)
 		return nil
 	})
 }
