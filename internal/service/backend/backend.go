@@ -12,6 +12,7 @@ import (
 
 	"whichwire/internal/service/binding"
 	"whichwire/internal/service/contract"
+	"whichwire/internal/service/inspect"
 	"whichwire/internal/service/rules"
 	"whichwire/internal/service/screen"
 	"whichwire/internal/service/store"
@@ -119,9 +120,12 @@ func (b *Backend) load(data []byte) ([]store.Record, error) {
 // readStored respells a record that was written before the schema gained a list or an enum.
 func (b *Backend) readStored(stored codec.Codec, data []byte) (plain any, err error) {
 	defer codec.Catch(&err)
-	plain, err = decodePlain(stored, data)
-	if err != nil || !inspected(b.Workload.Plain, plain).Unusual {
-		return plain, err
+	if plain, err = decodePlain(stored, data); err != nil {
+		return nil, err
+	}
+	var report inspect.Report
+	if b.Workload.Plain.Inspect(plain, &report); !report.Unusual {
+		return plain, nil
 	}
 	return b.Workload.Record.Normalize(plain)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"whichwire/internal/service/binding"
+	"whichwire/internal/service/metrics"
 	"whichwire/internal/service/problem"
 	"whichwire/internal/service/screen"
 	"whichwire/runners/go/codec"
@@ -31,8 +32,9 @@ type Input struct {
 	foreign bool
 	// trusting is true where the library leaves the bounds check to its caller.
 	trusting bool
-	// aliasing is true where a decoded value may keep as much as the whole body alive.
-	aliasing bool
+	// aliasing is true where a decoded value may point into the body, and hoarding where it may hold as
+	// many bytes as the body that no getter sees.
+	aliasing, hoarding bool
 }
 
 // form is one Go representation of a record.
@@ -54,11 +56,12 @@ func (b *Backend) Input(f *Format, m *codec.Message, body binding.Body) *Input {
 		in.check = in.screen.Check(m)
 	}
 	in.trusting = in.screen.View != nil && slices.Contains(f.Library.Traits, "no-bounds-check")
-	in.aliasing = slices.Contains(f.Library.Traits, "aliases-input")
+	in.aliasing = f.Library.Own || slices.Contains(f.Library.Traits, "aliases-input")
+	in.hoarding = in.aliasing
 	in.decoded, in.viewed = form{Access: w.Plain, find: body.Plain}, form{Access: w.Flat, find: body.Flat}
 	if sameModel(in.codec.Model, m.Proto) && w.Proto.Inspect != nil {
 		in.decoded = form{w.Proto, body.Proto, w.Record.Proto.ToPlain}
-		in.aliasing = true // It keeps the fields that it doesn't know.
+		in.hoarding = true // It keeps the fields that it doesn't know.
 	} else {
 		in.foreign = !sameModel(in.codec.Model, m.Plain)
 	}
@@ -91,13 +94,13 @@ func (in *Input) record(body []byte, inPlace bool) (record any, as *form, spent 
 }
 
 func (in *Input) read(body []byte, inPlace bool) (value any, spent time.Duration, err error) {
-	start := time.Now()
+	start := metrics.Now()
 	defer func() {
 		// Some libraries panic on damaged input.
 		if cause := recover(); cause != nil {
 			err = in.malformed(fmt.Errorf("%v", cause))
 		}
-		spent = time.Since(start)
+		spent = metrics.Now() - start
 	}()
 	value, err = in.decode(body, inPlace)
 	return value, 0, in.malformed(err)

@@ -6,11 +6,14 @@ import (
 	"math"
 	"net/http"
 	"reflect"
+	"runtime"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
 	"whichwire/internal/service/binding"
 	"whichwire/internal/service/contract"
+	"whichwire/internal/service/metrics"
 	"whichwire/internal/service/problem"
 	"whichwire/internal/service/store"
 	"whichwire/runners/go/codec"
@@ -21,7 +24,15 @@ type Output struct {
 	codec   codec.Codec
 	library string
 	view    *store.View
+	// large is set by the first reply of more than largeReply bytes.
+	large atomic.Bool
 }
+
+// A large encode outlasts its turn on a CPU. Without a queue, hundreds of them would be half done at
+// once, each holding its buffers.
+const largeReply = 512 << 10
+
+var largeEncodes = make(chan struct{}, 2*runtime.GOMAXPROCS(0))
 
 // Libraries that encode the same Go type share a view, and so one ready value.
 type viewKey struct {
@@ -52,12 +63,20 @@ func (b *Backend) Reply(f *Format, m binding.Method) *Output {
 
 // Encode appends a ready value to buf, and times only that.
 func (o *Output) Encode(buf []byte, value any) ([]byte, time.Duration, error) {
-	start := time.Now()
+	if o.large.Load() {
+		largeEncodes <- struct{}{}
+		defer func() { <-largeEncodes }()
+	}
+	start := metrics.Now()
 	buf, err := o.codec.Encode(buf, value)
+	spent := metrics.Now() - start
 	if err != nil {
 		return nil, 0, o.unfit(err)
 	}
-	return buf, time.Since(start), nil
+	if len(buf) > largeReply && !o.large.Load() {
+		o.large.Store(true)
+	}
+	return buf, spent, nil
 }
 
 // Ready converts a plain value for Encode.

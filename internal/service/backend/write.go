@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
-	"whichwire/internal/service/binding"
 	"whichwire/internal/service/inspect"
 	"whichwire/internal/service/problem"
+	"whichwire/internal/service/rules"
 	"whichwire/internal/service/store"
 	"whichwire/runners/go/codec"
 )
@@ -61,12 +62,14 @@ func refusal(err error) error {
 
 // Save stores the record in a body, which the caller may reuse afterwards.
 func (b *Backend) Save(ctx context.Context, in *Input, body []byte) (Receipt, error) {
-	// A library's strings may point into its input, and the record outlives the request.
-	receipt, err := b.Validate(in, bytes.Clone(body), true)
+	if in.aliasing {
+		body = bytes.Clone(body)
+	}
+	receipt, err := b.Validate(in, body, true)
 	if err != nil {
 		return receipt, err
 	}
-	if in.aliasing || receipt.Unusual {
+	if in.hoarding || receipt.Unusual {
 		receipt.Record.Bytes += len(body)
 	}
 	receipt.Record.Key, receipt.Created, err = b.Store.Save(ctx, receipt.Record)
@@ -76,10 +79,14 @@ func (b *Backend) Save(ctx context.Context, in *Input, body []byte) (Receipt, er
 // examine applies the rules, and looks for values that some format couldn't give back.
 func (b *Backend) examine(value any, as *form) (record store.Record, unusual bool, err error) {
 	defer codec.Catch(&err)
-	if err := b.rules.Apply(as.Rules, value); err != nil {
+	work := scratches.Get().(*scratch)
+	defer scratches.Put(work)
+	*work = scratch{}
+	if err := b.rules.Apply(as.Rules, value, &work.check); err != nil {
 		return record, false, err
 	}
-	report := inspected(as.Access, value)
+	report := &work.report
+	as.Inspect(value, report)
 	record = store.Record{Value: value, ToPlain: as.toPlain, Bytes: report.Bytes}
 	if as.Key != nil {
 		record.Key = as.Key(value)
@@ -95,11 +102,13 @@ func (b *Backend) examine(value any, as *form) (record store.Record, unusual boo
 	return record, report.Unusual, err
 }
 
-func inspected(access binding.Access, record any) *inspect.Report {
-	report := new(inspect.Report)
-	access.Inspect(record, report)
-	return report
+// scratch is pooled because whatever passes through a getter escapes to the heap.
+type scratch struct {
+	check  rules.Check
+	report inspect.Report
 }
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // tryEveryLibrary respells a record as the workload does, and checks that it comes back equal from
 // every format.

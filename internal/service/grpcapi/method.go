@@ -75,7 +75,7 @@ func (m *method) laneOf(ctx context.Context) *lane {
 }
 
 func (m *method) handle(_ any, ctx context.Context, receive func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
-	x := metrics.Request{Start: time.Now(), Status: http.StatusOK}
+	x := metrics.Request{Start: metrics.Now(), Status: http.StatusOK}
 	request := buffers.Get()
 	defer buffers.Put(request)
 	l, series := m.laneOf(ctx), m.unreadable

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"whichwire/internal/compress"
@@ -29,6 +30,7 @@ type api struct {
 	offers     []negotiate.Offer
 	media      []medium
 	usualTypes []string
+	formats    map[string]*backend.Format
 	// codings is in the order of compress.All, with identity for none.
 	codings     []negotiate.Offer
 	codingNames []string
@@ -48,15 +50,17 @@ type exchange struct {
 	format *backend.Format
 }
 
+var exchanges = sync.Pool{New: func() any { return new(exchange) }}
+
 type handler func(w http.ResponseWriter, r *http.Request, x *exchange) error
 
 // New returns the service's handler, on the given router.
 func New(b *backend.Backend, m *metrics.Metrics, router Router) http.Handler {
-	a := &api{Backend: b, metrics: m, timeout: b.Config.Limits.ClientTimeout()}
+	a := &api{Backend: b, metrics: m, timeout: b.Config.Limits.ClientTimeout(), formats: map[string]*backend.Format{}}
 	for _, f := range b.Formats {
 		for i, name := range f.MediaTypes {
 			a.offers, a.media = append(a.offers, negotiate.Offer{Name: name, Alias: i > 0}), append(a.media, medium{f, []string{name}})
-			if i == 0 {
+			if a.formats[name] = f; i == 0 {
 				a.usualTypes = append(a.usualTypes, name)
 			}
 		}
@@ -90,8 +94,10 @@ func (a *api) observed(route string, handle handler) http.HandlerFunc {
 		add(f, f.Name)
 	}
 	return func(w http.ResponseWriter, r *http.Request) {
-		x := exchange{Request: metrics.Request{Start: time.Now()}}
-		if err := guarded(handle, w, r, &x); err != nil {
+		x := exchanges.Get().(*exchange)
+		defer exchanges.Put(x)
+		*x = exchange{Request: metrics.Request{Start: metrics.Now()}}
+		if err := guarded(handle, w, r, x); err != nil {
 			x.Problem = problem.From(err)
 			x.Sent = sendProblem(w, x.Problem)
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"whichwire/internal/compress"
+	"whichwire/internal/service/backend"
 	"whichwire/internal/service/buffers"
 	"whichwire/internal/service/problem"
 )
@@ -68,15 +69,7 @@ func (a *api) recordPath(key string) string {
 
 // receive finds the body's format, and reads it into body with any compression undone.
 func (a *api) receive(w http.ResponseWriter, r *http.Request, x *exchange, body *[]byte) error {
-	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
-	mediaType = strings.ToLower(strings.TrimSpace(mediaType))
-	for i, offer := range a.offers {
-		if offer.Name == mediaType {
-			x.format = a.media[i].format
-			break
-		}
-	}
-	if x.format == nil {
+	if x.format = a.formatOf(r.Header["Content-Type"]); x.format == nil {
 		w.Header().Set("Accept", strings.Join(a.usualTypes, ", "))
 		return problem.Offering(http.StatusUnsupportedMediaType, "Content-Type names no format that the service reads", a.usualTypes)
 	}
@@ -92,6 +85,17 @@ func (a *api) receive(w http.ResponseWriter, r *http.Request, x *exchange, body 
 		return err
 	}
 	return a.inflate(compress.All[coding], body)
+}
+
+func (a *api) formatOf(contentType []string) *backend.Format {
+	if len(contentType) == 0 {
+		return nil
+	}
+	if f := a.formats[contentType[0]]; f != nil {
+		return f
+	}
+	mediaType, _, _ := strings.Cut(contentType[0], ";")
+	return a.formats[strings.ToLower(strings.TrimSpace(mediaType))]
 }
 
 // readBody grows the buffer as bytes arrive, and never by the length that the client declares.

@@ -29,9 +29,15 @@ var reasons = map[int]string{
 	http.StatusInsufficientStorage:   "store_full",
 }
 
+var epoch = time.Now()
+
+// Now reads only the monotonic clock, at half the cost of time.Now.
+func Now() time.Duration { return time.Since(epoch) }
+
 // Request is what one request came to.
 type Request struct {
-	Start time.Time
+	// Start is from Now.
+	Start time.Duration
 	// Status is that of a success, and Problem is nil for one.
 	Status         int
 	Problem        *problem.Problem
@@ -73,7 +79,7 @@ func (s *Series) requests(status int) prometheus.Counter {
 // Observe counts a request, and logs it if that was asked for.
 func (s *Series) Observe(r Request) {
 	s.once.Do(s.resolve)
-	elapsed := time.Since(r.Start)
+	elapsed := Now() - r.Start
 	if r.Problem == nil {
 		s.successes[r.Status-http.StatusOK]().Inc()
 	} else {
@@ -84,8 +90,12 @@ func (s *Series) Observe(r Request) {
 	if r.Codec > 0 {
 		s.codec.Observe(r.Codec.Seconds())
 	}
-	s.received.Add(float64(r.Received))
-	s.sent.Add(float64(r.Sent))
+	if r.Received > 0 {
+		s.received.Add(float64(r.Received))
+	}
+	if r.Sent > 0 {
+		s.sent.Add(float64(r.Sent))
+	}
 	if s.metrics.logRequests {
 		s.metrics.log.Info("request", "route", s.route, "format", s.format, "transport", s.transport, "status", r.Status,
 			"received", r.Received, "sent", r.Sent, "us", elapsed.Microseconds(), "codec_us", r.Codec.Microseconds())

@@ -62,15 +62,11 @@ func (r *rule) allow(value string) {
 	}
 }
 
-// Apply returns a problem that names each field that breaks a rule, or nil.
-func (s Set) Apply(getters []Getter, record any) error {
-	if len(s) == 0 {
-		return nil
-	}
-	var c Check
+// Apply returns a problem that names each field that breaks a rule, or nil. c must be zero.
+func (s Set) Apply(getters []Getter, record any, c *Check) error {
 	for i := range s {
 		c.rule, c.broken = &s[i], false
-		getters[i](record, &c)
+		getters[i](record, c)
 	}
 	if c.violations != nil {
 		return problem.Invalid(c.violations...)

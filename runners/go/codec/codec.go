@@ -28,11 +28,13 @@ type Library struct {
 	// Open returns the library's calls for one message type. It must not call the library itself, or
 	// the first call's time would be too low.
 	Open func(m *Message) Codec
+	// Own is set by Named. Nothing has tested the traits of a user's own adapter.
+	Own bool
 }
 
 // Named gives a user's adapter the name in its manifest, and a Module if it has none.
 func (l Library) Named(name, module string) Library {
-	l.Name, l.Module = name, cmp.Or(l.Module, module)
+	l.Name, l.Module, l.Own = name, cmp.Or(l.Module, module), true
 	return l
 }
 
