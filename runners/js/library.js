@@ -16,6 +16,7 @@ import { pathToFileURL } from "node:url";
  * @typedef {object} Library
  * @property {string} format
  * @property {string} [package] The npm package whose version is reported. Without one it is V8's.
+ * @property {boolean} [usual] Lists it first in its format, which makes it the default for fetch.
  * @property {string[]} traits
  * @property {boolean} [bytesAreViews] Decoded bytes fields point into the input.
  * @property {{feature: string, max?: number, reason: string}[]} limits
@@ -64,20 +65,22 @@ export async function openCodec(library, message) {
   return (await importLibrary(library)).open(model, message);
 }
 
-export function describeLibraries() {
-  return Promise.all(
-    Object.entries(build.folders).map(async ([name, folder]) => {
-      const library = await importLibrary(name);
-      return {
-        name,
-        version: library.package
-          ? readJSON(join(folder, "node_modules", library.package, "package.json")).version
-          : `V8 ${process.versions.v8}`,
-        format: library.format,
-        operations: ["encode", "decode", "peek"],
-        traits: library.bytesAreViews && build.hasBytes ? [...library.traits, "aliases-input"] : library.traits,
-        limits: library.limits,
-      };
-    }),
-  );
+export async function describeLibraries() {
+  const rows = [];
+  for (const [name, folder] of Object.entries(build.folders)) {
+    const library = await importLibrary(name);
+    const row = {
+      name,
+      version: library.package
+        ? readJSON(join(folder, "node_modules", library.package, "package.json")).version
+        : `V8 ${process.versions.v8}`,
+      format: library.format,
+      operations: ["encode", "decode", "peek"],
+      traits: library.bytesAreViews && build.hasBytes ? [...library.traits, "aliases-input"] : library.traits,
+      limits: library.limits,
+    };
+    if (library.usual) rows.unshift(row);
+    else rows.push(row);
+  }
+  return rows;
 }

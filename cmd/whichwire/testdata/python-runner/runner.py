@@ -12,7 +12,9 @@ DECODERS = {
 }
 
 if sys.argv[1] == "list":
-    libraries = [{"name": name, "version": "1", "format": "json", "operations": ["encode", "decode"]} for name in DECODERS]
+    libraries = [
+        {"name": name, "version": "1", "format": "json", "operations": ["encode", "decode"]} for name in DECODERS
+    ]
     print(json.dumps({"protocol": 1, "runtime": "Python", "libraries": libraries}))
     sys.exit()
 

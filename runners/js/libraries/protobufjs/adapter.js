@@ -5,6 +5,7 @@ import "protobufjs/ext/descriptor.js";
 export default {
   format: "protobuf",
   package: "protobufjs",
+  usual: true,
   traits: [],
   bytesAreViews: true,
   limits: [{ feature: "message-depth", max: 101, reason: "protobufjs stops 100 levels below the root message" }],
