@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"whichwire/internal/badinput"
+	"whichwire/internal/clitest"
 	"whichwire/internal/server"
 	"whichwire/internal/server/servertest"
+	"whichwire/internal/testenv"
 )
 
 func TestServerOnEveryKind(t *testing.T) {
@@ -49,3 +51,20 @@ func TestServerOnEveryKind(t *testing.T) {
 }
 
 func TestServer(t *testing.T) { servertest.Run(t, "swift") }
+
+func TestEachClientReadsEachServer(t *testing.T) {
+	testenv.Tool(t, "swift")
+	for _, ends := range [][2]string{{"swift", "swift"}, {"go", "swift"}, {"swift", "go"}} {
+		r := clitest.Results(t, "fetch", "beers", "--server", ends[0], "--client", ends[1],
+			"--records", "10", "--network", "loopback", "--format", "json,protobuf", "--compression", "none", "--quick")
+		formats := map[string]bool{}
+		for _, row := range r.Fetches {
+			if row.Server == ends[0] && row.Client == ends[1] && row.Bytes > 0 {
+				formats[row.Format] = true
+			}
+		}
+		if !formats["json"] || !formats["protobuf"] || len(r.Failed) > 0 {
+			t.Errorf("a %s server and a %s client: rows for %v, failed %v, skipped %v", ends[0], ends[1], formats, r.Failed, r.Skipped)
+		}
+	}
+}

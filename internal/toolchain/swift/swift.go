@@ -32,7 +32,7 @@ var Language = runner.Language{
 const installRemedy = "install Swift 6 from swift.org/install, or Xcode on a Mac"
 
 var (
-	versionPattern = regexp.MustCompile(`Swift version ((\d+)\.(\d+)\S*)`)
+	versionPattern = regexp.MustCompile(`Swift version ((\d+)\.\S+)`)
 	// versions remembers the answer of each swift, which takes most of a second to give it.
 	versions sync.Map
 )
@@ -56,10 +56,8 @@ func probe(ctx context.Context) (string, error) {
 	case match == nil:
 		return "", &runner.Unavailable{Reason: path + " isn't the Swift compiler", Remedy: installRemedy}
 	}
-	major, _ := strconv.Atoi(match[2])
-	minor, _ := strconv.Atoi(match[3])
-	if major < 5 || major == 5 && minor < 9 {
-		return "", &runner.Unavailable{Reason: "Swift " + match[1] + " is older than 5.9", Remedy: installRemedy}
+	if major, _ := strconv.Atoi(match[2]); major < 6 {
+		return "", &runner.Unavailable{Reason: "Swift " + match[1] + " is older than 6.0", Remedy: installRemedy}
 	}
 	versions.Store(path, match[1])
 	return match[1], nil
