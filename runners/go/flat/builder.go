@@ -56,9 +56,11 @@ func (b *Builder) BytesElement(data []byte) Offset {
 // Link fills each slot whose target isn't 0. It makes room once for them all.
 func (b *Builder) Link(targets []Offset) {
 	b.Prep(4, 4*len(targets))
+	here := b.Offset()
 	for slot, target := range targets {
 		if target != 0 {
-			b.PlaceUint32(uint32(b.Offset() - target + 4))
+			here += 4
+			b.PlaceUint32(uint32(here - target))
 			b.Slot(slot)
 		}
 	}

@@ -55,6 +55,7 @@ func main() {
 	calls := 1 + 2_000_000/len(data)
 	for range 101 {
 		for name, call := range work {
+			call() // the others' garbage may have emptied a pool
 			start := time.Now()
 			for range calls {
 				call()
