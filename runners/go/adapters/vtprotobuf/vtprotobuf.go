@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"whichwire/runners/go/adapters/protobuf"
 	"whichwire/runners/go/codec"
 )
 
@@ -16,7 +17,9 @@ var Library = codec.Library{
 	Traits: []string{"reuses-buffer", "no-utf8-check"},
 	Limits: []codec.Limit{{Feature: "groups", Reason: "whichwire writes groups as a Protobuf edition, which vtprotobuf's generator doesn't support"}},
 	Open: func(m *codec.Message) codec.Codec {
-		return codec.Codec{Model: m.Proto, Encode: encode, Decode: codec.Decoder(m.Proto, unmarshal)}
+		// Its users always have protobuf-go, and so that library's way to one field.
+		peek := protobuf.Library.Open(m).Peek
+		return codec.Codec{Model: m.Proto, Encode: encode, Decode: codec.Decoder(m.Proto, unmarshal), Peek: peek}
 	},
 }
 
