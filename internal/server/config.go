@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net"
 	"os"
@@ -11,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"whichwire/internal/badinput"
 	"whichwire/internal/format"
@@ -118,22 +115,16 @@ func rules(w *workload.Workload) ([]contract.Rule, error) {
 // writeConfig puts the config and its data in dir. Only their owner can read them, since they hold
 // the user's records, and may hold a password and a TLS key.
 func writeConfig(dir string, w *workload.Workload, config *contract.Config) (string, error) {
-	config.Data = map[string]string{}
-	var group errgroup.Group
-	for _, name := range []string{format.JSON, format.Protobuf} {
-		path := filepath.Join(dir, "data."+name)
-		config.Data[name] = path
-		group.Go(func() error {
-			f, _ := format.Named(name)
-			data, err := f.Encode(w.Root, w.Data)
-			if err != nil {
-				return fmt.Errorf("encoding the data as %s: %w", name, err)
-			}
-			return os.WriteFile(path, data, 0o600)
-		})
-	}
-	if err := group.Wait(); err != nil {
+	encoded, err := encodedData(w)
+	if err != nil {
 		return "", err
+	}
+	config.Data = map[string]string{}
+	for i, name := range dataFormats {
+		config.Data[name] = filepath.Join(dir, "data."+name)
+		if err := os.WriteFile(config.Data[name], encoded[i], 0o600); err != nil {
+			return "", err
+		}
 	}
 	text, err := json.Marshal(config)
 	if err != nil {
