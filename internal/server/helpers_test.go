@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"net/http"
 	"os/exec"
 	"strconv"
@@ -30,14 +31,14 @@ const shop = "testdata/shop.yaml"
 // item is a shop record that keeps every rule, with further members. A later member replaces an earlier.
 func item(t *testing.T, w *workload.Workload, members string) schema.Value {
 	t.Helper()
-	record := parse(t, w.Record, `{"id": "new", "name": "New", "price": 1, "maker": {"country": "DE"}}`)
-	changes := parse(t, w.Record, "{"+members+"}")
-	for _, f := range w.Record.Fields {
-		if strings.Contains(members, `"`+f.Key+`":`) && (changes.Get(f).IsSet() || !strings.Contains(members, "[{")) {
-			record = record.With(w.Record, f, changes.Get(f))
+	record := map[string]json.RawMessage{}
+	for _, text := range []string{`"id": "new", "name": "New", "price": 1, "maker": {"country": "DE"}`, members} {
+		if err := json.Unmarshal([]byte("{"+text+"}"), &record); err != nil {
+			t.Fatal(err)
 		}
 	}
-	return record
+	text, _ := json.Marshal(record)
+	return parse(t, w.Record, string(text))
 }
 
 func parse(t *testing.T, m *schema.Message, text string) schema.Value {

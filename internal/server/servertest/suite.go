@@ -13,11 +13,7 @@ import (
 
 // Run checks a language's list and get against "Servers" in docs/runner-protocol.md.
 func Run(t *testing.T, language string) {
-	RunWith(t, server.Options{Language: language})
-}
-
-// RunWith is Run for a server with further options.
-func RunWith(t *testing.T, options server.Options) {
+	options := server.Options{Language: language}
 	beers := Start(t, Load(t, "beers"), options)
 	t.Run("paging", func(t *testing.T) { testPaging(t, beers) })
 	t.Run("negotiation", func(t *testing.T) { testNegotiation(t, beers) })

@@ -20,6 +20,8 @@ async function measure(path, accept) {
 async function measureAll(event) {
   event?.preventDefault();
   const path = document.getElementById("path").value;
+  // The first request may pay for a connection, which would count against the first format.
+  await measure(path, "*/*").catch(() => {});
   for (const row of document.querySelectorAll("tr[data-accept]")) {
     const figures = await measure(path, row.dataset.accept).catch(() => ["no reply"]);
     row.querySelectorAll(".figure").forEach((cell, i) => (cell.textContent = figures[i] ?? ""));
