@@ -12,6 +12,7 @@ func loadCommand() *cobra.Command {
 	var flags measureFlags
 	var stage loadFlags
 	var ends endFlags
+	var engine engineFlags
 	cmd := &cobra.Command{
 		Use:   "load [INPUT...]",
 		Short: "Latency, throughput and server cost under load",
@@ -20,6 +21,7 @@ func loadCommand() *cobra.Command {
 		Example: `  whichwire load bank --users 20,100,300 --duration 10s
   whichwire load documents --operation save --rate 1000 --transport http1,grpc
   whichwire load beers --capacity 20ms
+  whichwire load beers --engine locust --workers 4 --users 200
   whichwire load --target http://localhost:8080/orders --rate 200 --max-p99 50ms`,
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			options, err := stage.options(cmd)
@@ -34,6 +36,11 @@ func loadCommand() *cobra.Command {
 				common.Payloads = w.Payloads[:1]
 			}
 			options.Options, options.Server, options.Target = common, ends.server, to
+			stopEngine, err := engine.apply(cmd, &options)
+			if err != nil {
+				return err
+			}
+			defer stopEngine()
 			rows, err := load.Run(cmd.Context(), w, options)
 			return cmp.Or(flags.finish(cmd, flags.collect(w, rows), err), load.BrokenThreshold(w, options, rows))
 		},
@@ -42,6 +49,7 @@ func loadCommand() *cobra.Command {
 	stage.register(cmd)
 	ends.register(cmd)
 	ends.registerTarget(cmd)
+	engine.register(cmd)
 	cmd.Flags().Lookup("library").Usage = "libraries by `NAME`, or all (default: each format's usual one)"
 	// The generator decodes nothing, so the client's language changes no figure here.
 	cmd.Flags().Lookup("client").Hidden = true

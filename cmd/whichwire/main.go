@@ -96,6 +96,7 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 		schemaCommand(),
 		reportCommand(),
 		compareCommand(),
+		exportCommand(),
 		doctorCommand(),
 	)
 	return root

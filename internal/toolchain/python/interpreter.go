@@ -62,11 +62,7 @@ func (py interpreter) install(ctx context.Context, requirement string, report pr
 		if err != nil {
 			return err
 		}
-		// Wheels only, so that no package's build script runs.
-		_, err = child.Output(ctx, dir, []string{"PIP_REQUIRE_VIRTUALENV=0", "PIP_USER=0", "PIP_ROOT_USER_ACTION=ignore"},
-			pip, "-I", "-m", "pip", "install", "--target", dir, "--no-deps", "--only-binary", ":all:",
-			"--retries", "1", "--quiet", "--no-input", "--disable-pip-version-check", requirement)
-		if err != nil {
+		if err := pipInstall(ctx, pip, dir, "--no-deps", requirement); err != nil {
 			return &runner.Unavailable{
 				Reason: fmt.Sprintf("it didn't install: %v", err),
 				Remedy: fmt.Sprintf("check that `pip download %s` works, and run this again", requirement),
@@ -75,6 +71,14 @@ func (py interpreter) install(ctx context.Context, requirement string, report pr
 		return nil
 	})
 	return installed{Folder: folder, Version: version}, err
+}
+
+// pipInstall takes wheels only, so that no package's build script runs.
+func pipInstall(ctx context.Context, pip, dir string, args ...string) error {
+	argv := []string{pip, "-I", "-m", "pip", "install", "--target", dir, "--only-binary", ":all:",
+		"--retries", "1", "--quiet", "--no-input", "--disable-pip-version-check"}
+	_, err := child.Output(ctx, dir, []string{"PIP_REQUIRE_VIRTUALENV=0", "PIP_USER=0", "PIP_ROOT_USER_ACTION=ignore"}, append(argv, args...)...)
+	return err
 }
 
 // withPip returns an interpreter that has pip: this one, or else a virtual environment's.

@@ -1,0 +1,111 @@
+package whichwire;
+
+import static io.gatling.javaapi.core.CoreDsl.ByteArrayBody;
+import static io.gatling.javaapi.core.CoreDsl.atOnceUsers;
+import static io.gatling.javaapi.core.CoreDsl.constantUsersPerSec;
+import static io.gatling.javaapi.core.CoreDsl.details;
+import static io.gatling.javaapi.core.CoreDsl.exec;
+import static io.gatling.javaapi.core.CoreDsl.rampUsersPerSec;
+import static io.gatling.javaapi.core.CoreDsl.scenario;
+import static io.gatling.javaapi.http.HttpDsl.header;
+import static io.gatling.javaapi.http.HttpDsl.http;
+import static io.gatling.javaapi.http.HttpDsl.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.gatling.javaapi.core.Assertion;
+import io.gatling.javaapi.core.ChainBuilder;
+import io.gatling.javaapi.core.OpenInjectionStep;
+import io.gatling.javaapi.core.PopulationBuilder;
+import io.gatling.javaapi.core.Simulation;
+import io.gatling.javaapi.http.HttpProtocolBuilder;
+import io.gatling.javaapi.http.HttpRequestActionBuilder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Runs the cases of plan.json, one after another. Paths and headers reach Gatling as functions, since it would read
+ * a plain string as its expression language.
+ */
+public final class WireSimulation extends Simulation {
+  private final Plan plan = new Plan();
+  private final List<Assertion> limits = new ArrayList<>();
+
+  public WireSimulation() {
+    PopulationBuilder all = null;
+    for (Map.Entry<String, JsonNode> entry : plan.cases().entrySet()) {
+      PopulationBuilder next = population(entry.getKey(), entry.getValue());
+      all = all == null ? next : all.andThen(next);
+    }
+    setUp(all).assertions(limits);
+  }
+
+  private PopulationBuilder population(String name, JsonNode load) {
+    HttpProtocolBuilder protocol = http.baseUrl(plan.target()).userAgentHeader("whichwire")
+        .disableWarmUp().disableCaching().disableFollowRedirect().disableAutoReferer().disableUrlEncoding();
+    List<ChainBuilder> steps = new ArrayList<>();
+    load.get("steps").forEach(step -> steps.add(step(name + " " + step.get("name").asText(), load, step)));
+    Duration duration = seconds(load, "duration_s");
+
+    int users = load.get("users").asInt();
+    if (users > 0) {
+      int rounds = load.get("rounds").asInt();
+      ChainBuilder round = exec(steps);
+      return scenario(name).exec(loop(round, rounds, duration)).injectOpen(atOnceUsers(users)).protocols(protocol);
+    }
+    // Each arrival is a user who sends one request, so connections must outlive users.
+    double rate = load.get("rate").asDouble();
+    double rampTo = load.get("ramp_to").asDouble();
+    OpenInjectionStep arrivals =
+        rampTo > 0 ? rampUsersPerSec(rate).to(rampTo).during(duration) : constantUsersPerSec(rate).during(duration);
+    ChainBuilder one = steps.size() == 1 ? steps.get(0) : exec(session -> session).roundRobinSwitch().on(steps);
+    return scenario(name).exec(one).injectOpen(arrivals).protocols(protocol.shareConnections());
+  }
+
+  /** Repeats a round until the rounds or the duration run out. Either may be zero, for no bound. */
+  private static ChainBuilder loop(ChainBuilder round, int rounds, Duration duration) {
+    ChainBuilder start = exec(session -> session);
+    if (duration.isZero()) {
+      return start.repeat(rounds).on(round);
+    }
+    return start.asLongAsDuring(session -> rounds == 0 || session.getInt("round") < rounds, duration, "round").on(round);
+  }
+
+  private ChainBuilder step(String name, JsonNode load, JsonNode step) {
+    String method = step.get("method").asText();
+    HttpRequestActionBuilder request = http(name)
+        .httpRequest(method, session -> session.<Plan.Request>get("request").path())
+        .requestTimeout(seconds(load, "timeout_s"))
+        .check(status().transform(code -> code / 100 == 2 ? "2xx" : code.toString()).is("2xx"));
+    for (Map.Entry<String, String> header : Plan.headers(step).entrySet()) {
+      request = request.header(header.getKey(), session -> header.getValue());
+    }
+    if (!"GET".equals(method)) {
+      request = request.body(ByteArrayBody(session -> session.<Plan.Request>get("request").body()));
+    }
+    String mediaType = step.get("media_type").asText();
+    if (!mediaType.isEmpty()) {
+      request = request.check(
+          header("Content-Type").transform(type -> type.split(";")[0].strip().toLowerCase(Locale.ROOT)).is(mediaType));
+    }
+
+    limits.add(details(name).failedRequests().percent().lte(load.get("max_failed_percent").asDouble()));
+    if (load.get("max_p99_ms").asDouble() > 0) {
+      limits.add(details(name).responseTime().percentile(99).lte((int) Math.ceil(load.get("max_p99_ms").asDouble())));
+    }
+
+    List<Plan.Request> rotation = Plan.requests(step);
+    AtomicLong taken = new AtomicLong();
+    ChainBuilder chain =
+        exec(session -> session.set("request", rotation.get((int) (taken.getAndIncrement() % rotation.size())))).exec(request);
+    Duration pause = seconds(load, "pause_s");
+    return pause.isZero() ? chain : chain.pause(pause);
+  }
+
+  private static Duration seconds(JsonNode load, String key) {
+    return Duration.ofMillis(Math.round(1000 * load.get(key).asDouble()));
+  }
+}
