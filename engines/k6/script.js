@@ -1,4 +1,5 @@
 // Runs the cases of plan.json, one after another.
+/* global __ENV, open */
 import { check, sleep } from "k6";
 import { SharedArray } from "k6/data";
 import encoding from "k6/encoding";

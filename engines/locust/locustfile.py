@@ -46,14 +46,16 @@ class Share:
         self.numbers = itertools.count(index, count)
         self.late = self.bytes_sent = 0
         url = urlsplit(case["target"])
+        host = runner.master_host if case.get("beside_master") and isinstance(runner, WorkerRunner) else url.hostname
         self.prefix = url.path.rstrip("/")
         # Unlike FastHttpUser, the bare client doesn't decompress, which would charge some cases more than others.
         self.client = HTTPClient(
-            runner.master_host if case.get("beside_master") and isinstance(runner, WorkerRunner) else url.hostname,
+            str(host),
             url.port,
             ssl=url.scheme == "https",
             ssl_context_factory=lambda **_: ssl.create_default_context(),
             headers={"User-Agent": "whichwire"},
+            block_size=1 << 16,
             concurrency=max(1, len(range(index, case["connections"], count))) if case["connections"] else self.users,
             connection_timeout=case["timeout_s"],
             network_timeout=case["timeout_s"],
@@ -259,7 +261,9 @@ def read_cases(host: str | None) -> list[Case]:
     headers = {name.strip(): value.strip() for name, _, value in lines}
     cases = {}
     for case in plan["cases"]:
-        if any(setting(key.upper()) and case[key] not in setting(key.upper()).split(",") for key in ("format", "scenario")):
+        if any(
+            setting(key.upper()) and case[key] not in setting(key.upper()).split(",") for key in ("format", "scenario")
+        ):
             continue
         if setting("USERS"):
             case.update(users=int(setting("USERS")), rate=0, ramp_to=0)
@@ -273,6 +277,8 @@ def read_cases(host: str | None) -> list[Case]:
             raise ValueError("users, rate and duration must be above 0")
         case["name"] += f"-{case['users']}-users" if case["users"] else ""
         case["target"] = host or setting("TARGET") or plan["target"]
+        if (url := urlsplit(case["target"])).scheme not in ("http", "https") or not url.hostname or url.port == 0:
+            raise ValueError("the target must be a URL, such as http://127.0.0.1:8080")
         for step in case["steps"]:
             step["headers"] |= headers
             step["requests"] = json.loads((folder / step["requests_file"]).read_bytes())

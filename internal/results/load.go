@@ -5,7 +5,7 @@ import "fmt"
 // FloorLibrary is the library of the Load rows that measure a handler with no codec.
 const FloorLibrary = "no-codec"
 
-// Load is one case of a load test. Latencies count from the intended send time.
+// Load is one case of a load test. Latencies count from the intended send time, except on Locust.
 type Load struct {
 	Payload     string `json:"payload"`
 	Format      string `json:"format"`

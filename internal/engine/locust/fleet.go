@@ -159,7 +159,7 @@ func (f *fleet) command(argv []string) *exec.Cmd {
 	cmd := child.Command(f.life, nil, argv...)
 	cmd.Dir = f.installation.scripts
 	cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, "LOCUST_") })
-	cmd.Env = append(cmd.Env, "LOCUST_LOGLEVEL=ERROR")
+	cmd.Env = append(cmd.Env, "LOCUST_LOGLEVEL=ERROR", "HOME="+cmd.Dir, "USERPROFILE="+cmd.Dir)
 	return cmd
 }
 

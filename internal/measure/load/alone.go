@@ -69,7 +69,11 @@ func (s *stage) measure(t *trial, c loadgen.Case) (results.Load, error) {
 		row = generator.Figures()
 	}
 	if t.service != nil {
+		limited := row.GeneratorLimited
 		addServerCost(&row, parts, s.turns, t.service.reading.PeakBytes)
+		if s.Engine != nil && s.Listen != "" {
+			row.GeneratorLimited = limited // workers on other machines don't crowd this one
+		}
 	}
 	row.Stored = countGain()
 	return row, err

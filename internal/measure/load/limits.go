@@ -45,8 +45,11 @@ func (s *stage) warnOfLimits() {
 		}
 	}
 	if len(limited) > 0 {
+		spread := "spread the load with --engine locust"
+		if s.Engine != nil {
+			spread = "add workers"
+		}
 		s.warn("generator-limited", "The load generator, not the server, was the limit for %s, so those rates and latencies "+
-			"understate the server. Lower the load, free the machine, or spread the load with --engine locust.",
-			strings.Join(unique(limited), ", "))
+			"understate the server. Lower the load, free the machine, or %s.", strings.Join(unique(limited), ", "), spread)
 	}
 }

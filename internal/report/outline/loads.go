@@ -15,7 +15,7 @@ import (
 func loads(r *results.Results) Section {
 	section := Section{ID: "load", Title: "Under load",
 		Intro: "Ranked by server CPU per request, which tells formats apart long before latency does. Latency counts from the " +
-			"intended send time. A " + results.FloorLibrary + " row is a format's floor: a handler that sends its bytes without encoding them."}
+			"intended send time, or on Locust from the actual one. A " + results.FloorLibrary + " row is a format's floor: a handler that sends its bytes without encoding them."}
 	for _, rows := range groups(r.Loads, results.Load.Setting) {
 		section.Figures = append(section.Figures, loadFigure(rows))
 	}
