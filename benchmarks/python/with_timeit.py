@@ -9,6 +9,7 @@ import timeit
 from pathlib import Path
 
 library, operation, payload_file, descriptors_file = sys.argv[1:]
+bytes(30 << 20)  # once glibc has freed a large block it keeps its pages, as in a long-lived process
 data = Path(payload_file).read_bytes()
 
 READ_ACCOUNT = """

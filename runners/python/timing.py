@@ -51,10 +51,17 @@ def looper(call: Callable[[Any], object], inputs: list[Any]) -> Batch:
     return batch
 
 
+def age_allocator() -> None:
+    """Until it has freed one large block, glibc gives a big message's pages back to the system after
+    every call. Left to chance, that would double the times of some libraries and not of others."""
+    bytes(30 << 20)
+
+
 def prepare(codec: Codec, operation: str, source: str, target: str) -> tuple[int, Batch]:
     """Writes the output for the host to check. Returns the first call's time, and what times a batch."""
     if operation not in ("encode", "decode", "peek"):
         raise LookupError(f"no operation named {operation}")
+    age_allocator()
     messages = read_frames(source)
     load = codec.load or codec.decode
     call: Callable[[Any], Any] = getattr(codec, operation)
