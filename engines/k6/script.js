@@ -9,6 +9,7 @@ import { Counter } from "k6/metrics";
 
 const DEFAULT_DURATION_S = 10;
 const MOST_IN_FLIGHT = 2000;
+const SLOW_SERVER_RATE = 25;
 // k6 takes whole rates, so they are given per this many seconds.
 const RATE_UNIT_S = 100;
 
@@ -21,6 +22,11 @@ function amount(name) {
     throw new Error(`WHICHWIRE_${name} must be a number above 0`);
   }
   return Number(setting(name));
+}
+
+/** k6 can't start a case when another ends, so rounds get the time that a slow server would need. */
+function timeForRounds(c) {
+  return 5 + c.rounds * c.steps.length * (c.pause_s + c.users / SLOW_SERVER_RATE);
 }
 
 /** Returns the plan's cases by name, chosen and changed as the environment says. */
@@ -36,7 +42,7 @@ function chooseCases(plan) {
     if (amount("DURATION")) {
       Object.assign(c, { duration_s: amount("DURATION"), rounds: 0 });
     }
-    c.duration_s = c.duration_s || DEFAULT_DURATION_S;
+    c.duration_s = c.duration_s || (c.rounds ? timeForRounds(c) : DEFAULT_DURATION_S);
     chosen.set(c.users ? `${c.name}-${c.users}-users` : c.name, c);
   }
   if (chosen.size === 0) {
