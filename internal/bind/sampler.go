@@ -144,12 +144,12 @@ func spellScalar(f *schema.Field, t *tally, lean habits) {
 }
 
 func (s *Sampler) spellUnset(f *schema.Field, t *tally, absent int) {
-	switch most := max(absent, t.nulls, t.zeros); {
-	case most == 0:
+	switch max(absent, t.nulls, t.zeros) {
+	case 0:
 		return
-	case most == t.zeros:
+	case t.zeros:
 		f.Unset = schema.Written
-	case most == absent:
+	case absent:
 		f.Unset = schema.Omitted
 	default:
 		f.Unset = schema.Null
