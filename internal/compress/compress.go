@@ -40,7 +40,7 @@ var All = []Compressor{
 	{None, func(dst, src []byte) ([]byte, error) { return append(dst, src...), nil }, copyWithin},
 	{"gzip", pooledWriter(newGzipWriter), pooledReader(func() reader { return new(gzip.Reader) })},
 	{"zstd", compressZstd, pooledReader(newZstdReader)},
-	{"br", pooledWriter(newBrotliWriter), pooledReader(func() reader { return brotli.NewReader(nil) })},
+	{"br", compressBrotli, pooledReader(func() reader { return brotli.NewReader(nil) })},
 }
 
 // Named finds a compressor.
@@ -99,6 +99,17 @@ var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
 })
 
 func compressZstd(dst, src []byte) ([]byte, error) { return zstdEncoder().EncodeAll(src, dst), nil }
+
+// A brotli writer picks its match finder by whether its first input reaches 1 MiB, and keeps it through
+// Reset. With one pool, a payload's size would depend on what was compressed before it.
+var smallBrotli, largeBrotli = pooledWriter(newBrotliWriter), pooledWriter(newBrotliWriter)
+
+func compressBrotli(dst, src []byte) ([]byte, error) {
+	if len(src) >= 1<<20 {
+		return largeBrotli(dst, src)
+	}
+	return smallBrotli(dst, src)
+}
 
 func pooledWriter(create func() writer) func(dst, src []byte) ([]byte, error) {
 	pool := sync.Pool{New: func() any { return create() }}
