@@ -1,15 +1,16 @@
 // Package beside compares the codec stage's figures with those of an outside timer.
+//
+// A shared machine's speed can halve from one second to the next, so figures from separate launches can't
+// be compared to within a few percent. Here both programs stay alive, warmed up, and take short turns.
 package beside
 
 import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
+	"time"
 
-	"whichwire/internal/child"
 	"whichwire/internal/format"
 	"whichwire/internal/measure"
 	"whichwire/internal/results"
@@ -18,87 +19,87 @@ import (
 	"whichwire/internal/workload"
 )
 
-const tolerance = 0.10
+const (
+	// turn is the length of each side's batch. The outside timers have the same figure.
+	turn  = 50 * time.Millisecond
+	turns = 20
+)
 
-// Comparison times encode and decode of the bank example's first account, both ways, in turns.
+// Comparison times encode and decode of one payload, both ways.
 type Comparison struct {
 	Language runner.Language
 	Library  string
-	Effort   measure.Effort
-	// Rounds is the number of turns. In each, the outside timer is launched Launches times.
-	Rounds, Launches int
-	// Outside returns the command that prints the nanoseconds of one operation on the payload in a file.
+	// Example and Payload name what is timed.
+	Example, Payload string
+	// Launches is how many times each side is started, and Tolerance how far the ratio may be from 1.
+	Launches  int
+	Tolerance float64
+	// Outside returns a program that warms up and prints "ready". Then, for each line of its input, it times
+	// the operation on the payload in the file for one turn, and prints the nanoseconds of one call.
 	Outside func(program *runner.Program, operation, payloadFile string) (env, argv []string)
 }
 
-// Run reports both medians and their ratio, and fails where they are more than 10% apart.
+// Run reports each side's median turn, and the median of their ratio turn by turn.
 func (c Comparison) Run(b *testing.B) {
-	w, err := workload.Load([]string{"bank"}, workload.Options{Records: []string{"account/1"}})
-	if err != nil {
-		b.Fatal(err)
-	}
-	w.Peeks = nil
-	options := measure.Options{Payloads: w.Payloads, Libraries: measure.Filter{c.Library}, Effort: c.Effort}
+	w, err := workload.Load([]string{c.Example}, workload.Options{Records: []string{c.Payload}})
+	check(b, err)
+	options := measure.Options{Libraries: measure.Filter{c.Library}}
 	r, notes := measure.Prepare(b.Context(), w, c.Language, options)
 	if r == nil {
 		b.Fatal(notes.Skipped, notes.Failed)
 	}
-	libraries, _ := r.Usable(w.Payloads[0], options)
+	payload := w.Payloads[0]
+	libraries, _ := r.Usable(payload, options)
 	if len(libraries) != 1 {
 		b.Fatal(notes.Skipped, notes.Failed)
 	}
-	payloadFile := writePayload(b, libraries[0].Format, w.Payloads[0])
-
-	operations := []string{results.Encode, results.Decode}
-	ours, theirs := map[string][]float64{}, map[string][]float64{}
-	for range c.Rounds {
-		rows, err := measure.Codec(b.Context(), w, []string{c.Language.Name}, options)
-		if err != nil || len(rows.Codecs) == 0 {
-			b.Fatal(err, rows.Failed)
-		}
-		for _, row := range rows.Codecs {
-			ours[row.Operation] = append(ours[row.Operation], row.SamplesNS...)
-		}
-		for range c.Launches {
-			for _, operation := range operations {
-				theirs[operation] = append(theirs[operation], c.timeOutside(b, r.Program, operation, payloadFile))
-			}
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	for _, operation := range operations {
-		our, their := stats.Summarize(ours[operation]).Median, stats.Summarize(theirs[operation]).Median
-		b.ReportMetric(our/1e3, operation+"-whichwire-µs")
-		b.ReportMetric(their/1e3, operation+"-outside-µs")
-		b.ReportMetric(our/their, operation+"-ratio")
-		if math.Abs(our/their-1) > tolerance {
-			b.Errorf("%s: whichwire gives %.1f µs, and the outside timer %.1f µs", operation, our/1e3, their/1e3)
-		}
-	}
-}
-
-func writePayload(b *testing.B, formatName string, payload workload.Payload) string {
-	f, _ := format.Named(formatName)
+	f, _ := format.Named(libraries[0].Format)
 	data, err := f.Encode(payload.Message, payload.Values[0])
-	if err != nil {
-		b.Fatal(err)
+	check(b, err)
+	payloadFile := filepath.Join(b.TempDir(), f.Name)
+	check(b, os.WriteFile(payloadFile, data, 0o644))
+
+	b.ReportMetric(0, "ns/op")
+	for _, operation := range []string{results.Encode, results.Decode} {
+		var t timings
+		for range c.Launches {
+			env, argv := c.Outside(r.Program, operation, payloadFile)
+			outside, err := (&runner.Program{Command: argv, Env: env}).Start(b.Context())
+			check(b, err)
+			_, err = outside.Ready(2 * time.Minute)
+			check(b, err)
+			loop, err := measure.StartLoop(b.Context(), r, libraries[0], payload, operation, options)
+			check(b, err)
+			t.takeTurns(b, loop, outside)
+		}
+		our, their, ratio := stats.Summarize(t.ours).Median/1e3, stats.Summarize(t.theirs).Median/1e3, stats.Summarize(t.ratios).Median
+		b.ReportMetric(our, operation+"-whichwire-µs")
+		b.ReportMetric(their, operation+"-outside-µs")
+		b.ReportMetric(ratio, operation+"-ratio")
+		b.Logf("%s: %.1f µs against %.1f µs, ratio %.3f", operation, our, their, ratio) // a failure hides the metrics
+		if math.Abs(ratio-1) > c.Tolerance {
+			b.Errorf("%s is more than %.0f%% off", operation, 100*c.Tolerance)
+		}
 	}
-	path := filepath.Join(b.TempDir(), "payload")
-	if err := os.WriteFile(path, data, 0o644); err != nil {
-		b.Fatal(err)
-	}
-	return path
 }
 
-func (c Comparison) timeOutside(b *testing.B, program *runner.Program, operation, payloadFile string) float64 {
-	env, argv := c.Outside(program, operation, payloadFile)
-	printed, err := child.Output(b.Context(), "", env, argv...)
+type timings struct{ ours, theirs, ratios []float64 }
+
+func (t *timings) takeTurns(b *testing.B, loop *measure.Loop, outside *runner.Session) {
+	defer loop.Close()
+	defer outside.Close()
+	for range turns {
+		our, err := loop.Batch(turn)
+		check(b, err)
+		var their float64
+		check(b, outside.Ask("turn", &their, time.Minute))
+		t.ours, t.theirs, t.ratios = append(t.ours, our), append(t.theirs, their), append(t.ratios, our/their)
+	}
+}
+
+func check(b *testing.B, err error) {
+	b.Helper()
 	if err != nil {
 		b.Fatal(err)
 	}
-	ns, err := strconv.ParseFloat(strings.TrimSpace(printed), 64)
-	if err != nil {
-		b.Fatal(err)
-	}
-	return ns
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
-	"whichwire/internal/measure"
 	"whichwire/internal/runner"
 	"whichwire/internal/testenv"
 	"whichwire/internal/toolchain/dotnet"
@@ -25,7 +24,7 @@ func BenchmarkAgainstAHandWrittenLoop(b *testing.B) {
 		b.Fatal(err)
 	}
 	b.Run("System.Text.Json", beside.Comparison{
-		Language: dotnet.Language, Library: "System.Text.Json", Effort: measure.Quick, Rounds: 1, Launches: 3,
+		Language: dotnet.Language, Library: "System.Text.Json", Example: "bank", Payload: "account/1", Launches: 2, Tolerance: 0.10,
 		Outside: func(_ *runner.Program, operation, payloadFile string) (env, argv []string) {
 			return nil, []string{host, filepath.Join(dir, "out", "Loop.dll"), operation, payloadFile}
 		},

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
-	"whichwire/internal/measure"
 	"whichwire/internal/runner"
 	"whichwire/internal/testenv"
 	"whichwire/internal/toolchain/js"
@@ -17,7 +16,7 @@ func BenchmarkAgainstAHandWrittenLoop(b *testing.B) {
 	node := testenv.Tool(b, "node")
 	for _, library := range []string{"JSON", "protobufjs"} {
 		b.Run(library, beside.Comparison{
-			Language: js.Language, Library: library, Effort: measure.Quick, Rounds: 3, Launches: 3,
+			Language: js.Language, Library: library, Example: "bank", Payload: "account/1", Launches: 3, Tolerance: 0.10,
 			Outside: func(program *runner.Program, operation, payloadFile string) (env, argv []string) {
 				var build struct{ Folders map[string]string }
 				manifest, _ := os.ReadFile(filepath.Join(program.Source, "build.json"))

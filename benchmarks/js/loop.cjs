@@ -1,7 +1,9 @@
-// The loop that one would write by hand, sharing nothing with the runner. It prints nanoseconds per call.
+// The loop that one would write by hand, sharing nothing with the runner. For each line of input,
+// it prints nanoseconds per call.
 //
 //   node loop.cjs JSON|protobufjs encode|decode PAYLOAD_FILE PROTO_FILE MESSAGE
 const { readFileSync } = require("node:fs");
+const { createInterface } = require("node:readline");
 
 const [library, operation, payloadFile, protoFile, message] = process.argv.slice(2);
 const bytes = readFileSync(payloadFile);
@@ -26,4 +28,5 @@ function nanosecondsPerCall(milliseconds) {
 }
 
 nanosecondsPerCall(600);
-console.log(nanosecondsPerCall(300));
+console.log("ready");
+createInterface({ input: process.stdin }).on("line", () => console.log(nanosecondsPerCall(50)));

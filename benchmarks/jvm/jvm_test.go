@@ -8,7 +8,6 @@ import (
 
 	"whichwire/benchmarks/beside"
 	"whichwire/internal/child"
-	"whichwire/internal/measure"
 	"whichwire/internal/runner"
 	"whichwire/internal/testenv"
 	"whichwire/internal/toolchain/jvm"
@@ -21,12 +20,12 @@ func BenchmarkAgainstJMH(b *testing.B) {
 		b.Run(c.library, func(b *testing.B) {
 			var classPath string
 			beside.Comparison{
-				Language: jvm.Language, Library: c.library, Effort: measure.Quick, Rounds: 1, Launches: 3,
+				Language: jvm.Language, Library: c.library, Example: "bank", Payload: "account/1", Launches: 2, Tolerance: 0.10,
 				Outside: func(program *runner.Program, operation, payloadFile string) (env, argv []string) {
 					if classPath == "" {
 						classPath = compile(b, program, c.library, c.class)
 					}
-					return nil, []string{java, "-cp", classPath, "peer.Score", c.class + "." + operation, payloadFile}
+					return nil, []string{java, "-Djmh.ignoreLock=true", "-cp", classPath, "peer.Score", c.class + "." + operation, payloadFile}
 				},
 			}.Run(b)
 		})
@@ -52,7 +51,7 @@ func compile(b *testing.B, program *runner.Program, library, class string) strin
 	classes := b.TempDir()
 	classPath := strings.Join(append(entries, classes), string(os.PathListSeparator))
 	if _, err := child.Output(b.Context(), "jmh", nil, "javac", "-processor", "org.openjdk.jmh.generators.BenchmarkProcessor",
-		"-cp", classPath, "-d", classes, class+".java", "Score.java"); err != nil {
+		"-cp", classPath, "-d", classes, class+".java", "Score.java", "Turns.java"); err != nil {
 		b.Fatal(err)
 	}
 	return classPath

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
-	"whichwire/internal/measure"
 	"whichwire/internal/runner"
 	"whichwire/internal/testenv"
 	"whichwire/internal/toolchain/python"
@@ -17,7 +16,7 @@ func BenchmarkAgainstTimeit(b *testing.B) {
 	interpreter := testenv.Tool(b, "python3")
 	for _, library := range []string{"orjson", "protobuf"} {
 		b.Run(library, beside.Comparison{
-			Language: python.Language, Library: library, Effort: measure.Default, Rounds: 3, Launches: 4,
+			Language: python.Language, Library: library, Example: "bank", Payload: "account/1", Launches: 3, Tolerance: 0.10,
 			Outside: func(program *runner.Program, operation, payloadFile string) (env, argv []string) {
 				var build map[string]struct{ Folder string }
 				manifest, _ := os.ReadFile(filepath.Join(program.Source, "build.json"))

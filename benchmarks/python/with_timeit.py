@@ -1,9 +1,10 @@
-"""Times one operation with timeit, sharing nothing with the runner. Prints nanoseconds per call.
+"""Times one operation with timeit, sharing nothing with the runner.
+
+For each line of input, it prints nanoseconds per call.
 
 python with_timeit.py orjson|protobuf encode|decode PAYLOAD_FILE DESCRIPTOR_SET_FILE
 """
 
-import statistics
 import sys
 import timeit
 from pathlib import Path
@@ -37,4 +38,6 @@ else:
 # timeit turns the garbage collector off, and an application has it on.
 timer = timeit.Timer(statement, setup="import gc; gc.enable()", globals=globals())
 calls = max(1, round(0.05 / (timer.timeit(50) / 50)))
-print(statistics.median(timer.repeat(5, calls)) / calls * 1e9)
+print("ready", flush=True)
+for _turn in sys.stdin:
+    print(timer.timeit(calls) / calls * 1e9, flush=True)

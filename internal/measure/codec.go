@@ -138,7 +138,7 @@ func timePayload(ctx context.Context, w *workload.Workload, payload workload.Pay
 				continue
 			}
 			o.Progress.Step("Timing codecs on "+payload.Name, round*len(trials)+i, plan.launches*len(trials))
-			p := t.pace(plan, len(payload.Values))
+			p := t.runner.pace(plan, len(payload.Values))
 			planned += p.warmUp.Time + p.measure
 			if err := t.launch(ctx, b, p); err != nil && ctx.Err() == nil {
 				t.failed = true
@@ -150,8 +150,8 @@ func timePayload(ctx context.Context, w *workload.Workload, payload workload.Pay
 	return nil
 }
 
-func (t *trial) pace(p plan, rotation int) pace {
-	warmUp := t.runner.Language.WarmUp
+func (r *Runner) pace(p plan, rotation int) pace {
+	warmUp := r.Language.WarmUp
 	warmUp.Time = max(warmUp.Time, p.warmUp)
 	// A runtime that needs a long warm-up also collects garbage less often, so it gets a longer batch.
 	return pace{warmUp, max(p.measure, warmUp.Time/4), rotation}

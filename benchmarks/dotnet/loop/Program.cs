@@ -1,5 +1,5 @@
 // A hand-written loop over System.Text.Json and a bank account, which shares no code with the runner.
-// Usage: Loop encode|decode FILE. Prints nanoseconds per call.
+// Usage: Loop encode|decode FILE. For each line of input, prints nanoseconds per call.
 using System.Diagnostics;
 using System.Text.Json;
 using System.Text.Json.Serialization;
@@ -15,8 +15,11 @@ if (JsonSerializer.SerializeToUtf8Bytes(account, options).Length < bytes.Length 
 
 // Twice the runner's warm-up, so that a runner which stops short of the top tier shows.
 Measure(TimeSpan.FromSeconds(3));
-var samples = Enumerable.Range(0, 9).Select(_ => Measure(TimeSpan.FromMilliseconds(50))).Order().ToList();
-Console.WriteLine(samples[samples.Count / 2]);
+Console.WriteLine("ready");
+while (Console.ReadLine() is not null)
+{
+    Console.WriteLine((long)Measure(TimeSpan.FromMilliseconds(50)));
+}
 
 double Measure(TimeSpan length)
 {

@@ -9,7 +9,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Usage: Score BENCHMARK FILE. Prints the nanoseconds per call of one JMH fork. */
+/** Usage: Score BENCHMARK FILE. Runs JMH in this process, one iteration for each line of input. */
 public final class Score {
   private Score() {}
 
@@ -19,15 +19,17 @@ public final class Score {
         .param("file", args[1])
         .mode(Mode.AverageTime)
         .timeUnit(TimeUnit.NANOSECONDS)
-        .forks(1)
+        // This process is already the benchmark's own, and a fork couldn't read its input.
+        .forks(0)
+        .addProfiler(Turns.class)
         // Longer than the runner's warm-up, so that a runner which stops short shows.
         .warmupIterations(5)
         .warmupTime(TimeValue.seconds(1))
-        .measurementIterations(1)
-        .measurementTime(TimeValue.seconds(1))
+        .measurementIterations(1000)
+        .measurementTime(TimeValue.milliseconds(50))
         .shouldFailOnError(true)
         .verbosity(VerboseMode.SILENT)
         .build();
-    System.out.println(new Runner(options).runSingle().getPrimaryResult().getScore());
+    new Runner(options).runSingle();
   }
 }

@@ -1,13 +1,16 @@
 // These are the benchmarks that someone would write by hand for the tasks example, with no adapter and no
-// harness. testing.Main is what `go test -bench` runs.
+// harness. testing.Benchmark is what `go test -bench` runs.
+//
+//	handwritten -test.benchtime=50ms BENCHMARK PAYLOAD_FILE
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"flag"
+	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -17,11 +20,18 @@ import (
 )
 
 func main() {
-	testing.Main(regexp.MatchString, nil, []testing.InternalBenchmark{
-		{Name: "Benchmark-json-encode", F: jsonEncode}, {Name: "Benchmark-json-decode", F: jsonDecode},
-		{Name: "Benchmark-protobuf-go-encode", F: protobufEncode}, {Name: "Benchmark-protobuf-go-decode", F: protobufDecode},
-		{Name: "Benchmark-vtprotobuf-encode", F: vtEncode}, {Name: "Benchmark-vtprotobuf-decode", F: vtDecode},
-	}, nil)
+	testing.Init()
+	flag.Parse()
+	benchmark := map[string]func(*testing.B){
+		"json-encode": jsonEncode, "json-decode": jsonDecode,
+		"protobuf-go-encode": protobufEncode, "protobuf-go-decode": protobufDecode,
+		"vtprotobuf-encode": vtEncode, "vtprotobuf-decode": vtDecode,
+	}[flag.Arg(0)]
+	testing.Benchmark(benchmark)
+	fmt.Println("ready")
+	for turns := bufio.NewScanner(os.Stdin); turns.Scan(); {
+		fmt.Println(testing.Benchmark(benchmark).NsPerOp())
+	}
 }
 
 func check(err error) {
@@ -30,15 +40,15 @@ func check(err error) {
 	}
 }
 
-func payload(format string) []byte {
-	data, err := os.ReadFile(filepath.Join(os.Getenv("PAYLOADS"), format))
+func payload() []byte {
+	data, err := os.ReadFile(flag.Arg(1))
 	check(err)
 	return data
 }
 
 func jsonEncode(b *testing.B) {
 	var tasks plain.Tasks
-	check(json.Unmarshal(payload("json"), &tasks))
+	check(json.Unmarshal(payload(), &tasks))
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -49,7 +59,7 @@ func jsonEncode(b *testing.B) {
 }
 
 func jsonDecode(b *testing.B) {
-	data := payload("json")
+	data := payload()
 	for b.Loop() {
 		check(json.Unmarshal(data, new(plain.Tasks)))
 	}
@@ -57,7 +67,7 @@ func jsonDecode(b *testing.B) {
 
 func protobufEncode(b *testing.B) {
 	var tasks pb.Tasks
-	check(proto.Unmarshal(payload("protobuf"), &tasks))
+	check(proto.Unmarshal(payload(), &tasks))
 	var buf []byte
 	var err error
 	for b.Loop() {
@@ -67,7 +77,7 @@ func protobufEncode(b *testing.B) {
 }
 
 func protobufDecode(b *testing.B) {
-	data := payload("protobuf")
+	data := payload()
 	for b.Loop() {
 		check(proto.Unmarshal(data, new(pb.Tasks)))
 	}
@@ -75,7 +85,7 @@ func protobufDecode(b *testing.B) {
 
 func vtEncode(b *testing.B) {
 	var tasks pb.Tasks
-	data := payload("protobuf")
+	data := payload()
 	check(tasks.UnmarshalVT(data))
 	buf := make([]byte, 2*len(data))
 	for b.Loop() {
@@ -85,7 +95,7 @@ func vtEncode(b *testing.B) {
 }
 
 func vtDecode(b *testing.B) {
-	data := payload("protobuf")
+	data := payload()
 	for b.Loop() {
 		check(new(pb.Tasks).UnmarshalVT(data))
 	}
