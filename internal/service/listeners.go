@@ -12,6 +12,7 @@ import (
 
 	"whichwire/internal/service/contract"
 	"whichwire/internal/service/store"
+	"whichwire/internal/service/sweptdeadline"
 )
 
 const (
@@ -61,11 +62,13 @@ func listen(config *contract.Config, log *slog.Logger) (*listeners, error) {
 // serve answers until ctx ends, and then lets the requests in flight finish before it closes the store.
 func (l *listeners) serve(ctx context.Context) (err error) {
 	failed := make(chan error, 2)
+	swept := sweptdeadline.Listen(l.httpListener, min(l.http.ReadTimeout/4, time.Second))
+	defer swept.Stop()
 	go func() {
 		if l.http.TLSConfig != nil {
-			failed <- l.http.ServeTLS(l.httpListener, "", "")
+			failed <- l.http.ServeTLS(swept, "", "")
 		} else {
-			failed <- l.http.Serve(l.httpListener)
+			failed <- l.http.Serve(swept)
 		}
 	}()
 	if l.grpc != nil {

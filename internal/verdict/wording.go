@@ -89,11 +89,11 @@ func (s situation) whyNot(declined rung, advised option) string {
 		if s.name(declined.rival) == s.name(advised) {
 			return "No other format does better."
 		}
-		return fmt.Sprintf("No other format does better than %s.", s.name(declined.rival))
+		return fmt.Sprintf("No other format does better than %s.", s.rivalName(declined.rival))
 	}
 	saving := units.Percent(gain)
 	if s.name(declined.rival) != s.name(advised) {
-		saving += " over " + s.name(declined.rival)
+		saving += " over " + s.rivalName(declined.rival)
 	} else if s.step(advised) != results.Stay {
 		saving += " more"
 	}
@@ -102,6 +102,14 @@ func (s situation) whyNot(declined rung, advised option) string {
 		reason = "under the " + units.Percent(s.Margin) + " margin"
 	}
 	return fmt.Sprintf("%s %s would save %s, which is %s.", doing[declined.step], s.name(declined.pick), saving, reason)
+}
+
+// rivalName is name for an option that stands beside another with the same compression.
+func (s situation) rivalName(o option) string {
+	if s.step(o) == results.Compress {
+		return o.compression + " alone"
+	}
+	return s.name(o)
 }
 
 var doing = map[string]string{results.Compress: "Compressing with", results.SwitchLibrary: "Switching to", results.Migrate: "Migrating to"}
