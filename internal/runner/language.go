@@ -60,6 +60,8 @@ type ServerOptions struct {
 type Program struct {
 	// Command starts it. The protocol's arguments follow.
 	Command []string
+	// ByLibrary holds the commands that take Command's place for some libraries.
+	ByLibrary map[string][]string
 	// Dir is where it runs. Empty leaves it in the host's folder.
 	Dir string
 	// Env is added to the host's environment.

@@ -62,7 +62,11 @@ type Session struct {
 func (p *Program) Start(ctx context.Context, args ...string) (*Session, error) {
 	alive, kill := context.WithCancel(ctx)
 	s := &Session{ctx: ctx, kill: kill, lines: make(chan string)}
-	s.cmd = child.Command(alive, p.Env, slices.Concat(p.Command, args)...)
+	command := p.Command
+	if len(args) > 1 && p.ByLibrary[args[1]] != nil {
+		command = p.ByLibrary[args[1]]
+	}
+	s.cmd = child.Command(alive, p.Env, slices.Concat(command, args)...)
 	s.cmd.Dir, s.cmd.Stderr = p.Dir, &s.stderr
 	s.wait = sync.OnceValue(s.cmd.Wait)
 	stdout, err := s.cmd.StdoutPipe()

@@ -1,7 +1,7 @@
 // What an adapter provides, and how the harness finds it. A launch imports one adapter and no other.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 /**
  * The calls that are timed, for one type of message.
@@ -44,6 +44,8 @@ const model = {
     if (found === undefined) throw new Error(`no message named ${message}`);
     return found;
   },
+  /** The path of the schema as one .proto file. */
+  protoFile: fileURLToPath(new URL("model/model.proto", import.meta.url)),
   /** The schema as a FileDescriptorSet. */
   descriptors: () => readFileSync(new URL("model/descriptors.binpb", import.meta.url)),
 };

@@ -47,7 +47,7 @@ func probe(ctx context.Context) (string, error) {
 }
 
 func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
-	return BuildProgram(ctx, req, Main{Name: "runner", Generate: runnerMain, Check: listsItsLibraries})
+	return BuildProgram(ctx, req, Main{Name: "runner", Generate: runnerMain, Lean: true, Check: listsItsLibraries})
 }
 
 func runnerMain(*gen.Model) (runner.Files, error) {

@@ -20,6 +20,8 @@ type library struct {
 	name, importPath string
 	// tag is a build tag that turns on generated code of its own.
 	tag string
+	// heavy marks a library that keeps much memory from the start of any program that links it.
+	heavy bool
 
 	// The rest is set for the user's own adapters.
 	own          bool
@@ -33,7 +35,7 @@ var builtIn = []library{
 	{name: "encoding/json", importPath: adapters + "stdjson"},
 	{name: "json-v2", importPath: adapters + "jsonv2"},
 	{name: "goccy", importPath: adapters + "goccy"},
-	{name: "sonic", importPath: adapters + "sonic"},
+	{name: "sonic", importPath: adapters + "sonic", heavy: true},
 	{name: "protojson", importPath: adapters + "protojson"},
 	{name: "protobuf-go", importPath: adapters + "protobuf"},
 	{name: "vtprotobuf", importPath: adapters + "vtprotobuf", tag: gen.VTProtobufTag},

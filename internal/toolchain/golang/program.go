@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,9 @@ type Main struct {
 	Generate func(model *gen.Model) (runner.Files, error)
 	// Flags are further arguments of go build.
 	Flags []string
+	// Lean also links a binary without the libraries that may fill the heap as they start, for the
+	// others to be timed in.
+	Lean bool
 	// Check, where set, tries a new binary that has a user's adapter in it.
 	Check func(ctx context.Context, program *runner.Program) error
 }
@@ -66,8 +70,24 @@ func BuildProgram(ctx context.Context, req runner.Request, main Main) (*runner.P
 		}
 		b.include(ctx, own)
 	}
-	b.program.Failed = b.failed
-	return b.program, ctx.Err()
+	if b.program.Failed = b.failed; main.Lean {
+		err = b.addLean(ctx)
+	}
+	return b.program, cmp.Or(ctx.Err(), err)
+}
+
+// addLean spares the other libraries what sonic, or a user's library, keeps alive from its start-up.
+// Beside sonic, the collector runs often enough to slow every decoder that allocates by about 7%.
+func (b *builder) addLean(ctx context.Context) error {
+	lean := builder{workspace: b.workspace, main: b.main, files: b.files}
+	if err := lean.try(ctx, slices.DeleteFunc(slices.Clone(b.kept), func(l library) bool { return l.heavy || l.own })); err != nil {
+		return err
+	}
+	b.program.ByLibrary = map[string][]string{}
+	for _, l := range lean.kept {
+		b.program.ByLibrary[l.name] = lean.program.Command
+	}
+	return nil
 }
 
 type builder struct {

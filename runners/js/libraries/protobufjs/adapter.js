@@ -1,5 +1,4 @@
 import protobuf from "protobufjs";
-import "protobufjs/ext/descriptor.js";
 
 /** @type {import("../../library.js").Library} */
 export default {
@@ -11,7 +10,8 @@ export default {
   limits: [{ feature: "message-depth", max: 101, reason: "protobufjs stops 100 levels below the root message" }],
   async open(model, message) {
     const { fullName, peek } = await model.generated("protobufjs.js", message);
-    const type = protobuf.Root.fromDescriptor(model.descriptors(), { keepCase: true }).lookupType(fullName);
+    // Decoding a descriptor set first would leave V8 with slower code for the reader that is then timed.
+    const type = new protobuf.Root().loadSync(model.protoFile, { keepCase: true }).lookupType(fullName);
     return {
       encode: (value) => type.encode(value).finish(),
       decode: (bytes) => type.decode(bytes),
