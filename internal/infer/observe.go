@@ -159,7 +159,7 @@ func (o *shape) add(key string, member *slot, position int, previous func() stri
 	at := len(o.order)
 	if position == 0 && at < 1000 {
 		at = 0
-	} else if at < 1000 {
+	} else if at < 1000 && o.order[at-1] != previous() {
 		at = slices.Index(o.order, previous()) + 1
 	}
 	o.members[key], o.order = member, slices.Insert(o.order, at, key)

@@ -157,6 +157,7 @@ func Unreadable(name string, err error) error {
 }
 
 // Parse reads a data file. Its name's ending says what it is; failing that, its first character does.
+// The document keeps content, so the caller must not change it.
 func Parse(name string, content []byte, options Options) (*Document, error) {
 	doc := &Document{Name: name}
 	if err := doc.decodeText(content, options.Encoding); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -51,7 +52,9 @@ func (d *Document) decodeText(content []byte, name string) error {
 		}
 		content = decoded
 	}
-	d.text = strings.TrimRight(strings.TrimLeft(string(content), byteOrderMark), "\x1a\x00")
+	// A copy of a large file would cost a second and its size again. Nothing writes to content after this.
+	text := unsafe.String(unsafe.SliceData(content), len(content))
+	d.text = strings.TrimRight(strings.TrimLeft(text, byteOrderMark), "\x1a\x00")
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -56,7 +55,7 @@ func (d *Document) jsonValues() ([]Node, error) {
 		return nil, d.Errorf(uint32(at), "nested more than %d levels deep, which is the limit; measure an inner part", MaxDepth)
 	}
 	r := jsonReader{Document: d, duplicates: map[string]bool{}}
-	r.decoder = jsontext.NewDecoder(bytes.NewBufferString(d.text), jsontext.AllowDuplicateNames(true))
+	r.decoder = jsontext.NewDecoder(strings.NewReader(d.text), jsontext.AllowDuplicateNames(true))
 	var values []Node
 	for {
 		node, err := r.value()
