@@ -27,6 +27,7 @@ function nanosecondsPerCall(milliseconds) {
   return ((performance.now() - start) * 1e6) / calls;
 }
 
+Buffer.allocUnsafeSlow(30 << 20); // once glibc has freed a large block it keeps its pages, as in a long-lived process
 nanosecondsPerCall(600);
 console.log("ready");
 createInterface({ input: process.stdin }).on("line", () => console.log(nanosecondsPerCall(50)));

@@ -99,5 +99,8 @@ export function prepare(codec, operation, input, output) {
     return frame(codec.encode(codec.load ? codec.load(bytes) : result));
   });
   writeFileSync(output, Buffer.concat(checked));
+  // Once glibc has freed a large block it keeps its pages, as in a long-lived process. Otherwise the page
+  // faults of each call depend on what start-up happened to allocate.
+  Buffer.allocUnsafeSlow(30 << 20);
   return { firstNs, batch: looper(call, inputs) };
 }
