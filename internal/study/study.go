@@ -34,7 +34,7 @@ type Options struct {
 // budgets are per payload, and keep a run on two cores inside 25 s or 90 s. --thorough has none.
 var budgets = map[measure.Effort]struct{ codec, fetch, load time.Duration }{
 	measure.Quick:   {9 * time.Second, 4 * time.Second, 5 * time.Second},
-	measure.Default: {40 * time.Second, 14 * time.Second, 18 * time.Second},
+	measure.Default: {40 * time.Second, 18 * time.Second, 18 * time.Second},
 }
 
 type study struct {

@@ -49,10 +49,10 @@ function looper(call, inputs) {
   function run(count) {
     let at = next;
     for (let left = count; left > 0; left--) {
-      const result = call(inputs[at]);
-      // Any result may escape here, so V8 must build them all. Keeping each one until the next would
-      // make every collection copy it.
-      if (left === 1) last = result;
+      // Every result escapes here, so V8 must build them all. Keeping one until the next, even in a local
+      // variable, would make every collection copy it.
+      last = call(inputs[at]);
+      if (left > 1) last = undefined;
       if (++at === inputs.length) at = 0;
     }
     next = at;
