@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,6 +46,7 @@ func TestBadInputGetsOneMessageAndExit2(t *testing.T) {
 		"syntax":           {"size a.json", "a.json", "{\n  \"a\": 1,\n}", []string{"a.json:2:9", "comma"}},
 		"cut off":          {"size a.json", "a.json", `{"a": [1, `, []string{"a.json:1", "cut off"}},
 		"lone surrogate":   {"size a.json", "a.json", `["\ud800"]`, []string{"a.json:1:", "surrogate"}},
+		"too deep, later":  {"size a.json", "a.json", "[\r\n" + `"[[ żółć \" ]] 日本語 \\",` + strings.Repeat("[", 500), []string{"a.json:2:523", "500 levels"}},
 		"too deep":         {"size a.json", "a.json", strings.Repeat("[", 100_000), []string{"a.json:1:501", "500 levels"}},
 		"too many records": {"size a.json --records 3", "a.json", `[{"a":1},{"a":2}]`, []string{"3 records", "has 2"}},
 		"unknown key":      {"size shop.proto a.json", "a.json", "{\n\"totl\": 1}", []string{"a.json:2:", `"totl"`, `"total"`}},
@@ -89,6 +92,27 @@ func TestOversizedFileIsRefusedUnread(t *testing.T) {
 		t.Fatal(err)
 	}
 	clitest.Run(t, "size", path).BadInput(t, "vast.json", "512 MiB")
+}
+
+func TestTooManyFieldsAreRefused(t *testing.T) {
+	// Mixed types and keys that no two groups share keep the groups from becoming maps or one type.
+	groups := map[string]map[string]any{}
+	for g := range 101 {
+		group := map[string]any{"kind": "x"}
+		for f := 1; f < 1000; f++ {
+			group[fmt.Sprintf("g%d_f%d", g, f)] = f
+		}
+		groups[fmt.Sprintf("g%c%c", 'a'+g/26, 'a'+g%26)] = group
+	}
+	text, _ := json.Marshal(groups)
+	clitest.Run(t, "size", clitest.File(t, "wide.json", string(text))).BadInput(t, "wide.json", "101101 fields", "100000")
+
+	var fields strings.Builder
+	for f := 1; f <= 4001; f++ {
+		fmt.Fprintf(&fields, "bool f%d = %d;\n", f, f)
+	}
+	wide := clitest.File(t, "wide.proto", `syntax = "proto3"; message Wide {`+fields.String()+"}")
+	clitest.Run(t, "size", wide).BadInput(t, "wide.proto", "4001 fields", "split")
 }
 
 func TestDamagedBytesAreBadInput(t *testing.T) {

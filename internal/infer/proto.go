@@ -18,12 +18,16 @@ const (
 	Item    = "Item"
 )
 
-// Proto returns the text of a .proto whose Root holds the tree, and the number of its fields.
+// Proto returns the text of a .proto whose Root holds the tree, and the number of its fields. Where the
+// members alone pass schema.MaxTotalFields, it returns their number and doesn't spend time on a text.
 func Proto(tree *input.Node) (text string, fields int) {
 	var root slot
 	root.observe(tree)
 	findMaps(&root)
 	share(&root)
+	if members := countMembers(&root, map[*shape]bool{}); members > schema.MaxTotalFields {
+		return "", members
+	}
 
 	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}}
 	if o := root.object(); o != nil {
@@ -40,6 +44,23 @@ func Proto(tree *input.Node) (text string, fields int) {
 		}
 	}
 	return "syntax = \"proto3\";\n\npackage " + Package + ";\n" + strings.Join(w.messages, ""), w.fields
+}
+
+func countMembers(at *slot, seen map[*shape]bool) (count int) {
+	for _, level := range at.chain() {
+		o := level.object()
+		if o == nil || seen[o] {
+			continue
+		}
+		seen[o] = true
+		if o.values == nil {
+			count += len(o.order)
+		}
+		for _, child := range o.children() {
+			count += countMembers(child, seen)
+		}
+	}
+	return count
 }
 
 type writer struct {

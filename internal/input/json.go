@@ -68,23 +68,24 @@ func (d *Document) jsonValues() ([]Node, error) {
 	}
 }
 
-// tooDeep finds the bracket that passes MaxDepth, far sooner than parsing would reach it.
+var (
+	depthChange = [256]int8{'[': 1, '{': 1, ']': -1, '}': -1}
+	quoteMask   = [256]int8{'"': -1}
+)
+
+// tooDeep finds the bracket that passes MaxDepth, far sooner than parsing would reach it. Masks stand in
+// for branches, which JSON's short tokens would keep mispredicting.
 func tooDeep(text string) int {
-	depth := 0
+	depth, inString := 0, int8(0)
 	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case '[', '{':
-			if depth++; depth > MaxDepth {
-				return i
-			}
-		case ']', '}':
-			depth--
+		c := text[i]
+		if c == '\\' {
+			i++
+			continue
+		}
+		inString ^= quoteMask[c]
+		if depth += int(depthChange[c] &^ inString); depth > MaxDepth {
+			return i
 		}
 	}
 	return -1

@@ -63,7 +63,7 @@ func New(source *Source, roots ...protoreflect.MessageDescriptor) (*Schema, erro
 // CheckFieldCount refuses a schema with more than MaxTotalFields.
 func CheckFieldCount(file string, total int) error {
 	if total > MaxTotalFields {
-		return badinput.Errorf("%s: the schema has %d fields, and the limit is %d; measure a smaller part of it", file, total, MaxTotalFields)
+		return badinput.Errorf("%s: the schema has at least %d fields, and the limit is %d; measure a smaller part of it", file, total, MaxTotalFields)
 	}
 	return nil
 }
