@@ -65,7 +65,7 @@ func (s *stage) measure(t *trial, c loadgen.Case) (results.Load, error) {
 		generator.Close()
 		row, parts, err = s.runOutside(t, c)
 	} else {
-		parts, err = s.runSampled(t, generator, c.Duration)
+		parts, err = s.runSampled(t, generator, c)
 		row = generator.Figures()
 	}
 	if t.service != nil {
@@ -87,8 +87,11 @@ func (s *stage) warmUpLength(t *trial, duration time.Duration) time.Duration {
 	return min(s.warmUp, cmp.Or(duration/4, s.warmUp))
 }
 
-// runSampled runs the generator, and meanwhile reads the server's CPU time at even intervals.
-func (s *stage) runSampled(t *trial, generator *loadgen.Generator, length time.Duration) ([]*slice, error) {
+// runSampled runs the generator, and meanwhile reads the server's CPU time at even intervals. A slice
+// lasts at least a round of every user: a shorter one would hold only the small payloads, or be charged
+// for the requests still in flight, and would show those differences as noise.
+func (s *stage) runSampled(t *trial, generator *loadgen.Generator, c loadgen.Case) ([]*slice, error) {
+	length, round := c.Duration, max(c.Users, 1)*len(c.Steps)
 	if t.service == nil {
 		return nil, generator.Run(length)
 	}
@@ -99,20 +102,27 @@ func (s *stage) runSampled(t *trial, generator *loadgen.Generator, length time.D
 	t.service.charge(part)
 	go func() { done <- generator.Run(length) }()
 
-	for parts := []*slice{part}; ; parts = append(parts, part) {
+	for parts := []*slice{part}; ; {
 		ticks := ticker.C
 		if length > 0 && len(parts) == s.turns {
 			ticks = nil // the last slice also covers the wait for requests in flight
 		}
 		select {
 		case <-ticks:
-			answered := generator.Answered()
-			part.answered, counted = answered-counted, answered
-			part = new(slice)
-			t.service.charge(part)
+			if answered := generator.Answered(); answered-counted >= round {
+				part.answered, counted = answered-counted, answered
+				part = new(slice)
+				parts = append(parts, part)
+				t.service.charge(part)
+			}
 		case err := <-done:
 			part.answered = generator.Answered() - counted
 			t.service.charge(nil)
+			if last := len(parts) - 1; last > 0 && part.settled && part.answered < round {
+				parts[last-1].cpu += part.cpu
+				parts[last-1].answered += part.answered
+				parts = parts[:last]
+			}
 			return parts, err
 		}
 	}

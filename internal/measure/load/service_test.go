@@ -110,6 +110,14 @@ func TestAScenarioRunsWithFlagsOverItAndSavesAreCounted(t *testing.T) {
 	expectClean(t, r.Rows)
 }
 
+func TestOneRoundOfMixedPayloadsIsOneSample(t *testing.T) {
+	r := clitest.Results(t, "load", "bank", "--scenario", "published", "--users", "10", "--format", "protojson", "--no-floor")
+	expectClean(t, r.Rows)
+	if len(r.Loads) != 1 || r.Loads[0].Requests != 30 || !slices.Equal(r.Loads[0].ServerCPUSamplesUS, []float64{r.Loads[0].ServerCPUUS}) {
+		t.Errorf("%+v", r.Loads)
+	}
+}
+
 func TestABrokenThresholdExitsOneAndKeepsTheRow(t *testing.T) {
 	result := clitest.Run(t, "load", "documents", "--format", "json", "--no-floor", "--quick", "--rate", "500", "--duration", "1m", "--max-p99", "1ns", "--json")
 	var r results.Results

@@ -50,7 +50,11 @@ func loadFigure(rows []results.Load) Figure {
 	for _, row := range contenders {
 		samples = append(samples, row.ServerCPUSamplesUS)
 	}
-	places := ranks(samples)
+	var places []string
+	// One sample says nothing of the noise, so such rows are sorted but not ranked.
+	if !slices.ContainsFunc(samples, func(row []float64) bool { return len(row) < 2 }) {
+		places = ranks(samples)
+	}
 	rows = append(contenders, filter(rows, isFloor)...)
 
 	figure.Table.Columns = []Column{
