@@ -87,7 +87,7 @@ func (b builder) build(ctx context.Context, libraries []ownLibrary) (*runner.Pro
 		inputs = append(inputs, library.fingerprint)
 	}
 	dir, err := runner.Cached(ctx, "swift/"+files.Key(inputs...), files, func(dir string) error {
-		b.Progress.Start("compiling the Swift " + strings.ToLower(b.product.module))
+		b.Progress.Start("Compiling the Swift " + strings.ToLower(b.product.module))
 		return compile(ctx, b.version, files, b.product, filepath.Join(dir, "bin"))
 	})
 	if err != nil {
