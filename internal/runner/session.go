@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"whichwire/internal/child"
+	"whichwire/internal/results"
 )
 
 // ErrTimeout means that a runner didn't answer in time, and was killed.
@@ -35,6 +36,16 @@ func (p *Program) List(ctx context.Context) (Listing, error) {
 		return listing, fmt.Errorf("it speaks protocol %d, and this whichwire speaks %d", listing.Protocol, Protocol)
 	}
 	return listing, nil
+}
+
+// FailureOf finds the row that says why the build left a library out.
+func (p *Program) FailureOf(language, library string) (results.Failed, bool) {
+	for _, failure := range p.Failed {
+		if failure.What == language+" "+library {
+			return failure, true
+		}
+	}
+	return results.Failed{}, false
 }
 
 // Refusal returns the reason why the library can't carry data with these features, or "".

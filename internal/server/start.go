@@ -39,6 +39,11 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range options.Libraries {
+		if failure, failed := program.FailureOf(options.Language, name); failed {
+			return nil, fmt.Errorf("--library %s: %s", name, failure.Reason)
+		}
+	}
 	expose := func(*Process, *contract.Ready) error { return nil }
 	if options.Network.Emulated() {
 		expose = behindNetwork(config, options)

@@ -45,6 +45,9 @@ func Main(parts Parts) {
 		fmt.Fprintln(os.Stderr, "usage: server CONFIG")
 		os.Exit(contract.BadInputStatus)
 	}
+	if os.Args[1] == contract.StartOnly {
+		return
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// With the parent gone, a write to the log must not end the service before its requests do.
 	signal.Ignore(syscall.SIGPIPE)

@@ -20,6 +20,7 @@ import (
 type offering struct {
 	server.Info
 	peakBytes int64
+	program   *runner.Program
 }
 
 // driveService measures the built-in service.
@@ -31,7 +32,7 @@ func (s *stage) driveService(settings []Setting) error {
 	} else if err != nil {
 		return err
 	}
-	libraries, err := s.chooseLibraries(offer.Info)
+	libraries, err := s.chooseLibraries(offer)
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,8 @@ func (s *stage) driveService(settings []Setting) error {
 func (s *stage) survey() (offering, error) {
 	options := s.serverOptions()
 	options.Progress = s.Progress
-	if _, err := server.Build(s.ctx, s.workload, options); err != nil {
+	program, err := server.Build(s.ctx, s.workload, options)
+	if err != nil {
 		return offering{}, err
 	}
 	s.startBudget()
@@ -74,7 +76,7 @@ func (s *stage) survey() (offering, error) {
 		return offering{}, err
 	}
 	usage, err := process.Usage()
-	return offering{process.Info, usage.PeakBytes}, errors.Join(err, process.Stop())
+	return offering{process.Info, usage.PeakBytes, program}, errors.Join(err, process.Stop())
 }
 
 func (s *stage) serverOptions() server.Options {
@@ -99,7 +101,7 @@ func (s *stage) skipLacking(what, lacking string) {
 }
 
 // chooseLibraries returns the choices, else the libraries named, else each format's default.
-func (s *stage) chooseLibraries(info server.Info) ([]runner.Library, error) {
+func (s *stage) chooseLibraries(info offering) ([]runner.Library, error) {
 	var known, wanted []string
 	for _, library := range info.Libraries {
 		known = append(known, library.Name)
@@ -111,8 +113,9 @@ func (s *stage) chooseLibraries(info server.Info) ([]runner.Library, error) {
 		}
 	case slices.Contains(s.Libraries, AllLibraries):
 		wanted = known
+		s.add(results.Rows{Failed: info.program.Failed})
 	case len(s.Libraries) > 0:
-		if !slices.ContainsFunc(known, s.Libraries.Allows) {
+		if len(info.program.Failed) == 0 && !slices.ContainsFunc(known, s.Libraries.Allows) {
 			return nil, badinput.Errorf("--library %s: the %s server has no such library; choose from %s",
 				strings.Join(s.Libraries, ","), s.Server, strings.Join(known, ", "))
 		}
@@ -128,13 +131,15 @@ func (s *stage) chooseLibraries(info server.Info) ([]runner.Library, error) {
 	}
 	var libraries []runner.Library
 	for _, name := range unique(wanted) {
-		if i := slices.Index(known, name); i < 0 {
+		if failure, failed := info.program.FailureOf(s.Server, name); failed {
+			s.add(results.Rows{Failed: []results.Failed{failure}})
+		} else if i := slices.Index(known, name); i < 0 {
 			s.skip("load with "+name, "the "+s.Server+" server has no such library", "choose from "+strings.Join(known, ", "))
 		} else if library := info.Libraries[i]; len(s.Choices) > 0 || s.Formats.Allows(library.Format) {
 			libraries = append(libraries, library)
 		}
 	}
-	if len(libraries) == 0 && len(s.rows.Skipped) == 0 {
+	if len(libraries)+len(s.rows.Skipped)+len(s.rows.Failed) == 0 {
 		return nil, badinput.Errorf("--format and --library: no library is in both; leave one of them out")
 	}
 	return libraries, nil

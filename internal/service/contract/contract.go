@@ -23,6 +23,9 @@ const (
 // BadInputStatus is the exit status of a server whose complaint the user can mend.
 const BadInputStatus = 2
 
+// StartOnly, in place of CONFIG, makes the Go server end at once and print nothing.
+const StartOnly = "--start-only"
+
 // Config is the CONFIG file. It and the files that it names are deleted once the server is ready.
 // A server that offers only list and get needs only the first group of keys.
 type Config struct {

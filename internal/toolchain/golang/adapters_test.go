@@ -65,6 +65,19 @@ var Library = codec.Library{Format: "json", Open: func(m *codec.Message) codec.C
 	})
 }
 
+func TestAnAdapterThatCannotStartLeavesTheServiceItsOtherLibraries(t *testing.T) {
+	t.Parallel()
+	adapter := faultyAdapter(t, "stillborn", "", `panic("no licence")`)
+	served := clitest.Run(t, "serve", "tasks", "--library", "stillborn", "--adapter", adapter, "--listen", "127.0.0.1:0")
+	if served.Code != 1 || !strings.Contains(served.Stderr, "no licence") {
+		t.Errorf("serve exits %d: %s", served.Code, served.Stderr)
+	}
+	r := clitest.Results(t, "load", "tasks", "--quick", "--duration", "100ms", "--no-floor", "--library", "encoding/json,stillborn", "--adapter", adapter)
+	if len(r.Loads) != 1 || r.Loads[0].Library != "encoding/json" || len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "no licence") {
+		t.Errorf("got the rows %+v, and the failures %q", r.Loads, r.Failed)
+	}
+}
+
 func TestOwnLibrariesAreRankedAndFaultyOnesCostOnlyTheirRows(t *testing.T) {
 	t.Parallel()
 	sound := []string{"encoding/json", "jsoniter", "local"}

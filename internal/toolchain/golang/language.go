@@ -3,7 +3,6 @@ package golang
 
 import (
 	"context"
-	"errors"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -57,15 +56,7 @@ func runnerMain(*gen.Model) (runner.Files, error) {
 	return runner.Files{"main.go": source}, err
 }
 
-const startUpLimit = 15 * time.Second
-
-// listsItsLibraries finds an adapter that fails as the program starts, which would cost every row.
 func listsItsLibraries(ctx context.Context, program *runner.Program) error {
-	limited, cancel := context.WithTimeout(ctx, startUpLimit)
-	defer cancel()
-	_, err := program.List(limited)
-	if err != nil && limited.Err() != nil && ctx.Err() == nil {
-		return errors.New("the program hangs as it starts")
-	}
+	_, err := program.List(ctx)
 	return err
 }

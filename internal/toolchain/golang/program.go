@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	gen "whichwire/internal/codegen/golang"
 	"whichwire/internal/results"
@@ -143,10 +144,23 @@ func (b *builder) try(ctx context.Context, further []library) error {
 		if b.main.Check == nil || !slices.ContainsFunc(libraries, func(l library) bool { return l.own }) {
 			return nil
 		}
-		return b.main.Check(ctx, programIn(dir))
+		return b.check(ctx, programIn(dir))
 	})
 	if err == nil {
 		b.program, b.kept = programIn(dir), libraries
+	}
+	return err
+}
+
+const startUpLimit = 15 * time.Second
+
+// check finds an adapter that fails as the program starts, which would cost every row.
+func (b *builder) check(ctx context.Context, program *runner.Program) error {
+	limited, cancel := context.WithTimeout(ctx, startUpLimit)
+	defer cancel()
+	err := b.main.Check(limited, program)
+	if err != nil && limited.Err() != nil && ctx.Err() == nil {
+		return errors.New("the program hangs as it starts")
 	}
 	return err
 }

@@ -2,12 +2,15 @@ package golang
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"whichwire/internal/badinput"
+	"whichwire/internal/child"
 	gen "whichwire/internal/codegen/golang"
 	"whichwire/internal/codegen/goservice"
 	"whichwire/internal/runner"
+	"whichwire/internal/service/contract"
 	"whichwire/internal/workload"
 )
 
@@ -24,7 +27,10 @@ func buildServer(ctx context.Context, req runner.Request, options runner.ServerO
 		}
 		req.Workload = goservice.WithMethods(req.Workload, methods)
 	}
-	main := Main{Name: "server", Generate: func(m *gen.Model) (runner.Files, error) { return goservice.Generate(m, methods, options) }}
+	main := Main{
+		Name: "server", Check: startsSilently,
+		Generate: func(m *gen.Model) (runner.Files, error) { return goservice.Generate(m, methods, options) },
+	}
 	if os.Getenv("WHICHWIRE_RACE") == "" {
 		return BuildProgram(ctx, req, main)
 	}
@@ -34,4 +40,12 @@ func buildServer(ctx context.Context, req runner.Request, options runner.ServerO
 		program.Env = append(program.Env, "GORACE=halt_on_error=1")
 	}
 	return program, err
+}
+
+func startsSilently(ctx context.Context, program *runner.Program) error {
+	printed, err := child.Output(ctx, "", nil, program.Command[0], contract.StartOnly)
+	if err == nil && printed != "" {
+		return fmt.Errorf("it prints %.80q as it starts, but stdout is for the protocol; print to stderr", printed)
+	}
+	return err
 }
