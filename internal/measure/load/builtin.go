@@ -115,7 +115,11 @@ func (s *stage) chooseLibraries(info offering) ([]runner.Library, error) {
 		wanted = known
 		s.add(results.Rows{Failed: info.program.Failed})
 	case len(s.Libraries) > 0:
-		if len(info.program.Failed) == 0 && !slices.ContainsFunc(known, s.Libraries.Allows) {
+		exists := func(name string) bool {
+			_, failed := info.program.FailureOf(s.Server, name)
+			return failed || slices.Contains(known, name)
+		}
+		if !slices.ContainsFunc(s.Libraries, exists) {
 			return nil, badinput.Errorf("--library %s: the %s server has no such library; choose from %s",
 				strings.Join(s.Libraries, ","), s.Server, strings.Join(known, ", "))
 		}

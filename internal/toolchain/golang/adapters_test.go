@@ -72,6 +72,7 @@ func TestAnAdapterThatCannotStartLeavesTheServiceItsOtherLibraries(t *testing.T)
 	if served.Code != 1 || !strings.Contains(served.Stderr, "no licence") {
 		t.Errorf("serve exits %d: %s", served.Code, served.Stderr)
 	}
+	clitest.Run(t, "load", "tasks", "--library", "mistyped", "--adapter", adapter).BadInput(t, "mistyped", "no such library")
 	r := clitest.Results(t, "load", "tasks", "--quick", "--duration", "100ms", "--no-floor", "--library", "encoding/json,stillborn", "--adapter", adapter)
 	if len(r.Loads) != 1 || r.Loads[0].Library != "encoding/json" || len(r.Failed) != 1 || !strings.Contains(r.Failed[0].Reason, "no licence") {
 		t.Errorf("got the rows %+v, and the failures %q", r.Loads, r.Failed)
