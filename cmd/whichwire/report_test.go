@@ -11,7 +11,7 @@ import (
 )
 
 func TestReportRendersASavedFile(t *testing.T) {
-	saved := testenv.Path("internal", "results", "testdata", "version1.json")
+	saved := testenv.Path("testdata", "version1", "results.json")
 	run := clitest.Run(t, "report", saved)
 	if !strings.Contains(run.OK(t), "Verdict") {
 		t.Errorf("no verdict in:\n%s", run.Stdout)

@@ -20,9 +20,9 @@ import (
 )
 
 // startServing returns the running command, and a reader of the value after a label in what it printed.
-func startServing(t *testing.T, args ...string) (*exec.Cmd, func(label string) string) {
+func startServing(t *testing.T, input string, args ...string) (*exec.Cmd, func(label string) string) {
 	t.Helper()
-	cmd := clitest.Command(t, append([]string{"serve", "documents", "--listen", ":0"}, args...)...)
+	cmd := clitest.Command(t, append([]string{"serve", input, "--listen", ":0"}, args...)...)
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -44,7 +44,7 @@ func startServing(t *testing.T, args ...string) (*exec.Cmd, func(label string) s
 }
 
 func TestServeBehindANetworkWithTLSUntilStopped(t *testing.T) {
-	cmd, after := startServing(t, "--tls", "--network", "9000/9000/100", "--library", "goccy")
+	cmd, after := startServing(t, "documents", "--tls", "--network", "9000/9000/100", "--library", "goccy")
 	if after("formats +json") != "(goccy)," || !strings.HasPrefix(after("gRPC"), "127.0.0.1:") {
 		t.Errorf("serving with %s, and gRPC at %s", after("formats +json"), after("gRPC"))
 	}
@@ -68,7 +68,7 @@ func TestServeBehindANetworkWithTLSUntilStopped(t *testing.T) {
 }
 
 func TestServiceEndsWithItsKilledParent(t *testing.T) {
-	cmd, after := startServing(t)
+	cmd, after := startServing(t, "documents")
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {

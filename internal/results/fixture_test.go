@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"testing"
+
+	"whichwire/internal/testenv"
 )
 
 // A release may add keys, but whatever a version 1 file holds must still be read and written back.
 func TestVersion1OpensWhole(t *testing.T) {
-	const path = "testdata/version1.json"
+	path := testenv.Path("testdata", "version1", "results.json")
 	r, err := Read(path)
 	if err != nil {
 		t.Fatal(err)

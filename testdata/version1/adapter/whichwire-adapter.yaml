@@ -1,0 +1,2 @@
+name: stored
+language: go
