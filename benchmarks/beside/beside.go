@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"whichwire/internal/format"
-	"whichwire/internal/measure"
 	"whichwire/internal/results"
+	"whichwire/internal/results/stats"
 	"whichwire/internal/runner"
-	"whichwire/internal/stats"
+	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
 
@@ -43,8 +43,8 @@ type Comparison struct {
 func (c Comparison) Run(b *testing.B) {
 	w, err := workload.Load([]string{c.Example}, workload.Options{Records: []string{c.Payload}})
 	check(b, err)
-	options := measure.Options{Libraries: measure.Filter{c.Library}}
-	r, notes := measure.Prepare(b.Context(), w, c.Language, options)
+	options := stage.Options{Libraries: stage.Filter{c.Library}}
+	r, notes := stage.Prepare(b.Context(), w, c.Language, options)
 	if r == nil {
 		b.Fatal(notes.Skipped, notes.Failed)
 	}
@@ -68,7 +68,7 @@ func (c Comparison) Run(b *testing.B) {
 			check(b, err)
 			_, err = outside.Ready(2 * time.Minute)
 			check(b, err)
-			loop, err := measure.StartLoop(b.Context(), r, libraries[0], payload, operation, options)
+			loop, err := stage.StartLoop(b.Context(), r, libraries[0], payload, operation, options)
 			check(b, err)
 			t.takeTurns(b, loop, outside)
 		}
@@ -85,7 +85,7 @@ func (c Comparison) Run(b *testing.B) {
 
 type timings struct{ ours, theirs, ratios []float64 }
 
-func (t *timings) takeTurns(b *testing.B, loop *measure.Loop, outside *runner.Session) {
+func (t *timings) takeTurns(b *testing.B, loop *stage.Loop, outside *runner.Session) {
 	defer loop.Close()
 	defer outside.Close()
 	for range turns {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"whichwire/internal/lang/golang"
 	"whichwire/internal/runner"
-	"whichwire/internal/toolchain/golang"
 	"whichwire/internal/workload"
 )
 

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"whichwire/internal/child"
 	"whichwire/internal/format"
+	"whichwire/internal/lang/generating/flatc"
 	"whichwire/internal/runner"
-	"whichwire/internal/testenv"
-	"whichwire/internal/toolchain/flatc"
+	"whichwire/internal/sys/child"
+	"whichwire/internal/testkit/testenv"
 )
 
 // BenchmarkAgainstFlatc sets our FlatBuffers code against flatc's object API. Ours verifies before it

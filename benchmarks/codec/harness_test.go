@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
+	"whichwire/internal/lang/golang"
 	"whichwire/internal/runner"
-	"whichwire/internal/toolchain/golang"
 )
 
 // BenchmarkAgainstHandWritten sets whichwire's figures for 100 tasks against hand-written Go benchmarks

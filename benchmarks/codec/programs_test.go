@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	gen "whichwire/internal/codegen/golang"
 	"whichwire/internal/format"
+	"whichwire/internal/lang/golang"
+	"whichwire/internal/lang/golang/codegen"
 	"whichwire/internal/runner"
-	"whichwire/internal/toolchain/golang"
 	"whichwire/internal/workload"
 )
 
@@ -38,7 +38,7 @@ func encode(formatName string, payload workload.Payload) []byte {
 func build(b *testing.B, w *workload.Workload, name string, files runner.Files) *runner.Program {
 	check(files.AddFS("", os.DirFS("testdata/"+name)))
 	return must(golang.BuildProgram(b.Context(), runner.Request{Workload: w}, golang.Main{
-		Name: name, Generate: func(*gen.Model) (runner.Files, error) { return files, nil },
+		Name: name, Generate: func(*codegen.Model) (runner.Files, error) { return files, nil },
 	}))
 }
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
+	"whichwire/internal/lang/dotnet"
 	"whichwire/internal/runner"
-	"whichwire/internal/testenv"
-	"whichwire/internal/toolchain/dotnet"
+	"whichwire/internal/testkit/testenv"
 )
 
 func BenchmarkAgainstAHandWrittenLoop(b *testing.B) {

@@ -13,9 +13,9 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"whichwire/internal/clitest"
-	"whichwire/internal/engine/enginetest"
 	"whichwire/internal/format"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/enginetest"
 )
 
 const (

@@ -14,11 +14,11 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/link"
-	"whichwire/internal/measure"
-	"whichwire/internal/measure/fetch"
+	"whichwire/internal/network/link"
+	"whichwire/internal/network/target"
 	"whichwire/internal/results"
-	"whichwire/internal/target"
+	"whichwire/internal/stage"
+	"whichwire/internal/stage/fetch"
 	"whichwire/internal/workload"
 )
 
@@ -54,9 +54,9 @@ func BenchmarkService(b *testing.B) {
 	for _, security := range []string{"plain", "tls"} {
 		b.Run(security, func(b *testing.B) {
 			rows, err := fetch.Run(b.Context(), w, fetch.Options{
-				Options: measure.Options{
+				Options: stage.Options{
 					Payloads: w.Payloads, Formats: []string{"json"}, Compressions: []string{"none"},
-					Effort: measure.Quick, Budget: 5 * time.Minute},
+					Effort: stage.Quick, Budget: 5 * time.Minute},
 				Networks: networks(b), NoTLS: security == "plain"})
 			if err != nil {
 				b.Fatal(err)
@@ -82,7 +82,7 @@ func BenchmarkTarget(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		options := fetch.Options{Options: measure.Options{Effort: measure.Quick, Budget: time.Minute}, Networks: networks(b), Target: to}
+		options := fetch.Options{Options: stage.Options{Effort: stage.Quick, Budget: time.Minute}, Networks: networks(b), Target: to}
 		runs.Go(func() {
 			time.Sleep(time.Duration(i) * 50 * time.Millisecond)
 			rows, err := fetch.Run(b.Context(), nil, options)

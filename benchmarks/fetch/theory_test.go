@@ -1,7 +1,7 @@
 // Package fetch_test checks fetch times against TCP theory, and the model against the link.
 package fetch_test
 
-import "whichwire/internal/link"
+import "whichwire/internal/network/link"
 
 // theory is the textbook time of a GET in milliseconds. It shares nothing with link's own model: it
 // goes round by round, and each round takes a round trip or the time to send its window, whichever is

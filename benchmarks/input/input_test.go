@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/clitest"
+	"whichwire/internal/testkit/clitest"
 )
 
 // write makes a file of about the given size, from rows of orders.

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
+	"whichwire/internal/lang/js"
 	"whichwire/internal/runner"
-	"whichwire/internal/testenv"
-	"whichwire/internal/toolchain/js"
+	"whichwire/internal/testkit/testenv"
 )
 
 func BenchmarkAgainstAHandWrittenLoop(b *testing.B) {

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
-	"whichwire/internal/child"
+	"whichwire/internal/lang/jvm"
 	"whichwire/internal/runner"
-	"whichwire/internal/testenv"
-	"whichwire/internal/toolchain/jvm"
+	"whichwire/internal/sys/child"
+	"whichwire/internal/testkit/testenv"
 )
 
 func BenchmarkAgainstJMH(b *testing.B) {

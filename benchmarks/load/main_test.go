@@ -20,7 +20,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
-	"whichwire/internal/loadgen"
+	"whichwire/internal/network/loadgen"
 )
 
 // roleVariable makes this binary a server or a generator, so that each has a process and a CPU time of its own.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/loadgen"
-	"whichwire/internal/stats"
-	"whichwire/internal/testenv"
+	"whichwire/internal/network/loadgen"
+	"whichwire/internal/results/stats"
+	"whichwire/internal/testkit/testenv"
 )
 
 const turns = 3

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/loadgen"
+	"whichwire/internal/network/loadgen"
 )
 
 // BenchmarkStall sends 1,000 requests a second for 5 s over 50 connections, to a server that stalls for

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"whichwire/benchmarks/beside"
+	"whichwire/internal/lang/python"
 	"whichwire/internal/runner"
-	"whichwire/internal/testenv"
-	"whichwire/internal/toolchain/python"
+	"whichwire/internal/testkit/testenv"
 )
 
 func BenchmarkAgainstTimeit(b *testing.B) {

@@ -17,13 +17,13 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/child"
-	gen "whichwire/internal/codegen/golang"
 	"whichwire/internal/format"
+	"whichwire/internal/lang/golang"
+	"whichwire/internal/lang/golang/codegen"
 	"whichwire/internal/runner"
-	"whichwire/internal/server"
-	"whichwire/internal/server/servertest"
-	"whichwire/internal/toolchain/golang"
+	"whichwire/internal/stage/server"
+	"whichwire/internal/sys/child"
+	"whichwire/internal/testkit/servertest"
 	"whichwire/internal/workload"
 )
 
@@ -128,7 +128,7 @@ func (c contender) cpu(b *testing.B) time.Duration {
 func startHandWritten(b *testing.B, w *workload.Workload, example string, f format.Format) contender {
 	program, err := golang.BuildProgram(b.Context(), runner.Request{Workload: w}, golang.Main{
 		Name: "by-hand",
-		Generate: func(*gen.Model) (files runner.Files, err error) {
+		Generate: func(*codegen.Model) (files runner.Files, err error) {
 			files = runner.Files{}
 			if files["serve.go"], err = os.ReadFile("testdata/serve.go"); err != nil {
 				return nil, err

@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/child"
 	"whichwire/internal/format"
+	"whichwire/internal/lang/swift"
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
-	"whichwire/internal/testenv"
-	"whichwire/internal/toolchain/swift"
+	"whichwire/internal/sys/child"
+	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
 )
 

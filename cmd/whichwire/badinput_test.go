@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/clitest"
+	"whichwire/internal/testkit/clitest"
 )
 
 const shop = `syntax = "proto3";

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/measure"
+	"whichwire/internal/lang"
 	"whichwire/internal/runner"
-	"whichwire/internal/toolchain"
+	"whichwire/internal/stage"
 )
 
 func codecCommand() *cobra.Command {
@@ -29,9 +29,9 @@ func codecCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rows, err := measure.Codec(cmd.Context(), w, names, options)
+			rows, err := stage.Codec(cmd.Context(), w, names, options)
 			if err == nil && len(rows.Codecs) > 0 {
-				more, compressErr := measure.Compressors(cmd.Context(), options)
+				more, compressErr := stage.Compressors(cmd.Context(), options)
 				rows.Add(more)
 				err = compressErr
 			}
@@ -49,13 +49,13 @@ type languageFlag struct{ given []string }
 const allLanguages = "all"
 
 func (f *languageFlag) register(cmd *cobra.Command) {
-	choiceList(cmd, &f.given, "lang", "languages to time (default "+toolchain.Default+")", append(toolchain.Names(nil), allLanguages))
+	choiceList(cmd, &f.given, "lang", "languages to time (default "+lang.Default+")", append(lang.Names(nil), allLanguages))
 }
 
 // resolve returns the languages asked for, after those that are needed anyway. With no --lang, each
 // adapter brings its own language.
 func (f *languageFlag) resolve(adapters []runner.Adapter, needed ...string) ([]string, error) {
-	known := toolchain.Names(adapters)
+	known := lang.Names(adapters)
 	if err := checkChoices("lang", append(slices.Clone(known), allLanguages), f.given...); err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (f *languageFlag) resolve(adapters []runner.Adapter, needed ...string) ([]s
 	}
 	if len(asked) == 0 {
 		if len(needed) == 0 {
-			asked = []string{toolchain.Default}
+			asked = []string{lang.Default}
 		}
 		for _, adapter := range adapters {
 			asked = append(asked, adapter.Language)

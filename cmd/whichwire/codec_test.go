@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/clitest"
 	"whichwire/internal/results"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 func TestCodecRowsAreComplete(t *testing.T) {

@@ -10,11 +10,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/compare"
 	"whichwire/internal/report"
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/compare"
+	"whichwire/internal/results/units"
+	"whichwire/internal/sys/badinput"
 )
 
 type compareFlags struct {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/format"
 	"whichwire/internal/input"
+	"whichwire/internal/sys/badinput"
 )
 
 func decodeCommand() *cobra.Command {

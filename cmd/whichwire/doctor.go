@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"whichwire/internal/lang"
 	"whichwire/internal/report"
 	"whichwire/internal/runner"
-	"whichwire/internal/toolchain"
 )
 
 func doctorCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func doctorCommand() *cobra.Command {
 			row := func(name, state, detail string) {
 				_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", name, state, report.Visible(detail))
 			}
-			for _, tool := range toolchain.Tools() {
+			for _, tool := range lang.Tools() {
 				display.Report("Looking for toolchains", 0, 0)
 				var missing *runner.Unavailable
 				switch version, err := tool.Probe(cmd.Context()); {

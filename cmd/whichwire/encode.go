@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/format"
 	"whichwire/internal/report"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/compress"
-	"whichwire/internal/engine/export"
 	"whichwire/internal/format"
-	"whichwire/internal/measure/load"
+	"whichwire/internal/format/compress"
+	"whichwire/internal/network/target"
 	"whichwire/internal/report"
-	"whichwire/internal/target"
+	"whichwire/internal/stage/engine/export"
+	"whichwire/internal/stage/load"
+	"whichwire/internal/sys/badinput"
 )
 
 type exportFlags struct {

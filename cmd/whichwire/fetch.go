@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/link"
-	"whichwire/internal/measure/fetch"
+	"whichwire/internal/network/link"
+	"whichwire/internal/stage/fetch"
+	"whichwire/internal/sys/badinput"
 )
 
 func fetchCommand() *cobra.Command {

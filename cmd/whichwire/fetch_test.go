@@ -14,9 +14,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"whichwire/internal/clitest"
 	"whichwire/internal/results"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 // fetchRows runs fetch, and checks what must hold for every row. A generous budget keeps a busy machine

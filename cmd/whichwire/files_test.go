@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"whichwire/internal/clitest"
+	"whichwire/internal/testkit/clitest"
 )
 
 const (

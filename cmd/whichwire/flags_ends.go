@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/measure"
-	"whichwire/internal/target"
-	"whichwire/internal/toolchain"
+	"whichwire/internal/lang"
+	"whichwire/internal/network/target"
+	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
 
@@ -17,10 +17,10 @@ type endFlags struct {
 }
 
 func (f *endFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.server, "server", toolchain.Default, "the server's `LANG`")
-	cmd.Flags().StringVar(&f.client, "client", toolchain.Default, "the client's `LANG`")
-	complete(cmd, "server", toolchain.Names(nil))
-	complete(cmd, "client", toolchain.Names(nil))
+	cmd.Flags().StringVar(&f.server, "server", lang.Default, "the server's `LANG`")
+	cmd.Flags().StringVar(&f.client, "client", lang.Default, "the client's `LANG`")
+	complete(cmd, "server", lang.Names(nil))
+	complete(cmd, "client", lang.Names(nil))
 }
 
 // registerTarget adds --target and --header, after register.
@@ -32,7 +32,7 @@ func (f *endFlags) registerTarget(cmd *cobra.Command) {
 
 // prepare is measureFlags.prepare with the ends checked too. The target is nil where there is none,
 // and the workload is nil for a target with no INPUT.
-func (f *endFlags) prepare(cmd *cobra.Command, flags *measureFlags, inputs []string) (w *workload.Workload, o measure.Options, t *target.Target, err error) {
+func (f *endFlags) prepare(cmd *cobra.Command, flags *measureFlags, inputs []string) (w *workload.Workload, o stage.Options, t *target.Target, err error) {
 	if t, err = target.Parse(f.url, f.headers); err != nil {
 		return nil, o, nil, err
 	}
@@ -42,10 +42,10 @@ func (f *endFlags) prepare(cmd *cobra.Command, flags *measureFlags, inputs []str
 		err = flags.checkOut()
 	}
 	if err == nil {
-		err = checkChoices("server", toolchain.Names(o.Adapters), f.server)
+		err = checkChoices("server", lang.Names(o.Adapters), f.server)
 	}
 	if err == nil {
-		err = checkChoices("client", toolchain.Names(o.Adapters), f.client)
+		err = checkChoices("client", lang.Names(o.Adapters), f.client)
 	}
 	return w, o, t, err
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/engine/locust"
-	"whichwire/internal/measure/load"
+	"whichwire/internal/stage/engine/locust"
+	"whichwire/internal/stage/load"
+	"whichwire/internal/sys/badinput"
 )
 
 const (

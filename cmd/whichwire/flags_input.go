@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichwire/examples"
-	"whichwire/internal/badinput"
+	"whichwire/internal/lang"
 	"whichwire/internal/runner"
-	"whichwire/internal/toolchain"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 
@@ -85,7 +85,7 @@ func (f *inputFlags) adapters(w *workload.Workload) (adapters []runner.Adapter, 
 	for _, dir := range dirs {
 		adapter, err := runner.LoadAdapter(dir)
 		if err == nil {
-			err = toolchain.CheckAdapter(adapter)
+			err = lang.CheckAdapter(adapter)
 		}
 		if err != nil {
 			return nil, err

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/compress"
 	"whichwire/internal/format"
-	"whichwire/internal/measure"
+	"whichwire/internal/format/compress"
+	"whichwire/internal/stage"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 
@@ -56,19 +56,19 @@ func checkChoices(flag string, choices []string, given ...string) error {
 	return nil
 }
 
-func (f *measureFlags) effort() measure.Effort {
+func (f *measureFlags) effort() stage.Effort {
 	switch {
 	case f.quick:
-		return measure.Quick
+		return stage.Quick
 	case f.thorough:
-		return measure.Thorough
+		return stage.Thorough
 	default:
-		return measure.Default
+		return stage.Default
 	}
 }
 
 // prepare checks the flags and loads the inputs, before any time is spent measuring.
-func (f *measureFlags) prepare(cmd *cobra.Command, inputs []string) (*workload.Workload, measure.Options, error) {
+func (f *measureFlags) prepare(cmd *cobra.Command, inputs []string) (*workload.Workload, stage.Options, error) {
 	o, err := f.options(nil)
 	if err != nil {
 		return nil, o, err
@@ -84,8 +84,8 @@ func (f *measureFlags) prepare(cmd *cobra.Command, inputs []string) (*workload.W
 }
 
 // options turns the flags into a stage's options. w is nil for a target with no INPUT.
-func (f *measureFlags) options(w *workload.Workload) (o measure.Options, err error) {
-	o = measure.Options{
+func (f *measureFlags) options(w *workload.Workload) (o stage.Options, err error) {
+	o = stage.Options{
 		Formats: f.formats, Compressions: f.compressions, Libraries: f.libraries,
 		Effort: f.effort(), Seed: f.Seed, Progress: display.Report,
 	}

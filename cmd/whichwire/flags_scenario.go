@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/measure/load"
+	"whichwire/internal/stage/load"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 

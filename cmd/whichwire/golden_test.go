@@ -8,8 +8,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"whichwire/internal/clitest"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in testdata/golden")

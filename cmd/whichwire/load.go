@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/measure/load"
+	"whichwire/internal/stage/load"
 )
 
 func loadCommand() *cobra.Command {

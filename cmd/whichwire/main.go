@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/machine"
-	"whichwire/internal/progress"
 	"whichwire/internal/report"
+	"whichwire/internal/results/machine"
+	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/progress"
 )
 
 // Exit statuses. Scripts rely on them.

@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/machine"
+	"whichwire/internal/network/target"
 	"whichwire/internal/report"
 	"whichwire/internal/results"
-	"whichwire/internal/target"
+	"whichwire/internal/results/machine"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"whichwire/internal/clitest"
-	"whichwire/internal/conformance"
 	"whichwire/internal/format"
 	"whichwire/internal/schema"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/conformance"
+	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/testenv"
 )
 
 // Type-checking from source finds what a cross-build would, in seconds and not minutes.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/clitest"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 var (

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/child"
-	"whichwire/internal/clitest"
 	"whichwire/internal/format"
 	"whichwire/internal/results"
-	"whichwire/internal/testenv"
+	"whichwire/internal/sys/child"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 func readmeCommands(t *testing.T) (commands []string) {

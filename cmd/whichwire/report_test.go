@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/clitest"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 func TestReportRendersASavedFile(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/clitest"
 	"whichwire/internal/format"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 func caseFile(name string) string { return testenv.Path("testdata", "cases", name) }

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichwire/examples"
-	"whichwire/internal/badinput"
-	"whichwire/internal/measure/load"
-	"whichwire/internal/study"
+	"whichwire/internal/plan"
+	"whichwire/internal/stage/load"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/verdict"
 )
 
@@ -18,7 +18,7 @@ func runCommand() *cobra.Command {
 	var ends endFlags
 	var network fetchFlags
 	var pressure loadFlags
-	var o study.Options
+	var o plan.Options
 	var marginPercent float64
 	cmd := &cobra.Command{
 		Use:   "run [INPUT...]",
@@ -60,7 +60,7 @@ func runCommand() *cobra.Command {
 			if _, err := load.Settings(w, o.Load); err != nil { // a wrong scenario shouldn't wait for the last stage
 				return err
 			}
-			rows, question, err := study.Run(cmd.Context(), w, o)
+			rows, question, err := plan.Run(cmd.Context(), w, o)
 			r := flags.collect(w, rows)
 			if r.Question = question; question != nil && err == nil {
 				r.Verdict = verdict.Decide(r)

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"whichwire/internal/clitest"
 	"whichwire/internal/results"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 func TestRunStartsFromTheBaseline(t *testing.T) {

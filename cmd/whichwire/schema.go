@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
+	"whichwire/internal/lang"
 	"whichwire/internal/report"
-	"whichwire/internal/toolchain"
+	"whichwire/internal/sys/badinput"
 )
 
 func schemaCommand() *cobra.Command {
@@ -17,7 +17,7 @@ func schemaCommand() *cobra.Command {
 	var output outputFlags
 	var language string
 	var exporters []string
-	for _, l := range toolchain.All {
+	for _, l := range lang.All {
 		if l.Export != nil {
 			exporters = append(exporters, l.Name)
 		}
@@ -54,7 +54,7 @@ func schemaCommand() *cobra.Command {
 			}
 			written := "schema.proto and schema.fbs"
 			if language != "" {
-				exporter, _ := toolchain.Find(language, nil) // checked above
+				exporter, _ := lang.Find(language, nil) // checked above
 				if err := exporter.Export(w, output.out); err != nil {
 					return err
 				}

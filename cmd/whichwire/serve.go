@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/format"
-	"whichwire/internal/link"
+	"whichwire/internal/lang"
+	"whichwire/internal/network/link"
 	"whichwire/internal/report"
-	"whichwire/internal/server"
-	"whichwire/internal/toolchain"
+	"whichwire/internal/stage/server"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 
@@ -48,7 +48,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&o.Store, "store", "", "the `STORE`: memory, file:PATH or mongodb://… (default: $WHICHWIRE_STORE, or memory)")
 	flags.StringSliceVar(&o.Libraries, "library", nil, "the library that serves its format, by `NAME`; one for each format")
 	flags.StringVar(&o.Router, "router", "", "the Go server's `ROUTER`: net/http (default) or gin")
-	flags.StringVar(&o.Language, "server", toolchain.Default, "the server's `LANG`")
+	flags.StringVar(&o.Language, "server", lang.Default, "the server's `LANG`")
 	flags.StringVar(&f.network, "network", "loopback", "emulate this `NETWORK` in front of the service: DOWN/UP/RTT[/LOSS] or "+link.Names())
 	flags.BoolVar(&o.TLS, "tls", false, "use TLS, with a certificate made for this run")
 	flags.StringVar(&o.CertFile, "tls-cert", "", "use TLS, with the certificate in this PEM `FILE`")
@@ -56,7 +56,7 @@ func serveCommand() *cobra.Command {
 	flags.BoolVar(&o.LogRequests, "log-requests", false, "log each request to stderr, as JSON")
 	flags.IntVar(&f.maxBody, "max-body", server.DefaultMaxBodyBytes/mebibyte, "the largest request body, in `MiB`")
 	flags.IntVar(&f.maxMemory, "max-memory", server.DefaultMaxMemoryBytes/mebibyte, "what saves may add to the memory store, in `MiB`")
-	complete(cmd, "server", toolchain.Names(nil))
+	complete(cmd, "server", lang.Names(nil))
 	return cmd
 }
 

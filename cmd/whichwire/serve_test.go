@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/clitest"
+	"whichwire/internal/testkit/clitest"
 )
 
 // startServing returns the running command, and a reader of the value after a label in what it printed.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/clitest"
 	"whichwire/internal/results"
+	"whichwire/internal/testkit/clitest"
 )
 
 func sizes(t *testing.T, args ...string) (*results.Results, map[string]int) {

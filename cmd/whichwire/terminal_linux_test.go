@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/clitest"
 	"whichwire/internal/results"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 // marked lists the processes that have the marker in their environment.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"testing"
 
-	"whichwire/internal/clitest"
 	"whichwire/internal/results"
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 var version1Workload = testenv.Path("testdata", "version1", "workload.yaml")

@@ -3,9 +3,9 @@ package format_test
 import (
 	"testing"
 
-	"whichwire/internal/conformance"
 	"whichwire/internal/format"
 	"whichwire/internal/schema"
+	"whichwire/internal/testkit/conformance"
 )
 
 // FuzzDecoders checks that no bytes crash a decoder, and that what one accepts it can encode and read again.

@@ -9,8 +9,8 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"whichwire/internal/bind"
 	"whichwire/internal/input"
+	"whichwire/internal/input/bind"
 	"whichwire/internal/schema"
 )
 

@@ -14,8 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/results"
+	"whichwire/internal/sys/badinput"
 )
 
 // Limits on what is read.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"whichwire/internal/badinput"
+	"whichwire/internal/sys/badinput"
 )
 
 // Table is a CSV file's cells, before any has a type.

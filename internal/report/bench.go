@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"whichwire/internal/metric"
 	"whichwire/internal/results"
+	"whichwire/internal/results/metric"
 )
 
 // benchUnits maps the figures worth a benchstat table to its unit for them, and the factor to that unit.

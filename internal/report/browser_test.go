@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/testenv"
 )
 
 // browser drives one tab of a real Chromium over the DevTools pipe. A driver library would take longer

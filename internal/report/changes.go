@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 
-	"whichwire/internal/compare"
 	"whichwire/internal/report/outline"
-	"whichwire/internal/units"
+	"whichwire/internal/results/compare"
+	"whichwire/internal/results/units"
 )
 
 // Changes prints a comparison for a terminal. See also Warnings.

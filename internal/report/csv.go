@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"whichwire/internal/metric"
 	"whichwire/internal/results"
-	"whichwire/internal/stats"
+	"whichwire/internal/results/metric"
+	"whichwire/internal/results/stats"
 )
 
 // csvKeys has every name of a metric.Key. The columns are fixed so that files can be stacked.

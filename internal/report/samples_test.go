@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"whichwire/internal/results"
-	"whichwire/internal/results/resultstest"
+	"whichwire/internal/testkit/resultstest"
 	"whichwire/internal/verdict"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 
-	"whichwire/internal/badinput"
+	"whichwire/internal/sys/badinput"
 )
 
 const whereFrom = "give a results.json that whichwire wrote"

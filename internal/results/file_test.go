@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/badinput"
+	"whichwire/internal/sys/badinput"
 )
 
 func TestWriteLeavesEmptyArrays(t *testing.T) {

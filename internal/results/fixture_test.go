@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"whichwire/internal/testenv"
+	"whichwire/internal/testkit/testenv"
 )
 
 // A release may add keys, but whatever a version 1 file holds must still be read and written back.

@@ -6,8 +6,8 @@ import (
 	"context"
 	"time"
 
-	"whichwire/internal/progress"
 	"whichwire/internal/results"
+	"whichwire/internal/sys/progress"
 	"whichwire/internal/workload"
 )
 

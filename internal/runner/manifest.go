@@ -13,9 +13,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"google.golang.org/protobuf/proto"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/child"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/child"
 	"whichwire/internal/workload"
 )
 

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"whichwire/internal/child"
 	"whichwire/internal/results"
+	"whichwire/internal/sys/child"
 )
 
 // ErrTimeout means that a runner didn't answer in time, and was killed.

@@ -9,7 +9,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"whichwire/internal/badinput"
+	"whichwire/internal/sys/badinput"
 )
 
 // Comments that carry what Protobuf can't say. Each stands on a line of its own before a declaration.

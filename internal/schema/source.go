@@ -19,7 +19,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
 
-	"whichwire/internal/badinput"
+	"whichwire/internal/sys/badinput"
 )
 
 // Source is a compiled .proto with its text.

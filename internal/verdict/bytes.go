@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 // headerBytes is about the least that HTTP, TCP and IP add to a reply.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/stats"
+	"whichwire/internal/results/stats"
 )
 
 // unsafeTraits words the traits that can hurt a program that doesn't expect them.

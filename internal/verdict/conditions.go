@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 // breakEven finds the bandwidth at which today's library, compressed, spends on compressing and

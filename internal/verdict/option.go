@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
-	"whichwire/internal/stats"
+	"whichwire/internal/results/stats"
 )
 
 // option is one way to send the payload, and what it costs towards one goal. Lower is better.

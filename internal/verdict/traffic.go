@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 const secondsPerMonth = 30 * 24 * 60 * 60

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"whichwire/internal/results"
-	"whichwire/internal/results/resultstest"
-	"whichwire/internal/stats"
+	"whichwire/internal/results/stats"
+	"whichwire/internal/testkit/resultstest"
 	"whichwire/internal/verdict"
 )
 

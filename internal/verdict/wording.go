@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 // goal is what a ladder's values measure.

@@ -12,9 +12,9 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/schema"
-	"whichwire/internal/service/contract"
+	"whichwire/internal/sys/badinput"
+	"whichwire/runners/go/server/contract"
 )
 
 // CheckService finds the mistakes in a Service whose defaults are filled in.

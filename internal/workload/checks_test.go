@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/testenv"
+	"whichwire/internal/sys/badinput"
+	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
 )
 
 func TestMistakesInTheServiceAreNamed(t *testing.T) {
-	shop := testenv.Path("internal", "server", "testdata", "shop")
+	shop := testenv.Path("internal", "stage", "server", "testdata", "shop")
 	head := "proto: '" + shop + ".proto'\nmessage: Catalog\ndata: '" + shop + ".json'\n"
 	for section, want := range map[string]string{
 		"routes: {list: items}":                           "doesn't start with a slash",

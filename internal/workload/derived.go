@@ -12,7 +12,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"whichwire/internal/schema"
-	"whichwire/internal/service/contract"
+	"whichwire/runners/go/server/contract"
 )
 
 const derivedPackage = "whichwire.v1"

@@ -15,9 +15,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"whichwire/examples"
-	"whichwire/internal/badinput"
-	"whichwire/internal/fake"
 	"whichwire/internal/input"
+	"whichwire/internal/input/fake"
+	"whichwire/internal/sys/badinput"
 )
 
 // file is a workload file. Inputs given on the command line are turned into one too.

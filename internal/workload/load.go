@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"whichwire/internal/bind"
 	"whichwire/internal/format"
-	"whichwire/internal/infer"
 	"whichwire/internal/input"
+	"whichwire/internal/input/bind"
+	"whichwire/internal/input/infer"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
 )

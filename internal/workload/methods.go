@@ -6,9 +6,9 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/schema"
-	"whichwire/internal/service/contract"
+	"whichwire/internal/sys/badinput"
+	"whichwire/runners/go/server/contract"
 )
 
 // Method is the gRPC method of one operation.

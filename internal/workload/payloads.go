@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/badinput"
 )
 
 // The names of the payloads that every workload has.

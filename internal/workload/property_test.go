@@ -14,9 +14,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"whichwire/internal/badinput"
 	"whichwire/internal/format"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 

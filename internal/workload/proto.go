@@ -14,11 +14,11 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/fake"
-	"whichwire/internal/infer"
 	"whichwire/internal/input"
+	"whichwire/internal/input/fake"
+	"whichwire/internal/input/infer"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/badinput"
 )
 
 // fromProto compiles the user's schema, and reads their data or makes some.

@@ -10,8 +10,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"whichwire/internal/format"
-	"whichwire/internal/infer"
 	"whichwire/internal/input"
+	"whichwire/internal/input/infer"
 	"whichwire/internal/schema"
 )
 

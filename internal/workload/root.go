@@ -7,10 +7,10 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/bind"
 	"whichwire/internal/input"
+	"whichwire/internal/input/bind"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/badinput"
 )
 
 type descriptors = []protoreflect.MessageDescriptor

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"whichwire/internal/badinput"
-	"whichwire/internal/service/contract"
+	"whichwire/internal/sys/badinput"
+	"whichwire/runners/go/server/contract"
 )
 
 // These bounds catch a slip of the keyboard before it exhausts the machine.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 func codecs(r *results.Results) Section {

@@ -2,7 +2,7 @@ package outline
 
 import (
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 // CompressionID names the section on compression time.

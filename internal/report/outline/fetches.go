@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/stats"
-	"whichwire/internal/units"
+	"whichwire/internal/results/stats"
+	"whichwire/internal/results/units"
 )
 
 func fetches(r *results.Results) Section {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 // FieldsID names the section on where the bytes go.

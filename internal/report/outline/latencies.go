@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 func (f *Figure) addPercentiles(rows []results.Load) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
-	"whichwire/internal/stats"
-	"whichwire/internal/units"
+	"whichwire/internal/results/stats"
+	"whichwire/internal/results/units"
 )
 
 func loads(r *results.Results) Section {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 // Outline is a whole report.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 func sizePayload(row results.Size) string     { return row.Payload }

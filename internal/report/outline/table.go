@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"whichwire/internal/stats"
-	"whichwire/internal/units"
+	"whichwire/internal/results/stats"
+	"whichwire/internal/results/units"
 )
 
 // Table holds figures that are already written for people.

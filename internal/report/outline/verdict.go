@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/units"
+	"whichwire/internal/results/units"
 )
 
 // Verdict is the advice for every goal.

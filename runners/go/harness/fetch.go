@@ -18,7 +18,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"whichwire/internal/compress"
+	"whichwire/internal/format/compress"
 	"whichwire/runners/go/codec"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"whichwire/internal/compress"
+	"whichwire/internal/format/compress"
 )
 
 var body = strings.Repeat("records ", 1000)

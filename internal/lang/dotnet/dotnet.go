@@ -1,0 +1,129 @@
+// Package dotnet builds the .NET runner with the SDK on PATH.
+package dotnet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"whichwire/internal/lang/dotnet/codegen"
+	"whichwire/internal/results"
+	"whichwire/internal/runner"
+	"whichwire/internal/sys/child"
+	sources "whichwire/runners/dotnet"
+)
+
+// Language is the toolchain entry for .NET.
+var Language = runner.Language{
+	TakesAdapters: true,
+	Name:          "dotnet",
+	Standard:      "System.Text.Json",
+	// The runtime starts to count calls 100 ms after it last met new code. A method is then compiled
+	// again with probes after 30 calls, and at the top tier after 30 more, each time on a background
+	// thread. The probed code is slow and level, so times alone would pass for settled too early.
+	WarmUp: runner.WarmUp{Time: 1500 * time.Millisecond, Calls: 200},
+	Probe:  probe,
+	Build:  build,
+}
+
+const (
+	oldestSDK = 10
+	remedy    = "install the .NET 10 SDK: dotnet.microsoft.com/download, or conda install -c conda-forge dotnet-sdk=10"
+)
+
+// quietCLI keeps the SDK from reporting home, looking for updates and installing a certificate.
+var quietCLI = []string{
+	"DOTNET_CLI_TELEMETRY_OPTOUT=1",
+	"DOTNET_NOLOGO=1",
+	"DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=true",
+	"DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK=true",
+	"DOTNET_GENERATE_ASPNET_CERTIFICATE=false",
+}
+
+func probe(ctx context.Context) (string, error) {
+	if _, err := exec.LookPath("dotnet"); err != nil {
+		return "", &runner.Unavailable{Reason: "dotnet is not on PATH", Remedy: remedy}
+	}
+	// Unlike --version, this ignores a global.json in the current folder, as our builds do.
+	printed, err := child.Output(ctx, "", quietCLI, "dotnet", "--list-sdks")
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	if err != nil {
+		return "", &runner.Unavailable{Reason: err.Error(), Remedy: remedy}
+	}
+	lines := strings.Split(strings.TrimSpace(printed), "\n")
+	newest, _, _ := strings.Cut(lines[len(lines)-1], " ")
+	major, _, _ := strings.Cut(newest, ".")
+	if number, _ := strconv.Atoi(major); number < oldestSDK {
+		return "", &runner.Unavailable{Reason: fmt.Sprintf("dotnet has no SDK of version %d or later", oldestSDK), Remedy: remedy}
+	}
+	return ".NET SDK " + newest, nil
+}
+
+func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
+	sdk, err := probe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := codegen.Generate(req.Workload)
+	if err := files.AddFS("", sources.Sources); err != nil {
+		return nil, err
+	}
+	dir, err := runner.Cached(ctx, "dotnet/"+files.Key(sdk), files, func(dir string) error {
+		req.Progress.Start("Compiling the .NET runner")
+		return Compile(ctx, dir)
+	})
+	if err != nil {
+		return nil, err
+	}
+	assembly := filepath.Join(dir, "out", "Whichwire.Runner.dll")
+	program := &runner.Program{
+		Command: []string{"dotnet", assembly},
+		// A runner that is killed would leave its diagnostic sockets in the temporary folder.
+		Env:    []string{"DOTNET_EnableDiagnostics=0"},
+		Source: dir,
+	}
+	for _, adapter := range req.Adapters {
+		if err := addOwnLibrary(ctx, req, program, assembly, adapter); ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			program.Failed = append(program.Failed, results.Failed{What: "dotnet " + adapter.Name, Reason: err.Error()})
+		}
+	}
+	return program, nil
+}
+
+// Compile builds the one project in dir for release, into dir/out. It leaves no server running, and
+// writes nothing into the folders of the projects that this one refers to.
+func Compile(ctx context.Context, dir string) error {
+	// These stop MSBuild's search for settings in the folders above.
+	stops := runner.Files{"global.json": []byte("{}")}
+	for _, name := range []string{"Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"} {
+		stops[name] = []byte("<Project />")
+	}
+	if err := stops.Write(dir); err != nil {
+		return err
+	}
+	cache, err := runner.CacheDir()
+	if err != nil {
+		return err
+	}
+	scratch := filepath.Join(dir, "obj")
+	defer func() { _ = os.RemoveAll(scratch) }()
+	// The compiler doesn't run for long enough to gain from being profiled.
+	env := append(slices.Clone(quietCLI), "NUGET_PACKAGES="+filepath.Join(cache, "dotnet", "packages"), "DOTNET_TieredPGO=0")
+	printed, err := child.Output(ctx, dir, env, "dotnet", "build", "--configuration", "Release", "--output", "out",
+		"--artifacts-path", scratch, "--disable-build-servers", "-maxCpuCount:1", "-verbosity:quiet", "-clp:ErrorsOnly;NoSummary")
+	if first, _, _ := strings.Cut(strings.TrimSpace(printed), "\n"); err != nil && strings.Contains(first, "error") {
+		return errors.New("didn't build: " + strings.TrimSpace(first))
+	}
+	return err
+}

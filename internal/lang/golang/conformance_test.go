@@ -1,0 +1,10 @@
+package golang_test
+
+import (
+	"testing"
+
+	"whichwire/internal/lang/golang"
+	"whichwire/internal/testkit/conformance"
+)
+
+func TestConformance(t *testing.T) { conformance.Run(t, golang.Language) }

@@ -1,0 +1,62 @@
+// Package golang builds the generated Go programs: the runner, and any other main on the same models.
+package golang
+
+import (
+	"context"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"whichwire/internal/lang/golang/codegen"
+	"whichwire/internal/runner"
+	"whichwire/internal/sys/child"
+)
+
+const name = "go"
+
+// Language is Go's toolchain entry.
+var Language = runner.Language{
+	TakesAdapters: true,
+	Name:          name,
+	Standard:      "encoding/json",
+	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
+	Probe:         probe,
+	Build:         build,
+	BuildServer:   buildServer,
+}
+
+// environment keeps settings meant for the user's own project, or for cross-compiling, out of our builds.
+// Everything else stays, so that Go's normal build cache serves us.
+var environment = []string{
+	"GOFLAGS=-buildvcs=false", "GOWORK=off", "GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH,
+}
+
+func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return "", &runner.Unavailable{Reason: "go isn't on PATH", Remedy: "install Go from https://go.dev/dl"}
+	}
+	out, err := child.Output(ctx, dir, environment, append([]string{"go"}, args...)...)
+	return strings.TrimSpace(out), err
+}
+
+func probe(ctx context.Context) (string, error) {
+	version, err := goCommand(ctx, "", "env", "GOVERSION")
+	return "Go " + strings.TrimPrefix(version, "go"), err
+}
+
+func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
+	return BuildProgram(ctx, req, Main{Name: "runner", Generate: runnerMain, Lean: true, Check: listsItsLibraries})
+}
+
+func runnerMain(*codegen.Model) (runner.Files, error) {
+	out := codegen.NewFile("main")
+	out.P("func main() { %s.Main(libraries, model.Messages) }", out.Import("whichwire/runners/go/harness"))
+	source, err := out.Bytes()
+	return runner.Files{"main.go": source}, err
+}
+
+func listsItsLibraries(ctx context.Context, program *runner.Program) error {
+	_, err := program.List(ctx)
+	return err
+}

@@ -1,0 +1,91 @@
+// Package js builds the JavaScript runner, which runs on Node.js.
+package js
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"whichwire/internal/lang/js/codegen"
+	"whichwire/internal/runner"
+	"whichwire/internal/schema"
+	sources "whichwire/runners/js"
+)
+
+// Language is the toolchain entry.
+var Language = runner.Language{
+	Name:     "js",
+	Standard: "JSON",
+	// V8 optimises a function, on another thread, once it has run enough bytecode. That takes about the
+	// same time for many small messages as for a few large ones.
+	WarmUp: runner.WarmUp{Time: 300 * time.Millisecond, Calls: 30},
+	Probe: func(ctx context.Context) (string, error) {
+		n, err := findNode(ctx)
+		return n.Version, err
+	},
+	Build: build,
+}
+
+// manifest is build.json, which runners/js/library.js reads.
+type manifest struct {
+	Folders  map[string]string `json:"folders"`
+	HasBytes bool              `json:"hasBytes"`
+}
+
+func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
+	n, err := findNode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := codegen.Generate(req.Workload)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.AddFS("", sources.Harness); err != nil {
+		return nil, err
+	}
+	libraries, err := fs.ReadDir(sources.Libraries, "libraries")
+	if err != nil {
+		return nil, err
+	}
+
+	program := &runner.Program{}
+	program.LeaveOutAdapters(req.Adapters)
+	built := manifest{Folders: map[string]string{}, HasBytes: hasBytes(req.Workload.Schema)}
+	for _, library := range libraries {
+		var folder string
+		name := library.Name()
+		if name == "flatbuffers" {
+			folder, err = n.addFlatBuffers(ctx, req, files)
+		} else {
+			folder, err = n.install(ctx, name, req.Progress)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			program.LeaveOut("js "+name, err)
+		default:
+			built.Folders[name] = folder
+		}
+	}
+	if files["build.json"], err = json.MarshalIndent(built, "", "  "); err != nil {
+		return nil, err
+	}
+	if program.Source, err = runner.Cached(ctx, "js/"+files.Key(), files, nil); err != nil {
+		return nil, err
+	}
+	program.Command = []string{n.Path, filepath.Join(program.Source, "runner.js")}
+	return program, nil
+}
+
+func hasBytes(s *schema.Schema) bool {
+	return slices.ContainsFunc(s.Messages, func(m *schema.Message) bool {
+		return slices.ContainsFunc(m.Fields, func(f *schema.Field) bool { return f.Kind == protoreflect.BytesKind })
+	})
+}

@@ -1,0 +1,135 @@
+package codegen
+
+import (
+	"fmt"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+
+	"whichwire/internal/runner"
+	"whichwire/internal/schema"
+	"whichwire/internal/workload"
+)
+
+// DescriptorFile is where Protobuf leaves the descriptor set for protoc.
+const DescriptorFile = "model.binpb"
+
+// Protobuf returns protoc's input, and the bindings to its output for the full or the lite runtime.
+func Protobuf(w *workload.Workload, lite bool) (runner.Files, error) {
+	set, err := w.Schema.FlatDescriptors()
+	if err != nil {
+		return nil, err
+	}
+	set = proto.CloneOf(set)
+	flat := set.File[len(set.File)-1]
+	adaptToJava(flat)
+	descriptors, err := proto.MarshalOptions{Deterministic: true}.Marshal(set)
+	if err != nil {
+		return nil, err
+	}
+
+	// The full runtime keeps a string as bytes until it is read, unless it has to check its UTF-8, as
+	// it must in proto3 and editions. Nothing else is left for later, in either runtime.
+	lazy := !lite && (flat.GetSyntax() == "" || flat.GetSyntax() == "proto2")
+	binding := func(m *schema.Message) string {
+		finish := "message_ -> {}"
+		if lazy && !m.WellKnown {
+			finish = "Bindings::readStrings"
+		}
+		return fmt.Sprintf("new Protobuf.Binding<%s>(%[1]s.parser(), %s, Bindings::peek)", protobufClass(m), finish)
+	}
+	traits := func() []string {
+		if lazy {
+			return []string{"no-utf8-check"}
+		}
+		return nil
+	}
+	s := newBindings(w, "Protobuf.Binding<?>", binding, traits, "whichwire.protobuf.Protobuf")
+	for _, m := range w.Messages() {
+		protobufPeek(s, m, w.Peeks[m])
+	}
+	for _, m := range w.Schema.Messages {
+		if lazy && !m.WellKnown {
+			readStrings(s, m)
+		}
+	}
+	return runner.Files{DescriptorFile: descriptors, bindingsFile: s.close()}, nil
+}
+
+// adaptToJava sets the options that a Java team would, and makes the enum values' names safe: protoc
+// uses them as they are, keywords included, and they never reach the wire.
+func adaptToJava(flat *descriptorpb.FileDescriptorProto) {
+	flat.Options = &descriptorpb.FileOptions{
+		JavaPackage:        proto.String(schema.Package),
+		JavaOuterClassname: proto.String("Model"),
+		JavaMultipleFiles:  proto.Bool(true),
+	}
+	for _, message := range flat.MessageType {
+		for _, enum := range message.EnumType {
+			for _, value := range enum.Value {
+				value.Name = proto.String(fmt.Sprintf("%s_%d", value.GetName(), uint32(value.GetNumber())))
+			}
+		}
+	}
+}
+
+func protobufClass(m *schema.Message) string {
+	if m.WellKnown {
+		return "com." + string(m.Desc.FullName())
+	}
+	return schema.Package + "." + m.Ident.Pascal
+}
+
+func protobufPeek(s *source, m *schema.Message, path schema.Path) {
+	s.line("\nprivate static Object peek(%s step0) {", protobufClass(m))
+	for i, f := range path {
+		getter := fmt.Sprintf("step%d.get%s", i, f.Ident.Pascal)
+		if f.List {
+			s.line("if (%sCount() == 0) {\nreturn null;\n}", getter)
+			s.line("var step%d = %s(0);", i+1, getter)
+		} else {
+			s.line("var step%d = %s();", i+1, getter)
+		}
+	}
+	s.line("return %s;\n}", peeked(path, fmt.Sprintf("step%d", len(path))))
+}
+
+// peeked is the value at the path's end, given the variable that holds its bits.
+func peeked(path schema.Path, variable string) string {
+	switch {
+	case len(path) == 0:
+		return "null"
+	case schema.Scalar(path.Last().Kind) == protoreflect.Uint64Kind:
+		return "whichwire.Values.unsigned(" + variable + ")"
+	case schema.Scalar(path.Last().Kind) == protoreflect.Uint32Kind:
+		return variable + " & 0xFFFFFFFFL"
+	default:
+		return variable
+	}
+}
+
+// readStrings calls every string's getter, which converts the bytes and keeps the result.
+func readStrings(s *source, m *schema.Message) {
+	var statements []string
+	for _, f := range m.Fields {
+		getter := "message.get" + f.Ident.Pascal
+		nested := f.Message != nil && !f.Message.WellKnown
+		switch {
+		case nested && f.IsMap():
+			statements = append(statements, "for (var value : "+getter+"Map().values()) {\nreadStrings(value);\n}")
+		case nested && f.List:
+			statements = append(statements, "for (int i = 0; i < "+getter+"Count(); i++) {\nreadStrings("+getter+"(i));\n}")
+		case nested:
+			statements = append(statements, "if (message.has"+f.Ident.Pascal+"()) {\nreadStrings("+getter+"());\n}")
+		case f.Kind == protoreflect.StringKind && f.List:
+			statements = append(statements, "for (int i = 0; i < "+getter+"Count(); i++) {\n"+getter+"(i);\n}")
+		case f.Kind == protoreflect.StringKind && f.Singular():
+			statements = append(statements, getter+"();")
+		}
+	}
+	parameter := protobufClass(m) + " message"
+	statements = s.spread(statements, "void readStrings%d("+parameter+") {\n%s\n}", "readStrings%d(message);")
+	s.line("\nprivate static void readStrings(%s) {\n%s}", parameter, strings.Join(append(statements, ""), "\n"))
+}

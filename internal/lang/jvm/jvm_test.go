@@ -1,0 +1,21 @@
+package jvm_test
+
+import (
+	"os"
+	"testing"
+
+	"whichwire/internal/lang/jvm"
+	"whichwire/internal/testkit/conformance"
+)
+
+// These tests start hundreds of JVMs and time none of them, so they ask for the quickest start.
+func TestMain(m *testing.M) {
+	if err := os.Setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func TestConformance(t *testing.T) { conformance.Run(t, jvm.Language) }
+
+func TestFetch(t *testing.T) { conformance.Fetch(t, jvm.Language) }

@@ -1,0 +1,106 @@
+// Package python builds the Python runner.
+package python
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"whichwire/internal/lang/generating/flatc"
+	"whichwire/internal/lang/python/codegen"
+	"whichwire/internal/runner"
+	"whichwire/internal/schema"
+	sources "whichwire/runners/python"
+)
+
+// Language is the toolchain entry.
+var Language = runner.Language{
+	Name:     "python",
+	Standard: "json",
+	// CPython specialises bytecode within a few calls.
+	WarmUp: runner.WarmUp{Time: 30 * time.Millisecond, Calls: 10},
+	Probe: func(ctx context.Context) (string, error) {
+		py, err := findInterpreter(ctx)
+		return py.Version, err
+	},
+	Build: build,
+}
+
+// requires finds the line of an adapter that pins its package. The standard library's has none.
+var requires = regexp.MustCompile(`(?m)^REQUIRES = "(.+==.+)"`)
+
+// installed is a library's entry in build.json, which runners/python/library.py reads.
+type installed struct {
+	Folder  string `json:"folder"`
+	Version string `json:"version"`
+}
+
+func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
+	py, err := findInterpreter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := codegen.Generate(req.Workload)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.AddFS("", sources.Sources); err != nil {
+		return nil, err
+	}
+	adapters, err := fs.Glob(sources.Sources, "adapters/*.py")
+	if err != nil {
+		return nil, err
+	}
+
+	program := &runner.Program{Env: []string{"PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION=upb"}}
+	program.LeaveOutAdapters(req.Adapters)
+	libraries := map[string]installed{}
+	for _, adapter := range adapters {
+		name := strings.ReplaceAll(strings.TrimSuffix(path.Base(adapter), ".py"), "_", "-")
+		var library installed
+		var err error
+		if name == "flatbuffers" {
+			err = addFlatcOutput(ctx, req.Workload.Schema.FBS(req.Workload.Root), files)
+		}
+		if pin := requires.FindSubmatch(files[adapter]); pin != nil && err == nil {
+			library, err = py.install(ctx, string(pin[1]), req.Progress)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			program.LeaveOut("python "+name, err)
+		default:
+			libraries[name] = library
+		}
+	}
+	if files["build.json"], err = json.MarshalIndent(libraries, "", "  "); err != nil {
+		return nil, err
+	}
+	if program.Source, err = runner.Cached(ctx, "python/"+files.Key(), files, nil); err != nil {
+		return nil, err
+	}
+	// -E and -S keep the user's own packages from standing in for the pinned ones.
+	program.Command = []string{py.Path, "-E", "-S", filepath.Join(program.Source, "runner.py")}
+	return program, nil
+}
+
+func addFlatcOutput(ctx context.Context, fbs string, files runner.Files) error {
+	compiler, err := flatc.Find(ctx)
+	if err != nil {
+		return err
+	}
+	dir, err := runner.Cached(ctx, "python/flatc/"+runner.Files{}.Key(fbs, compiler.Version), nil, func(dir string) error {
+		return compiler.Generate(ctx, dir, fbs, "--python")
+	})
+	if err != nil {
+		return err
+	}
+	return files.AddFS(schema.Package, os.DirFS(filepath.Join(dir, schema.Package)))
+}

@@ -1,0 +1,71 @@
+// Package swift builds the Swift runner and server with the swift on PATH, and exports the generated
+// models as a package.
+package swift
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"sync"
+	"time"
+
+	"whichwire/internal/runner"
+	"whichwire/internal/sys/child"
+)
+
+// Language is Swift's toolchain entry.
+var Language = runner.Language{
+	TakesAdapters: true,
+	Name:          "swift",
+	Standard:      "Codable",
+	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
+	Probe:         probe,
+	Build: func(ctx context.Context, req runner.Request) (*runner.Program, error) {
+		return build(ctx, req, runnerProduct)
+	},
+	BuildServer: buildServer,
+	Export:      export,
+}
+
+const installRemedy = "install Swift 6 from swift.org/install, or Xcode on a Mac"
+
+var (
+	versionPattern = regexp.MustCompile(`Swift version ((\d+)\.\S+)`)
+	// versions remembers the answer of each swift, which takes most of a second to give it.
+	versions sync.Map
+)
+
+func probe(ctx context.Context) (string, error) {
+	path, err := exec.LookPath("swift")
+	if err != nil {
+		return "", &runner.Unavailable{Reason: "swift isn't on PATH", Remedy: installRemedy}
+	}
+	if version, known := versions.Load(path); known {
+		return version.(string), nil
+	}
+	printed, err := child.Output(ctx, "", nil, path, "--version")
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	match := versionPattern.FindStringSubmatch(printed)
+	switch {
+	case err != nil:
+		return "", &runner.Unavailable{Reason: fmt.Sprintf("swift doesn't run (%v)", err), Remedy: installRemedy}
+	case match == nil:
+		return "", &runner.Unavailable{Reason: path + " isn't the Swift compiler", Remedy: installRemedy}
+	}
+	if major, _ := strconv.Atoi(match[2]); major < 6 {
+		return "", &runner.Unavailable{Reason: "Swift " + match[1] + " is older than 6.0", Remedy: installRemedy}
+	}
+	versions.Store(path, match[1])
+	return match[1], nil
+}
+
+func buildServer(ctx context.Context, req runner.Request, options runner.ServerOptions) (*runner.Program, error) {
+	if options.Router != "" {
+		return nil, &runner.Unavailable{Reason: "the swift server has no router " + options.Router, Remedy: "leave --router out, or use --server go"}
+	}
+	return build(ctx, req, serverProduct)
+}

@@ -1,0 +1,128 @@
+// Package compare finds what changed between two results files, and leaves out what noise can explain.
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"whichwire/internal/results"
+	"whichwire/internal/results/metric"
+	"whichwire/internal/results/units"
+)
+
+// Stages are the stages whose figures are exact or carry samples, and so can be compared.
+var Stages = []string{"size", "codec", "fetch", "load"}
+
+// Comparison is what differs between an old run and a new one.
+type Comparison struct {
+	// Compared counts the figures that both runs have.
+	Compared int `json:"compared"`
+	// Changes are the significant ones, worst first.
+	Changes []Change `json:"changes"`
+	// Gone and Added name the rows that only one run has.
+	Gone  []string `json:"gone"`
+	Added []string `json:"added"`
+	// Failed is what fails in the new run and didn't in the old.
+	Failed   []results.Failed  `json:"failed"`
+	Warnings []results.Warning `json:"warnings"`
+}
+
+// Change is a figure that moved. Lower is better for all of them.
+type Change struct {
+	Stage  string  `json:"stage"`
+	Row    string  `json:"row"`
+	Metric string  `json:"metric"`
+	Unit   string  `json:"unit"`
+	Old    float64 `json:"old"`
+	New    float64 `json:"new"`
+}
+
+// growth is infinite for a figure that was zero.
+func (c Change) growth() float64 { return (c.New - c.Old) / c.Old }
+
+// Runs compares the given stages of two runs.
+func Runs(before, after *results.Results, stages []string) Comparison {
+	c := Comparison{Warnings: warnings(before, after)}
+	olds, news := judged(before, stages), judged(after, stages)
+	byID := map[string]metric.Metric{}
+	for _, m := range olds {
+		byID[rowID(m)+m.Name] = m
+	}
+	var pairs [][2]metric.Metric
+	for _, m := range news {
+		if old, found := byID[rowID(m)+m.Name]; found {
+			pairs = append(pairs, [2]metric.Metric{old, m})
+		}
+	}
+
+	c.Compared = len(pairs)
+	for _, pair := range pairs {
+		if old, m := pair[0], pair[1]; significant(old, m, len(pairs)) {
+			c.Changes = append(c.Changes, Change{Stage: m.Stage, Row: m.Row(), Metric: m.Name, Unit: m.Unit, Old: old.Value, New: m.Value})
+		}
+	}
+	slices.SortStableFunc(c.Changes, func(a, b Change) int { return cmp.Compare(b.growth(), a.growth()) })
+	c.Gone, c.Added = onlyIn(olds, news), onlyIn(news, olds)
+	for _, failed := range after.Failed {
+		if !slices.ContainsFunc(before.Failed, func(old results.Failed) bool { return old.What == failed.What }) {
+			c.Failed = append(c.Failed, failed)
+		}
+	}
+	return c
+}
+
+// Regressions counts the figures that grew by more than the fraction, the rows that are gone and the
+// new failures. A row that can no longer be measured must not pass for one that held steady.
+func (c Comparison) Regressions(threshold float64) int {
+	count := len(c.Gone) + len(c.Failed)
+	for _, change := range c.Changes {
+		if change.growth() > threshold {
+			count++
+		}
+	}
+	return count
+}
+
+func judged(r *results.Results, stages []string) []metric.Metric {
+	return slices.DeleteFunc(metric.All(r), func(m metric.Metric) bool {
+		return !slices.Contains(stages, m.Stage) || (!m.Exact && len(m.Samples) == 0 && m.Name != metric.FailedShare)
+	})
+}
+
+func rowID(m metric.Metric) string { return fmt.Sprintf("%s %q", m.Stage, m.Keys) }
+
+// onlyIn names the rows that the other run lacks, or just their stage where it lacks all of them.
+func onlyIn(these, others []metric.Metric) (names []string) {
+	known, stages := map[string]bool{}, map[string]bool{}
+	for _, m := range others {
+		known[rowID(m)], stages[m.Stage] = true, true
+	}
+	for _, m := range these {
+		switch {
+		case !stages[m.Stage]:
+			names = append(names, "the whole "+m.Stage+" stage")
+		case !known[rowID(m)]:
+			names = append(names, m.Stage+" "+m.Row())
+		}
+	}
+	return slices.Compact(names)
+}
+
+func warnings(before, after *results.Results) (all []results.Warning) {
+	warn := func(code, format string, old, now any) {
+		if old != now {
+			all = append(all, results.Warning{Code: code, Message: fmt.Sprintf(format, old, now)})
+		}
+	}
+	describe := func(w results.Workload) string { return w.Name + ", " + units.Plural(w.Records, "record") }
+	warn("different-machine", "the machines differ (%s; then %s), so times may differ for that reason alone; measure both on one machine",
+		before.Environment.Machine(), after.Environment.Machine())
+	warn("different-workload", "the workloads differ (%s; then %s); check that these are the files you meant",
+		describe(before.Workload), describe(after.Workload))
+	if before.Workload.Synthetic && after.Workload.Synthetic {
+		warn("different-seed", "the seeds differ (%d, then %d), and so does the synthetic data; use one --seed",
+			before.Environment.Seed, after.Environment.Seed)
+	}
+	return all
+}

@@ -1,0 +1,96 @@
+package compare_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"whichwire/internal/results"
+	"whichwire/internal/results/compare"
+	"whichwire/internal/results/stats"
+	"whichwire/internal/testkit/resultstest"
+)
+
+func timed(samples ...[]float64) *results.Results {
+	r := &results.Results{}
+	for i, row := range samples {
+		r.Codecs = append(r.Codecs, results.Codec{Library: string(rune('A' + i)), MedianNS: stats.Summarize(row).Median, SamplesNS: row})
+	}
+	return r
+}
+
+func TestOnlySignificantTimesChange(t *testing.T) {
+	samples := resultstest.Samples
+	for name, test := range map[string]struct {
+		before, after []float64
+		want          int
+	}{
+		"slower":                 {samples(100, 0.02), samples(120, 0.02), 1},
+		"faster":                 {samples(100, 0.02), samples(80, 0.02), 1},
+		"steady but only drift":  {samples(100, 0.001), samples(103, 0.001), 0},
+		"lost in noise":          {samples(100, 0.3), samples(120, 0.3), 0},
+		"three samples, near":    {[]float64{99, 100, 104}, []float64{108, 115, 116}, 0},
+		"three samples, distant": {[]float64{99, 100, 104}, []float64{140, 150, 160}, 1},
+	} {
+		if got := compare.Runs(timed(test.before), timed(test.after), compare.Stages).Changes; len(got) != test.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestEqualRunsOfManyRowsSeldomRaiseAnAlarm(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	run := func() *results.Results {
+		rows := make([][]float64, 50)
+		for i := range rows {
+			for range 6 {
+				rows[i] = append(rows[i], 100+3*random.NormFloat64())
+			}
+		}
+		return timed(rows...)
+	}
+	alarms := 0
+	for range 100 {
+		if len(compare.Runs(run(), run(), compare.Stages).Changes) > 0 {
+			alarms++
+		}
+	}
+	if alarms > 10 {
+		t.Errorf("%d of 100 comparisons of equal runs showed a change", alarms)
+	}
+}
+
+func TestRegressions(t *testing.T) {
+	for name, test := range map[string]struct {
+		edit func(*results.Results)
+		want int
+	}{
+		"nothing":               {func(*results.Results) {}, 0},
+		"a size under the line": {func(r *results.Results) { r.Sizes[0].Bytes++ }, 0},
+		"a size over it":        {func(r *results.Results) { r.Sizes[0].Bytes *= 2 }, 1},
+		"a smaller size":        {func(r *results.Results) { r.Sizes[0].Bytes /= 2 }, 0},
+		"a row is gone":         {func(r *results.Results) { r.Loads = r.Loads[1:] }, 1},
+		"a stage is gone":       {func(r *results.Results) { r.Codecs = nil }, 1},
+		"a new row":             {func(r *results.Results) { r.Sizes = append(r.Sizes, results.Size{Payload: "new"}) }, 0},
+		"a new failure":         {func(r *results.Results) { r.Failed = append(r.Failed, results.Failed{What: "go/sonic"}) }, 1},
+		"requests now fail":     {func(r *results.Results) { r.Loads[0].Failed = r.Loads[0].Requests / 10 }, 1},
+	} {
+		after := resultstest.Full()
+		test.edit(after)
+		if c := compare.Runs(resultstest.Full(), after, compare.Stages); c.Regressions(0.1) != test.want {
+			t.Errorf("%s: want %d regressions in %+v", name, test.want, c)
+		}
+	}
+}
+
+func TestStagesNarrowTheComparison(t *testing.T) {
+	after := resultstest.Full()
+	after.Codecs, after.Environment.Cores = nil, 64
+	c := compare.Runs(resultstest.Full(), after, []string{"size"})
+	if c.Regressions(0) != 0 || c.Compared != len(after.Sizes) {
+		t.Errorf("got %+v", c)
+	}
+	if !slices.ContainsFunc(c.Warnings, func(w results.Warning) bool { return w.Code == "different-machine" }) {
+		t.Errorf("no warning about the machine in %v", c.Warnings)
+	}
+}

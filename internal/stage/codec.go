@@ -1,0 +1,173 @@
+package stage
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"whichwire/internal/lang"
+	"whichwire/internal/results"
+	"whichwire/internal/runner"
+	"whichwire/internal/sys/badinput"
+	"whichwire/internal/workload"
+)
+
+// plan is what an effort buys for each library and operation.
+type plan struct {
+	launches        int
+	warmUp, measure time.Duration
+}
+
+var plans = map[Effort]plan{
+	Quick:    {3, 12 * time.Millisecond, 20 * time.Millisecond},
+	Default:  {6, 35 * time.Millisecond, 70 * time.Millisecond},
+	Thorough: {10, 200 * time.Millisecond, 500 * time.Millisecond},
+}
+
+func (o Options) plan() plan {
+	if p, ok := plans[o.Effort]; ok {
+		return p
+	}
+	return plans[Default]
+}
+
+// fewestLaunches is the least that a payload too large for the budget still gets.
+const fewestLaunches = 3
+
+// entrant is one library on one payload. It stands or falls whole.
+type entrant struct {
+	runner  *Runner
+	library runner.Library
+	trials  []*trial
+	// verified is set once an encode or a decode has kept every value.
+	verified, failed bool
+}
+
+// trial is one of an entrant's operations.
+type trial struct {
+	*entrant
+	operation  string
+	samples    []sample
+	firstCalls []float64
+}
+
+// Codec times every library of the given languages, on each payload.
+func Codec(ctx context.Context, w *workload.Workload, languages []string, o Options) (results.Rows, error) {
+	var rows results.Rows
+	var runners []*Runner
+	for _, name := range languages {
+		found, err := lang.Runners(name, o.Adapters)
+		if err != nil {
+			return rows, err
+		}
+		for _, language := range found {
+			r, notes := Prepare(ctx, w, language, o)
+			if rows.Add(notes); r != nil {
+				runners = append(runners, r)
+			}
+		}
+	}
+	if len(rows.Skipped)+len(rows.Failed) == 0 && ctx.Err() == nil {
+		if err := checkLibraries(runners, o); err != nil {
+			return rows, err
+		}
+	}
+	for _, payload := range o.Payloads {
+		if ctx.Err() != nil {
+			break
+		}
+		if err := timePayload(ctx, w, payload, runners, o, &rows); err != nil {
+			return rows, err
+		}
+	}
+	return rows, ctx.Err()
+}
+
+func checkLibraries(runners []*Runner, o Options) error {
+	var known []string
+	for _, r := range runners {
+		for _, library := range r.Listing.Libraries {
+			known = append(known, library.Name)
+		}
+	}
+	for _, name := range o.Libraries {
+		if !slices.Contains(known, name) {
+			return badinput.Errorf("--library: %q isn't in the chosen languages; choose from %s", name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+func timePayload(ctx context.Context, w *workload.Workload, payload workload.Payload, runners []*Runner, o Options, rows *results.Rows) error {
+	var entrants []*entrant
+	var trials []*trial
+	for _, r := range runners {
+		usable, skipped := r.Usable(payload, o)
+		rows.Skipped = append(rows.Skipped, skipped...)
+		for _, library := range usable {
+			e := &entrant{runner: r, library: library}
+			for _, operation := range r.Operations(library, payload) {
+				if o.Operations.Allows(operation) {
+					e.trials = append(e.trials, &trial{entrant: e, operation: operation})
+				}
+			}
+			entrants, trials = append(entrants, e), append(trials, e.trials...)
+		}
+	}
+	b, err := newBench(w, payload)
+	if err != nil {
+		return err
+	}
+	defer b.close()
+
+	// Each round launches every trial once, in a new order, so that the machine's drift falls on all alike.
+	plan, order, started := o.plan(), rand.New(rand.NewPCG(o.Seed, 2)), time.Now()
+	var planned time.Duration
+	for round := 0; round < plan.launches && ctx.Err() == nil; round++ {
+		if spent := time.Since(started); o.Budget > 0 && round >= fewestLaunches && spent+spent/time.Duration(round) > o.Budget && spent > 2*planned {
+			rows.Warnings = append(rows.Warnings, results.Warning{Code: "fewer-launches", Message: fmt.Sprintf(
+				"payload %s is large, so its libraries got %d launches, not %d; `whichwire codec` gives them all", payload.Name, round, plan.launches)})
+			break
+		}
+		order.Shuffle(len(trials), func(i, j int) { trials[i], trials[j] = trials[j], trials[i] })
+		for i, t := range trials {
+			if t.failed || ctx.Err() != nil {
+				continue
+			}
+			o.Progress.Step("Timing codecs on "+payload.Name, round*len(trials)+i, plan.launches*len(trials))
+			p := t.runner.pace(plan, len(payload.Values))
+			planned += p.warmUp.Time + p.measure
+			if err := t.launch(ctx, b, p); err != nil && ctx.Err() == nil {
+				t.failed = true
+				rows.Failed = append(rows.Failed, results.Failed{What: t.runner.What(t.library, payload), Reason: t.operation + ": " + err.Error()})
+			}
+		}
+	}
+	rows.Add(codecRows(payload, entrants))
+	return nil
+}
+
+func (r *Runner) pace(p plan, rotation int) pace {
+	warmUp := r.Language.WarmUp
+	warmUp.Time = max(warmUp.Time, p.warmUp)
+	// A runtime that needs a long warm-up also collects garbage less often, so it gets a longer batch.
+	return pace{warmUp, max(p.measure, warmUp.Time/4), rotation}
+}
+
+func (t *trial) launch(ctx context.Context, b *bench, p pace) error {
+	l, err := b.launch(ctx, t.runner, t.library, t.operation, len(t.samples) == 0)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	t.verified = t.verified || !readsOneField(t.operation)
+	s, err := takeSample(l.run, p)
+	if err != nil {
+		return err
+	}
+	t.samples, t.firstCalls = append(t.samples, s), append(t.firstCalls, l.firstCall)
+	return nil
+}

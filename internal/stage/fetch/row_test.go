@@ -1,0 +1,69 @@
+package fetch
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"whichwire/internal/network/link"
+	"whichwire/internal/results"
+	"whichwire/internal/stage"
+)
+
+func TestServerTiming(t *testing.T) {
+	for header, want := range map[string]float64{
+		"encode;dur=1.5": 1.5, `db;dur=9, encode; desc="x"; dur=2, compress;dur=3`: 2,
+		"": 0, "encode": 0, "encode;dur=-1": 0, "encode;dur=NaN": 0, "reencode;dur=1": 0,
+	} {
+		if got := serverTiming(header, "encode"); got != want {
+			t.Errorf("%q: got %v, want %v", header, got, want)
+		}
+	}
+	if s := newSample(reply{RequestNS: 5e6, ServerTiming: "encode;dur=900, compress;dur=900"}); s.work() != 5 || s.waiting() != 0 {
+		t.Errorf("a server's claim outran the request: %+v", s)
+	}
+}
+
+// The work comes from the undisturbed fetches, however slow it was while many links were in use.
+func TestRowJoinsWaitingWithUndisturbedWork(t *testing.T) {
+	quiet := sample{bytes: 1000, transfer: 0.1, encode: 1, compress: 2, decompress: 0.5, decode: 4}
+	crowded := newSample(reply{RequestNS: 250e6, TLSNS: 130e6, DecodeNS: 80e6, ServerTiming: "encode;dur=50"}).withHandshake(60 * time.Millisecond)
+	tr := &trial{route: &route{direct: []sample{quiet, quiet}}, visits: []visit{{cold: crowded}, {cold: crowded}, {cold: crowded}}}
+	options := Options{Options: stage.Options{Effort: stage.Default}, CPUSlowdown: 1}
+
+	row := tr.row(false, options)
+	want := results.Phases{ConnectMS: 60, TLSMS: 70, EncodeMS: 3, TransferMS: 70, DecompressMS: 0.5, DecodeMS: 4}
+	if row.Phases != want || row.MedianMS != 207.5 || row.RequestMS != 203 || row.Estimated || len(row.SamplesMS) != 3 {
+		t.Errorf("got %+v", row)
+	}
+
+	tr.encodeMS, options.CPUSlowdown = 10, 4
+	want.EncodeMS, want.DecompressMS, want.DecodeMS = 12, 2, 16
+	if row := tr.row(false, options); row.Phases != want || !row.Estimated {
+		t.Errorf("with another server and a slow client: got %+v", row)
+	}
+}
+
+func TestPhasesShrinkToFitTheMedian(t *testing.T) {
+	if p := split(3, sample{connect: 2}, sample{decode: 4}); math.Abs(p.ConnectMS-1)+math.Abs(p.DecodeMS-2)+p.TransferMS > 1e-9 {
+		t.Errorf("got %+v", p)
+	}
+}
+
+type instantClient struct{}
+
+func (instantClient) get(request, time.Duration) (reply, error) {
+	return reply{Status: 200, RequestNS: 1e6}, nil
+}
+func (instantClient) Close() {}
+
+func TestSchedulerLeavesOutWhatCannotFinish(t *testing.T) {
+	r := &route{urls: []string{"unused"}, team: &team{members: []client{instantClient{}}}}
+	quick, slow := &trial{route: r, network: link.Loopback, alone: true}, &trial{route: r, network: link.Loopback, length: 2 * time.Hour}
+	trials := []*trial{slow, quick}
+	reinforce(trials, 3, time.Hour, time.Hour)
+	s := scheduler{end: time.Now().Add(time.Hour), pending: queue(trials, 3, time.Hour), progress: func(int, int) {}}
+	if s.run(t.Context()); len(quick.visits) != 3 || len(slow.visits) != 0 {
+		t.Errorf("%d quick and %d slow visits", len(quick.visits), len(slow.visits))
+	}
+}

@@ -1,0 +1,47 @@
+package stage
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"whichwire/internal/runner"
+	"whichwire/internal/workload"
+)
+
+// Loop is one launch, verified and warmed up as Codec's are, and left running. With it a benchmark can
+// take turns with an outside timer.
+type Loop struct {
+	launch *launch
+	// each is the time of one operation, as Codec would have reported it.
+	each float64
+}
+
+// StartLoop launches one operation. The caller must Close the loop.
+func StartLoop(ctx context.Context, r *Runner, library runner.Library, payload workload.Payload, operation string, o Options) (*Loop, error) {
+	b, err := newBench(r.workload, payload)
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	l, err := b.launch(ctx, r, library, operation, true)
+	if err != nil {
+		return nil, err
+	}
+	s, err := takeSample(l.run, r.pace(o.plan(), len(payload.Values)))
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
+	return &Loop{l, s.ns}, nil
+}
+
+// Batch runs for about the given time, and returns the nanoseconds of one operation.
+func (l *Loop) Batch(length time.Duration) (float64, error) {
+	size := math.Ceil(float64(length) / l.each)
+	b, err := l.launch.run(int(size))
+	return b.NS / size, err
+}
+
+// Close ends the launch.
+func (l *Loop) Close() { l.launch.Close() }

@@ -1,0 +1,135 @@
+package server
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"whichwire/internal/format"
+	"whichwire/internal/sys/badinput"
+	"whichwire/internal/workload"
+	"whichwire/runners/go/server/contract"
+)
+
+// The default limits.
+const (
+	DefaultMaxBodyBytes   = 8 << 20
+	DefaultMaxMemoryBytes = 1 << 30
+	DefaultClientTimeout  = 30 * time.Second
+)
+
+func newConfig(w *workload.Workload, options Options) (*contract.Config, error) {
+	config := &contract.Config{
+		Name:        w.Name,
+		Listen:      loopbackByDefault(options.Listen),
+		Routes:      contract.Routes(w.Service.Routes),
+		Paging:      contract.Paging(w.Service.Paging),
+		Formats:     formats(w.Service.MediaTypes),
+		Libraries:   append([]string{}, options.Libraries...),
+		Keys:        append([]string{}, w.Keys...),
+		Floor:       options.Floor,
+		LogRequests: options.LogRequests,
+		Store:       cmp.Or(options.Store, "memory"),
+		Schema:      storedShape(w),
+		Envelope:    w.Service.Envelope,
+		Limits: contract.Limits{
+			BodyBytes:       cmp.Or(options.MaxBodyBytes, DefaultMaxBodyBytes),
+			MemoryBytes:     cmp.Or(options.MaxMemoryBytes, DefaultMaxMemoryBytes),
+			ClientTimeoutMS: int(cmp.Or(options.ClientTimeout, DefaultClientTimeout).Milliseconds()),
+		},
+	}
+	for flag, address := range map[string]string{"--listen": options.Listen, "--grpc-listen": options.GRPCListen} {
+		if _, _, err := net.SplitHostPort(address); err != nil && address != "" {
+			return nil, badinput.Errorf("%s: %q isn't HOST:PORT; write it as 127.0.0.1:8080", flag, address)
+		}
+	}
+	var err error
+	if config.Rules, err = rules(w); err != nil {
+		return nil, err
+	}
+	if config.TLS, err = certificate(options); err != nil {
+		return nil, err
+	}
+	if options.GRPCListen != "" {
+		config.GRPC, err = grpcConfig(w, loopbackByDefault(options.GRPCListen))
+	}
+	return config, err
+}
+
+// loopbackByDefault keeps ":8080" from meaning every interface.
+func loopbackByDefault(address string) string {
+	if address = cmp.Or(address, ":0"); strings.HasPrefix(address, ":") {
+		return "127.0.0.1" + address
+	}
+	return address
+}
+
+// formats gives the workload's own media types precedence over the usual aliases.
+func formats(extra map[string]string) []contract.Format {
+	claimed := map[string]string{}
+	for mediaType, name := range extra {
+		claimed[strings.ToLower(mediaType)] = name
+	}
+	var list []contract.Format
+	for _, f := range format.All {
+		types := slices.DeleteFunc(append([]string{f.MediaType}, f.Aliases...), func(t string) bool { return cmp.Or(claimed[t], f.Name) != f.Name })
+		for _, mediaType := range slices.Sorted(maps.Keys(claimed)) {
+			if claimed[mediaType] == f.Name && !slices.Contains(types, mediaType) {
+				types = append(types, mediaType)
+			}
+		}
+		list = append(list, contract.Format{Name: f.Name, MediaTypes: types, Subtype: GRPCSubtype(f.Name)})
+	}
+	return list
+}
+
+func rules(w *workload.Workload) ([]contract.Rule, error) {
+	var list []contract.Rule
+	for _, name := range slices.Sorted(maps.Keys(w.Service.Rules)) {
+		path, err := w.RulePath(name)
+		if err != nil {
+			return nil, err
+		}
+		r := w.Service.Rules[name]
+		rule := contract.Rule{
+			Path: name, Required: r.Required, MinLength: r.MinLength, MaxLength: r.MaxLength,
+			Min: r.Min, Max: r.Max, Pattern: r.Pattern, Allowed: r.Allowed,
+		}
+		if enum := path.Last().Enum; enum != nil {
+			rule.Enum = map[string]int32{}
+			for _, value := range enum.Values {
+				rule.Enum[value.Name] = value.Number
+			}
+		}
+		list = append(list, rule)
+	}
+	return list, nil
+}
+
+// writeConfig puts the config and its data in dir. Only their owner can read them, since they hold
+// the user's records, and may hold a password and a TLS key.
+func writeConfig(dir string, w *workload.Workload, config *contract.Config) (string, error) {
+	encoded, err := encodedData(w)
+	if err != nil {
+		return "", err
+	}
+	config.Data = map[string]string{}
+	for i, name := range dataFormats {
+		config.Data[name] = filepath.Join(dir, "data."+name)
+		if err := os.WriteFile(config.Data[name], encoded[i], 0o600); err != nil {
+			return "", err
+		}
+	}
+	text, err := json.Marshal(config)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "config.json")
+	return path, os.WriteFile(path, text, 0o600)
+}

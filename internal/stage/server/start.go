@@ -1,0 +1,175 @@
+package server
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/x509"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"slices"
+	"strings"
+
+	"whichwire/internal/lang"
+	"whichwire/internal/runner"
+	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/child"
+	"whichwire/internal/workload"
+	"whichwire/runners/go/server/contract"
+)
+
+// Start builds the service, or finds it in the cache, and returns once it listens. It is killed when
+// ctx ends. The error is a *runner.Unavailable where the language has no server, or its server lacks
+// something that the options ask for.
+func Start(ctx context.Context, w *workload.Workload, options Options) (*Process, error) {
+	options.Language = cmp.Or(options.Language, lang.Default)
+	dir, err := os.MkdirTemp("", "whichwire-server-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	config, err := newConfig(w, options)
+	if err != nil {
+		return nil, err
+	}
+	program, err := Build(ctx, w, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range options.Libraries {
+		if failure, failed := program.FailureOf(options.Language, name); failed {
+			return nil, fmt.Errorf("--library %s: %s", name, failure.Reason)
+		}
+	}
+	expose := func(*Process, *contract.Ready) error { return nil }
+	if options.Network.Emulated() {
+		expose = behindNetwork(config, options)
+	}
+	path, err := writeConfig(dir, w, config)
+	if err != nil {
+		return nil, err
+	}
+	process, ready, err := launch(ctx, program, path, options.Log)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(checkOffer(ready, config, options.Language), expose(process, &ready)); err != nil {
+		_ = process.Stop()
+		return nil, err
+	}
+	process.describe(ready, config)
+	return process, nil
+}
+
+// Build compiles the service without starting it.
+func Build(ctx context.Context, w *workload.Workload, options Options) (*runner.Program, error) {
+	if contract.StoreKind(options.Store) == "" {
+		// The value isn't shown: a mistyped URI may hold a password.
+		return nil, badinput.Errorf("--store: no such store; use memory, file:PATH or mongodb://HOST/DATABASE")
+	}
+	language, err := lang.Find(options.Language, options.Adapters)
+	if err != nil {
+		return nil, err
+	}
+	if language.BuildServer == nil {
+		return nil, &runner.Unavailable{Reason: "there is no " + language.Name + " server", Remedy: "use --server go"}
+	}
+	request := lang.Request(language, runner.Request{Workload: w, Adapters: options.Adapters, Progress: options.Progress})
+	return language.BuildServer(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store, GRPC: options.GRPCListen != ""})
+}
+
+func launch(ctx context.Context, program *runner.Program, config string, log io.Writer) (*Process, contract.Ready, error) {
+	var ready contract.Ready
+	ctx, kill := context.WithCancel(ctx)
+	cmd := child.Command(ctx, program.Env, append(slices.Clone(program.Command), config)...)
+	p := &Process{kill: kill, done: make(chan struct{})}
+	lines, stdout := io.Pipe()
+	relay := &logRelay{}
+	cmd.Stdout, cmd.Stderr = stdout, io.MultiWriter(&p.stderr, relay)
+	var err error
+	if p.stdin, err = cmd.StdinPipe(); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		kill()
+		return nil, ready, err
+	}
+	p.PID, p.Source = cmd.Process.Pid, program.Source
+	go func() {
+		p.err = p.explainExit(ctx, cmd.Wait())
+		kill()
+		close(p.done)
+		_ = stdout.Close()
+	}()
+
+	line, err := bufio.NewReader(lines).ReadBytes('\n')
+	go func() { _, _ = io.Copy(io.Discard, lines) }()
+	if err != nil {
+		return nil, ready, cmp.Or(p.Wait(), fmt.Errorf("the service ended before it was ready: %s", &p.stderr))
+	}
+	if err := json.Unmarshal(line, &ready); err != nil || ready.Protocol != runner.Protocol {
+		_ = p.Stop()
+		return nil, ready, fmt.Errorf("the service printed %.200q, not a ready line of protocol %d", line, runner.Protocol)
+	}
+	relay.open(log)
+	return p, ready, nil
+}
+
+// checkOffer makes sure that the server didn't quietly ignore something that was asked of it.
+func checkOffer(ready contract.Ready, config *contract.Config, language string) error {
+	for _, need := range []struct {
+		asked         bool
+		feature, what string
+	}{
+		{config.TLS != nil, contract.FeatureTLS, "TLS"},
+		{config.Floor, contract.FeatureFloor, "handler without a codec"},
+		{config.Store != "memory", contract.FeatureStores, "durable store"},
+		{config.LogRequests, contract.FeatureLog, "request log"},
+	} {
+		if need.asked && !slices.Contains(ready.Features, need.feature) {
+			return &runner.Unavailable{Reason: fmt.Sprintf("the %s server has no %s", language, need.what), Remedy: "use --server go"}
+		}
+	}
+	var names []string
+	for _, library := range ready.Libraries {
+		names = append(names, library.Name)
+	}
+	for _, name := range config.Libraries {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return badinput.Errorf("--library %s: the %s server has no such library; choose from %s", name, language, strings.Join(names, ", "))
+		}
+		if format := ready.Libraries[i].Format; ready.Chosen[format] != name {
+			return badinput.Errorf("--library: %s and %s both serve %s; choose one", name, ready.Chosen[format], format)
+		}
+	}
+	return nil
+}
+
+func (p *Process) describe(ready contract.Ready, config *contract.Config) {
+	p.URL, p.GRPCAddress = "http://"+dialable(ready.HTTP), dialable(ready.GRPC)
+	if config.TLS != nil {
+		p.URL = "https://" + dialable(ready.HTTP)
+		p.Certificate, p.Roots = config.TLS.Certificate, x509.NewCertPool()
+		p.Roots.AppendCertsFromPEM([]byte(p.Certificate))
+	}
+	for _, l := range ready.Libraries {
+		library := runner.Library{Name: l.Name, Version: l.Version, Format: l.Format, Traits: l.Traits}
+		for _, limit := range l.Limits {
+			library.Limits = append(library.Limits, runner.Limit(limit))
+		}
+		p.Libraries = append(p.Libraries, library)
+	}
+	p.Chosen, p.Operations, p.Transports, p.Compressions = ready.Chosen, ready.Operations, ready.Transports, ready.Compressions
+}
+
+// dialable turns an address that means every interface into one that a local client can use.
+func dialable(address string) string {
+	if host, port, err := net.SplitHostPort(address); err == nil && net.ParseIP(host).IsUnspecified() {
+		return net.JoinHostPort("127.0.0.1", port)
+	}
+	return address
+}

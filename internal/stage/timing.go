@@ -1,0 +1,104 @@
+package stage
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"whichwire/internal/runner"
+)
+
+// batch is a runner's answer to one line of input.
+type batch struct {
+	NS         float64  `json:"ns"`
+	Allocs     *float64 `json:"allocs"`
+	AllocBytes *float64 `json:"alloc_bytes"`
+}
+
+func (l *launch) run(operations int) (batch, error) {
+	reply := batch{NS: -1}
+	// Batches are sized to a fraction of a second, so patience for one operation covers them too.
+	if err := l.Ask(operations, &reply, l.patience); err != nil {
+		return reply, err
+	}
+	if reply.NS < 0 {
+		return reply, errors.New(`its answer has no "ns"`)
+	}
+	return reply, nil
+}
+
+// pace is how long one launch warms up and is measured.
+type pace struct {
+	warmUp  runner.WarmUp
+	measure time.Duration
+	// rotation is the number of messages. A batch covers them evenly when it has time to.
+	rotation int
+}
+
+// sample is what one launch yields.
+type sample struct {
+	ns                 float64
+	allocs, allocBytes *float64
+	unsettled          bool
+}
+
+const (
+	// A batch that beats the best before it by less than this shows that times have levelled off.
+	levelled = 0.95
+	// A sample that beats all of its warm-up by this much was still speeding up.
+	stillFalling = 0.8
+	// Warm-up gives up at this multiple of its least time.
+	warmUpLimit = 10
+	mostGrowth  = 100
+	mostCalls   = 1 << 30
+)
+
+// takeSample warms a runner up, and then times one batch. The batch is long, and its mean is used, so
+// that garbage collections count. All clocks here are the runner's own.
+func takeSample(run func(int) (batch, error), p pace) (sample, error) {
+	least := float64(p.warmUp.Time)
+	// fit sizes a batch from a known time per operation, trusting that only so far.
+	fit := func(ns, each float64, last int) int {
+		return int(max(1, min(math.Ceil(ns/max(each, 0.1)), float64(last)*mostGrowth, mostCalls)))
+	}
+	best, spent, calls, size := math.Inf(1), 0.0, 0, 1
+	var s sample
+	var each float64
+	for {
+		b, err := run(size)
+		if err != nil {
+			return s, err
+		}
+		each, spent, calls = b.NS/float64(size), spent+max(b.NS, 1e3), calls+size
+		level := each >= levelled*best
+		best = min(best, each)
+		if spent >= least && calls >= p.warmUp.Calls && level {
+			break
+		}
+		if spent >= warmUpLimit*least {
+			s.unsettled = !level && calls > 2 // a slow call or two can't show a trend either way
+			break
+		}
+		size = fit(least/4, each, size)
+	}
+	size = fit(float64(p.measure), each, size)
+	if size > p.rotation {
+		size -= size % p.rotation
+	}
+	b, err := run(size)
+	if err != nil {
+		return s, err
+	}
+	if b.NS == 0 {
+		return s, errors.New("it reported no time for its work")
+	}
+	perOperation := func(total *float64) *float64 {
+		if total == nil {
+			return nil
+		}
+		return new(*total / float64(size))
+	}
+	s.ns, s.allocs, s.allocBytes = b.NS/float64(size), perOperation(b.Allocs), perOperation(b.AllocBytes)
+	s.unsettled = s.unsettled || s.ns < stillFalling*best
+	return s, nil
+}

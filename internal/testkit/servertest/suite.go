@@ -1,0 +1,133 @@
+package servertest
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"whichwire/internal/format"
+	"whichwire/internal/stage/server"
+)
+
+// Run checks a language's list and get against "Servers" in docs/runner-protocol.md.
+func Run(t *testing.T, language string) {
+	options := server.Options{Language: language}
+	beers := Start(t, Load(t, "beers"), options)
+	t.Run("paging", func(t *testing.T) { testPaging(t, beers) })
+	t.Run("negotiation", func(t *testing.T) { testNegotiation(t, beers) })
+	t.Run("headers", func(t *testing.T) { testHeaders(t, beers) })
+	t.Run("problems", func(t *testing.T) { testProblems(t, beers) })
+	t.Run("payloads", func(t *testing.T) { testPayloads(t, beers) })
+	t.Run("keys", func(t *testing.T) {
+		bank := Start(t, Load(t, "bank"), options)
+		testPayloads(t, bank)
+		bank.Get(t, "/account/0").Problem(t, http.StatusNotFound)
+		bank.Expect(t, "/account/%31", format.All[0], bank.Workload.Record, bank.Workload.Records[0])
+	})
+}
+
+func testPayloads(t *testing.T, s *Service) {
+	if len(s.Formats()) < 2 {
+		t.Fatalf("the server has only %v", s.Chosen)
+	}
+	for _, payload := range s.Workload.Payloads {
+		for _, f := range s.Formats() {
+			s.Expect(t, payload.Paths[0], f, payload.Message, payload.Values[0])
+		}
+	}
+}
+
+func testPaging(t *testing.T, s *Service) {
+	w, n := s.Workload, len(s.Workload.Records)
+	for query, page := range map[string][2]int{
+		"":                                   {0, 10},
+		"?start=5":                           {5, 15},
+		"?limit=3&other=x":                   {0, 3},
+		"?limit=0":                           {0, 0},
+		"?start=7&limit=2":                   {7, 9},
+		"?limit=100000":                      {0, n},
+		fmt.Sprintf("?start=%d", n-1):        {n - 1, n},
+		fmt.Sprintf("?start=%d", n):          {n, n},
+		fmt.Sprintf("?start=%d", n+500):      {n, n},
+		"?start=1&limit=9223372036854775807": {1, n},
+	} {
+		for _, f := range s.Formats() {
+			s.Expect(t, "/beers"+query, f, w.Root, w.Page(w.Records[page[0]:page[1]]))
+		}
+	}
+	if body := s.Get(t, "/beers?limit=0").Bytes; string(body) != `{"beers":[]}` {
+		t.Errorf("an empty page is %s", body)
+	}
+	for _, f := range s.Formats() {
+		s.Expect(t, fmt.Sprintf("/beers/%d", n-1), f, w.Record, w.Records[n-1])
+	}
+}
+
+func testNegotiation(t *testing.T, s *Service) {
+	const json, protobuf = "application/json", "application/x-protobuf"
+	for accept, want := range map[string]string{
+		"":                                json,
+		"*/*":                             json,
+		"application/*":                   json,
+		"text/html, */*;q=0.8":            json,
+		"application/json; charset=utf-8": json,
+		protobuf:                          protobuf,
+		"Application/X-Protobuf":          protobuf,
+		"application/protobuf":            "application/protobuf",
+		"application/octet-stream":        "application/octet-stream",
+		"application/x-google-protobuf":   "application/x-google-protobuf",
+		json + ";q=0.5, " + protobuf:      protobuf,
+		protobuf + " ; q=0.2 , " + json + ";q=0.9": json,
+		protobuf + ", " + json:                     protobuf,
+		"*/*, " + protobuf:                         protobuf,
+		protobuf + ";q=0.5, */*":                   json,
+		"image/png, " + protobuf + ";q=0.001":      protobuf,
+	} {
+		reply := s.Get(t, "/beers", "Accept", accept)
+		if got := reply.Header.Get("Content-Type"); reply.StatusCode != http.StatusOK || got != want {
+			t.Errorf("Accept %q: status %d with %s, want %s", accept, reply.StatusCode, got, want)
+		}
+	}
+	if reply := s.Get(t, "/beers", "Accept", json+";q=0, */*"); reply.StatusCode != http.StatusOK || strings.HasSuffix(reply.Header.Get("Content-Type"), "/json") {
+		t.Errorf("refusing JSON gave status %d with %s", reply.StatusCode, reply.Header.Get("Content-Type"))
+	}
+	for _, accept := range []string{"image/png", "video/*", json + ";q=0", "*/*;q=0"} {
+		reply := s.Get(t, "/beers", "Accept", accept)
+		if reply.Problem(t, http.StatusNotAcceptable); !strings.Contains(strings.ReplaceAll(string(reply.Bytes), `\/`, "/"), protobuf) {
+			t.Errorf("Accept %q: the problem doesn't name the types on offer: %s", accept, reply.Bytes)
+		}
+	}
+}
+
+func testHeaders(t *testing.T, s *Service) {
+	for _, path := range []string{"/beers", "/beers/0"} {
+		reply := s.Get(t, path)
+		if vary := reply.Header.Get("Vary"); vary != "Accept, Accept-Encoding" {
+			t.Errorf("%s: Vary is %q", path, vary)
+		}
+		if timing := reply.Header.Get("Server-Timing"); !regexp.MustCompile(`^encode;dur=\d+\.\d+$`).MatchString(timing) {
+			t.Errorf("%s: Server-Timing is %q", path, timing)
+		}
+		if reply.ContentLength != int64(len(reply.Bytes)) {
+			t.Errorf("%s: Content-Length is %d for %d bytes", path, reply.ContentLength, len(reply.Bytes))
+		}
+	}
+	if reply := s.Get(t, "/healthz"); reply.StatusCode != http.StatusOK {
+		t.Errorf("/healthz: status %d", reply.StatusCode)
+	}
+}
+
+func testProblems(t *testing.T, s *Service) {
+	for _, query := range []string{"start=-1", "limit=-1", "limit=ten", "start=1.5", "limit="} {
+		name, _, _ := strings.Cut(query, "=")
+		if detail := s.Get(t, "/beers?"+query).Problem(t, http.StatusBadRequest); !strings.Contains(detail, name) {
+			t.Errorf("%s: %q doesn't name the parameter", query, detail)
+		}
+	}
+	for _, path := range []string{"/nowhere", "/beers/100000", "/beers/-1", "/beers/x", "/beers/01", "/beers/0/more"} {
+		s.Get(t, path).Problem(t, http.StatusNotFound)
+	}
+	s.Do(t, http.MethodDelete, "/beers", nil).Problem(t, http.StatusMethodNotAllowed)
+}

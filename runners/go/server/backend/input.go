@@ -1,0 +1,134 @@
+package backend
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"whichwire/runners/go/codec"
+	"whichwire/runners/go/server/binding"
+	"whichwire/runners/go/server/metrics"
+	"whichwire/runners/go/server/problem"
+	"whichwire/runners/go/server/screen"
+)
+
+// Input reads one kind of request with one library.
+type Input struct {
+	format  string
+	message *codec.Message
+	codec   codec.Codec
+	screen  screen.Format
+	check   func(body []byte) error
+	// envelope is the key that a bare record may be wrapped in.
+	envelope string
+	// body finds the record in a request that holds one.
+	body binding.Body
+
+	// decoded is the form in which the rules see what the library decodes, and viewed the form in
+	// which they see a body in place.
+	decoded, viewed form
+	// foreign is true where the library's type has no getters, so that its values are converted first.
+	foreign bool
+	// trusting is true where the library leaves the bounds check to its caller.
+	trusting bool
+	// aliasing is true where a decoded value may point into the body, and hoarding where it may hold as
+	// many bytes as the body that no getter sees.
+	aliasing, hoarding bool
+}
+
+// form is one Go representation of a record.
+type form struct {
+	binding.Access
+	find func(request any) any
+	// toPlain converts a record. It is nil for the plain form.
+	toPlain func(any) (any, error)
+}
+
+// Input prepares to read requests of the type m.
+func (b *Backend) Input(f *Format, m *codec.Message, body binding.Body) *Input {
+	w := b.Workload
+	in := &Input{format: f.Name, message: m, codec: f.Library.Open(m), screen: screen.Formats[f.Name], body: body}
+	if m == w.Record && in.screen.Unwrap != nil {
+		in.envelope = b.Config.Envelope
+	}
+	if in.screen.Check != nil {
+		in.check = in.screen.Check(m)
+	}
+	in.trusting = in.screen.View != nil && slices.Contains(f.Library.Traits, "no-bounds-check")
+	in.aliasing = f.Library.Own || slices.Contains(f.Library.Traits, "aliases-input")
+	in.hoarding = in.aliasing
+	in.decoded, in.viewed = form{Access: w.Plain, find: body.Plain}, form{Access: w.Flat, find: body.Flat}
+	if sameModel(in.codec.Model, m.Proto) && w.Proto.Inspect != nil {
+		in.decoded = form{w.Proto, body.Proto, w.Record.Proto.ToPlain}
+		in.hoarding = true // It keeps the fields that it doesn't know.
+	} else {
+		in.foreign = !sameModel(in.codec.Model, m.Plain)
+	}
+	return in
+}
+
+// Plain decodes a request as the plain model.
+func (in *Input) Plain(body []byte) (any, time.Duration, error) {
+	value, spent, err := in.read(body, false)
+	if err == nil && in.decoded.toPlain != nil {
+		value, err = in.codec.ToPlain(value)
+		err = in.malformed(err)
+	}
+	return value, spent, err
+}
+
+// record returns the record in a body, in place where that is allowed and the format can.
+func (in *Input) record(body []byte, inPlace bool) (record any, as *form, spent time.Duration, err error) {
+	as = &in.decoded
+	if inPlace = inPlace && in.screen.View != nil && in.viewed.Inspect != nil; inPlace {
+		as = &in.viewed
+	}
+	if record, spent, err = in.read(body, inPlace); err != nil || as.find == nil {
+		return record, as, spent, err
+	}
+	if record = as.find(record); record == nil {
+		err = problem.Invalid(problem.Violation{Field: in.body.Field, Rule: "required", Detail: "is required"})
+	}
+	return record, as, spent, err
+}
+
+func (in *Input) read(body []byte, inPlace bool) (value any, spent time.Duration, err error) {
+	start := metrics.Now()
+	defer func() {
+		// Some libraries panic on damaged input.
+		if cause := recover(); cause != nil {
+			err = in.malformed(fmt.Errorf("%v", cause))
+		}
+		spent = metrics.Now() - start
+	}()
+	value, err = in.decode(body, inPlace)
+	return value, 0, in.malformed(err)
+}
+
+func (in *Input) decode(body []byte, inPlace bool) (any, error) {
+	if in.check != nil {
+		if err := in.check(body); err != nil {
+			return nil, err
+		}
+	}
+	if in.envelope != "" {
+		body = in.screen.Unwrap(body, in.envelope)
+	}
+	if inPlace || in.trusting {
+		if view, err := in.screen.View(in.message, body); inPlace || err != nil {
+			return view, err
+		}
+	}
+	if in.foreign {
+		return decodePlain(in.codec, body)
+	}
+	return in.codec.Decode(body)
+}
+
+func (in *Input) malformed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return problem.New(http.StatusBadRequest, "the body isn't %s in %s: %v", in.message.Name, in.format, err)
+}
