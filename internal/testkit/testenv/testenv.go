@@ -18,9 +18,19 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("skipped: %s is missing; scripts/setup installs it", what)
 }
 
+// Slow skips the test under -short, which leaves out whatever compiles a program, needs another
+// toolchain or waits on a clock.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped: -short")
+	}
+}
+
 // Tool returns the path of a program on PATH. See Missing for when it isn't there.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
+	Slow(t)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Missing(t, name)
@@ -31,6 +41,7 @@ func Tool(t testing.TB, name string) string {
 // Python returns the interpreter that has the packages in scripts/requirements.txt.
 func Python(t testing.TB) string {
 	t.Helper()
+	Slow(t)
 	path := filepath.Join(os.Getenv("WHICHWIRE_TOOLS"), "python", "bin", "python")
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "Python with protobuf, cbor2 and msgpack")
