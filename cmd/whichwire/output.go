@@ -52,7 +52,7 @@ func (f *measureFlags) collect(w *workload.Workload, rows results.Rows) *results
 	r := &results.Results{Version: results.Version, Environment: machine.Describe(rows)}
 	r.Environment.Command, r.Environment.Effort, r.Environment.Seed = commandLine(os.Args[1:]), string(f.effort()), f.Seed
 	if w != nil {
-		r.Workload = w.Describe()
+		r.Workload, r.Endpoints, r.LeftOut = w.Describe(), w.Endpoints, w.LeftOut
 		r.Add(results.Rows{Warnings: w.Warnings})
 	}
 	r.Add(rows)

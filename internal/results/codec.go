@@ -5,6 +5,7 @@ type Size struct {
 	Payload     string `json:"payload"`
 	Format      string `json:"format"`
 	Compression string `json:"compression"`
+	Level       int    `json:"level"`
 	// Bytes is the rounded mean over the records, for a payload of single records.
 	Bytes int `json:"bytes"`
 }
@@ -64,6 +65,13 @@ type Compressor struct {
 	Payload      string  `json:"payload"`
 	Format       string  `json:"format"`
 	Compression  string  `json:"compression"`
+	Level        int     `json:"level"`
 	CompressNS   float64 `json:"compress_ns"`
 	DecompressNS float64 `json:"decompress_ns"`
 }
+
+// Coding returns the row's compression with its level.
+func (s Size) Coding() Coding { return Coding{Compression: s.Compression, Level: s.Level} }
+
+// Coding returns the row's compression with its level.
+func (c Compressor) Coding() Coding { return Coding{Compression: c.Compression, Level: c.Level} }

@@ -1,19 +1,26 @@
 package results
 
+import "cmp"
+
 // Fetch is the time from sending a request to holding decoded values.
 type Fetch struct {
 	Payload string `json:"payload"`
 	Format  string `json:"format"`
-	// Library decodes in the client, and ServerLibrary encodes in the server.
+	// Library is the client's.
 	Library       string `json:"library"`
 	ServerLibrary string `json:"server_library"`
 	Compression   string `json:"compression"`
-	Network       string `json:"network"`
-	Connection    string `json:"connection"` // cold or warm
-	TLS           bool   `json:"tls"`
-	Server        string `json:"server"` // a language, or "target"
-	Client        string `json:"client"`
-	Bytes         int    `json:"bytes"`
+	Level         int    `json:"level"`
+	Compressor    string `json:"compressor,omitempty"`
+	// Transport and Direction are empty in files that predate them, and then mean HTTP1 and Reply.
+	Transport  string `json:"transport,omitempty"`
+	Direction  string `json:"direction,omitempty"`
+	Network    string `json:"network"`
+	Connection string `json:"connection"` // cold or warm
+	TLS        bool   `json:"tls"`
+	Server     string `json:"server"` // a language, or "target"
+	Client     string `json:"client"`
+	Bytes      int    `json:"bytes"`
 
 	MedianMS  float64   `json:"median_ms"`
 	LowMS     float64   `json:"low_ms"`
@@ -32,11 +39,16 @@ type Fetch struct {
 	Link Link `json:"link"`
 }
 
+// Setup returns what the row measured.
+func (f Fetch) Setup() Setup {
+	return Setup{f.Format, cmp.Or(f.Transport, HTTP1), Coding{f.Compression, f.Level, f.Compressor}, f.ServerLibrary, f.Library}
+}
+
 // Phases splits a fetch's median. The parts add up to it.
 type Phases struct {
 	ConnectMS float64 `json:"connect_ms"`
 	TLSMS     float64 `json:"tls_ms"`
-	// EncodeMS is the server's encoding and compressing.
+	// EncodeMS is the sender's encoding and compressing.
 	EncodeMS     float64 `json:"encode_ms"`
 	TransferMS   float64 `json:"transfer_ms"`
 	DecompressMS float64 `json:"decompress_ms"`

@@ -11,11 +11,15 @@ type Load struct {
 	Format      string `json:"format"`
 	Library     string `json:"library"`
 	Compression string `json:"compression"`
-	Transport   string `json:"transport"`
-	Operation   string `json:"operation"`
-	Engine      string `json:"engine"` // builtin or locust
-	Server      string `json:"server"` // a language, or "target"
-	Scenario    string `json:"scenario,omitempty"`
+	Level       int    `json:"level"`
+	Compressor  string `json:"compressor,omitempty"`
+	// Objects is Plain or Generated. It is empty for a target, and in files that predate it.
+	Objects   string `json:"objects"`
+	Transport string `json:"transport"`
+	Operation string `json:"operation"`
+	Engine    string `json:"engine"` // builtin or locust
+	Server    string `json:"server"` // a language, or "target"
+	Scenario  string `json:"scenario,omitempty"`
 	// Users is set in the closed model, and TargetRate in the open one.
 	Users      int     `json:"users"`
 	TargetRate float64 `json:"target_rate"`
@@ -65,6 +69,11 @@ type Load struct {
 
 	Distribution []Bucket `json:"distribution"`
 	Timeline     []Second `json:"timeline"`
+}
+
+// Setup returns what the row measured. No client library takes part in a load test.
+func (l Load) Setup() Setup {
+	return Setup{Format: l.Format, Transport: l.Transport, Coding: Coding{l.Compression, l.Level, l.Compressor}, ServerLibrary: l.Library}
 }
 
 // Bucket counts the requests slower than the bucket before it and no slower than UpToMS.

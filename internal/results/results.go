@@ -17,7 +17,14 @@ type Results struct {
 	Environment Environment `json:"environment"`
 	// Question is what the verdict was asked. It is nil where there is no verdict.
 	Question *Question `json:"question,omitempty"`
+	// Recommendation is nil where there is no question, and in files that predate it.
+	Recommendation *Recommendation `json:"recommendation,omitempty"`
+	// Endpoints and LeftOut are empty unless the input is an API. With a recommendation, the endpoint
+	// that would save the most comes first.
+	Endpoints []Endpoint `json:"endpoints"`
+	LeftOut   []LeftOut  `json:"left_out"`
 	Rows
+	// Verdict has the best for each goal alone.
 	Verdict []Advice `json:"verdict"`
 }
 
@@ -29,6 +36,7 @@ type Rows struct {
 	Compressors []Compressor `json:"compressors"`
 	Fetches     []Fetch      `json:"fetches"`
 	Loads       []Load       `json:"loads"`
+	Bundles     []Bundle     `json:"bundles"`
 	Runtimes    []Runtime    `json:"runtimes"`
 	Skipped     []Skipped    `json:"skipped"`
 	Failed      []Failed     `json:"failed"`
@@ -43,6 +51,7 @@ func (r *Rows) Add(more Rows) {
 	r.Compressors = append(r.Compressors, more.Compressors...)
 	r.Fetches = append(r.Fetches, more.Fetches...)
 	r.Loads = append(r.Loads, more.Loads...)
+	r.Bundles = appendNew(r.Bundles, more.Bundles)
 	r.Runtimes = appendNew(r.Runtimes, more.Runtimes)
 	r.Skipped = appendNew(r.Skipped, more.Skipped)
 	r.Failed = appendNew(r.Failed, more.Failed)

@@ -14,7 +14,35 @@ type Question struct {
 	Traffic float64 `json:"traffic"`
 	// Margin is the fraction by which a costlier step must beat the best cheaper one.
 	Margin float64 `json:"margin"`
+
+	// The rest is empty in files that predate the recommendation.
+	Format    string `json:"format,omitempty"`
+	Level     int    `json:"level,omitempty"`
+	Direction string `json:"direction,omitempty"`
+	Objects   string `json:"objects,omitempty"`
+	// Clients has every client, the largest share first. Client and ClientLibrary repeat the first.
+	Clients []Client `json:"clients,omitempty"`
+	// Framework is what the server is built on, such as Express.
+	Framework string `json:"framework,omitempty"`
+	// Goal is GoalWait or GoalCost, and empty where both count.
+	Goal string `json:"goal,omitempty"`
+	// PriceCPU is in dollars a core-hour, and PriceEgress in dollars a gigabyte sent.
+	PriceCPU    float64 `json:"price_cpu"`
+	PriceEgress float64 `json:"price_egress"`
 }
+
+// Client is one kind of client, with its share of the traffic from 0 to 1, and the library that it uses today.
+type Client struct {
+	Name    string  `json:"name"`
+	Share   float64 `json:"share"`
+	Library string  `json:"library"`
+}
+
+// The goals of a Question.
+const (
+	GoalWait = "wait"
+	GoalCost = "cost"
+)
 
 // The goals of an Advice.
 const (

@@ -28,9 +28,10 @@ type Language struct {
 	// Build generates and compiles a runner. It returns an *Unavailable where a tool or an install
 	// that the whole language needs is missing.
 	Build func(ctx context.Context, req Request) (*Program, error)
-	// BuildServer generates and compiles a server that follows docs/runner-protocol.md. It is nil
-	// where the language has none.
-	BuildServer func(ctx context.Context, req Request, options ServerOptions) (*Program, error)
+	// Client is what the runner's fetch command can do.
+	Client Client
+	// Server is nil where the language has none.
+	Server *Server
 	// Export writes the generated models for `schema --lang`. It may be nil.
 	Export func(w *workload.Workload, dir string) error
 }
@@ -49,13 +50,6 @@ type Request struct {
 	Progress progress.Func
 }
 
-// ServerOptions are the choices that change which code a server needs.
-type ServerOptions struct {
-	Router string // "" for the language's own
-	Store  string // memory, file:PATH or mongodb://…
-	GRPC   bool
-}
-
 // Program is a built runner or server.
 type Program struct {
 	// Command starts it. The protocol's arguments follow.
@@ -68,6 +62,8 @@ type Program struct {
 	Env []string
 	// Source is the folder where the user can read the generated code.
 	Source string
+	// Bundles are what each library adds to a web page, for a language that runs in one.
+	Bundles []results.Bundle
 	// Skipped and Failed name the libraries that the build had to leave out.
 	Skipped []results.Skipped
 	Failed  []results.Failed

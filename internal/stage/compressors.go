@@ -34,7 +34,7 @@ func Compressors(ctx context.Context, o Options) (results.Rows, error) {
 		for _, c := range cases {
 			if len(c.packing) > 0 {
 				rows.Compressors = append(rows.Compressors, results.Compressor{
-					Payload: payload.Name, Format: c.format, Compression: c.Name,
+					Payload: payload.Name, Format: c.format, Compression: c.Name, Level: c.Level,
 					CompressNS: stats.Summarize(c.packing).Median, DecompressNS: stats.Summarize(c.unpacking).Median,
 				})
 			}

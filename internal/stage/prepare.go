@@ -45,7 +45,7 @@ func Prepare(ctx context.Context, w *workload.Workload, language runner.Language
 		rows.Failed = []results.Failed{{What: language.Name, Reason: err.Error()}}
 		return nil, rows
 	}
-	rows.Skipped, rows.Failed = slices.Clone(r.Program.Skipped), slices.Clone(r.Program.Failed)
+	rows.Skipped, rows.Failed, rows.Bundles = slices.Clone(r.Program.Skipped), slices.Clone(r.Program.Failed), r.Program.Bundles
 	r.Listing.Libraries = slices.DeleteFunc(r.Listing.Libraries, func(l runner.Library) bool {
 		_, known := format.Named(l.Format)
 		if !known {

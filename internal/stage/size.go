@@ -69,7 +69,7 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 			raw = mean(total)
 		}
 		if o.Compressions.Allows(c.Name) {
-			rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Bytes: mean(total)})
+			rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Bytes: mean(total)})
 		}
 	}
 	if byField {

@@ -34,6 +34,7 @@ type file struct {
 	List     string   `yaml:"list"`
 	Peek     string   `yaml:"peek"`
 	Adapters []string `yaml:"adapters"`
+	Objects  string   `yaml:"objects"`
 
 	Reading   input.Options        `yaml:"reading"`
 	Records   int                  `yaml:"records"`

@@ -22,7 +22,9 @@ type Options struct {
 	Message, List, Peek, Unwrap string
 	// Records selects the payloads: all, single, a count, or a name from the workload file.
 	Records []string
-	Reading input.Options
+	// Direction is results.Request where the payloads are uploads.
+	Direction string
+	Reading   input.Options
 	// Seed is for fake data. 0 means DefaultSeed.
 	Seed  uint64
 	Stdin io.Reader
@@ -46,12 +48,12 @@ func Load(inputs []string, options Options) (*Workload, error) {
 		return nil, err
 	}
 	f.override(options)
-	l := &loader{f, options, &Workload{Name: f.Name, Adapters: f.Adapters, Service: f.Service, Scenarios: f.Scenarios}, bind.NewSampler()}
+	l := &loader{f, options, &Workload{Name: f.Name, Adapters: f.Adapters, Service: f.Service, Scenarios: f.Scenarios, Objects: f.Objects}, bind.NewSampler()}
 	first := l.fromProto
 	if f.Proto == "" {
 		first = l.fromData
 	}
-	for _, step := range []func() error{first, l.findRecords, l.fillLists, l.learn, l.choosePeeks, l.shapeService, l.cutPayloads} {
+	for _, step := range []func() error{first, l.findRecords, l.fillLists, l.learn, l.choosePeeks, l.shapeService, l.cutPayloads, l.direct} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -161,4 +163,18 @@ func (l *loader) shapeService() error {
 		}
 	}
 	return l.locate(l.w.CheckService())
+}
+
+// direct turns the payloads into uploads, where the user says that they are.
+func (l *loader) direct() error {
+	if !slices.Contains([]string{"", results.Plain, results.Generated}, l.Objects) {
+		return l.errorAt(fmt.Errorf("%q is unknown; write plain or generated", l.Objects), "objects")
+	}
+	for i, p := range l.w.Payloads {
+		if l.options.Direction == results.Request {
+			p.Direction = results.Request
+			l.w.Payloads[i] = l.w.Serve(p)
+		}
+	}
+	return nil
 }

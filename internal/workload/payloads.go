@@ -123,7 +123,7 @@ func (w *Workload) Payload(name string) (Payload, error) {
 }
 
 func (w *Workload) cut(spec payloadSpec) (Payload, error) {
-	p := Payload{Name: spec.name(), Message: w.Root, Values: []schema.Value{w.Data}, Records: len(w.Records), Operation: "list"}
+	p := Payload{Name: spec.name(), Message: w.Root, Direction: results.Reply, Values: []schema.Value{w.Data}, Records: len(w.Records), Operation: "list"}
 	paging := w.Service.Paging
 	switch {
 	case spec.Single && (spec.First != nil || spec.Key != nil), spec.First != nil && spec.Key != nil:

@@ -4,9 +4,11 @@ package workload
 
 import (
 	"slices"
+	"strconv"
 
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
+	"whichwire/runners/go/server/contract"
 )
 
 // Workload is read-only once loaded.
@@ -33,6 +35,15 @@ type Workload struct {
 
 	// Payloads is never empty. The first is the headline payload.
 	Payloads []Payload
+	// Served are the payloads that a server knows by their position here, since no list or get returns
+	// them: an API's endpoints, and uploads.
+	Served []Payload
+	// Endpoints describes an API, the heaviest first, and is empty for any other input. Each names one
+	// of Payloads, in the same order.
+	Endpoints []results.Endpoint
+	LeftOut   []results.LeftOut
+	// Objects is what the workload file says that a server holds, or empty.
+	Objects string
 	// Peeks holds, for each of Messages, the path to the scalar that peek reads; see schema.Path.First.
 	// A path never passes through a map, and is missing where the message reaches no scalar.
 	Peeks map[*schema.Message]schema.Path
@@ -81,14 +92,31 @@ func (w *Workload) Page(records []schema.Value) schema.Value {
 // Payload is one message to measure, or for single records a set of them to rotate through.
 type Payload struct {
 	Name    string
-	Message *schema.Message // Root or Record
-	Values  []schema.Value
+	Message *schema.Message // one of the workload's Messages
+	// Direction is results.Reply or results.Request.
+	Direction string
+	Values    []schema.Value
 	// Records is the number of records in each of Values.
 	Records int
-	// Operation is the read that returns the payload from the service: "list" or "get".
+	// Operation is the call that carries the payload: "list", "get", or for a request "accept".
 	Operation string
 	// Keys holds the key of each of Values, for a get.
 	Keys []string
-	// Paths holds the HTTP path and query that returns each of Values.
+	// Paths holds the HTTP path and query that carries each of Values.
 	Paths []string
+	// Method and Route are the user's own for an endpoint, such as GET and /orders/{id}.
+	Method, Route string
+}
+
+// Serve adds a payload to Served, and returns it with the operation and paths that carry it.
+func (w *Workload) Serve(p Payload) Payload {
+	base := contract.PayloadsPath + "/" + strconv.Itoa(len(w.Served))
+	p.Operation, p.Keys, p.Paths = contract.Get, nil, make([]string, len(p.Values))
+	for i := range p.Paths {
+		if p.Paths[i] = base + "/" + strconv.Itoa(i); p.Direction == results.Request {
+			p.Operation, p.Paths[i] = contract.Accept, base
+		}
+	}
+	w.Served = append(w.Served, p)
+	return p
 }

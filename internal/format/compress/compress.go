@@ -1,27 +1,31 @@
-// Package compress holds the HTTP content codings, at the levels that servers use for dynamic replies.
-// The stages time the same code that the service runs.
+// Package compress holds the HTTP content codings, as a Go server deploys them. The stages time the same
+// code that the service runs.
 package compress
 
 import (
 	"bytes"
+	"cmp"
+	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/gzip"
+	fastgzip "github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 )
 
 // None is the name of no compression. Its Compressor is a memory copy.
 const None = "none"
 
-const (
-	gzipLevel   = 6
-	brotliLevel = 4
-	// RFC 9659 caps the window of zstd over HTTP.
-	zstdWindow = 8 << 20
-)
+// Klauspost names the gzip library that can take the place of Go's standard one, at half its CPU.
+const Klauspost = "klauspost"
+
+// RFC 9659 caps the window of zstd over HTTP.
+const zstdWindow = 8 << 20
 
 // ErrTooLarge means that the decompressed data passed the caller's limit.
 var ErrTooLarge = errors.New("the decompressed data is too large")
@@ -29,18 +33,62 @@ var ErrTooLarge = errors.New("the decompressed data is too large")
 // Compressor is safe for concurrent use. Both directions append to dst.
 type Compressor struct {
 	// Name is also the Content-Encoding, except for None.
-	Name     string
+	Name  string
+	Level int
+	// Library is Klauspost, or empty for the coding's usual one.
+	Library  string
 	Compress func(dst, src []byte) ([]byte, error)
 	// Decompress stops with ErrTooLarge once it has produced more than limit bytes. A limit of 0 is none.
 	Decompress func(dst, src []byte, limit int) ([]byte, error)
 }
 
-// All lists the compressors in the order that reports show them.
+// All lists the compressors in the order that reports show them, at the levels that servers use for
+// dynamic replies.
 var All = []Compressor{
-	{None, func(dst, src []byte) ([]byte, error) { return append(dst, src...), nil }, copyWithin},
-	{"gzip", pooledWriter(newGzipWriter), pooledReader(func() reader { return new(gzip.Reader) })},
-	{"zstd", compressZstd, pooledReader(newZstdReader)},
-	{"br", compressBrotli, pooledReader(func() reader { return brotli.NewReader(nil) })},
+	{Name: None, Compress: func(dst, src []byte) ([]byte, error) { return append(dst, src...), nil }, Decompress: copyWithin},
+	Compressor{Name: "gzip", Decompress: pooledReader(func() reader { return new(gzip.Reader) })}.With(6, ""),
+	Compressor{Name: "zstd", Decompress: pooledReader(newZstdReader)}.With(3, ""),
+	Compressor{Name: "br", Decompress: pooledReader(func() reader { return brotli.NewReader(nil) })}.With(4, ""),
+}
+
+var highestLevels = map[string]int{"gzip": 9, "zstd": 22, "br": 11}
+
+// With returns the same coding at a level that Parse allows, and in another library. Level 0 keeps the level.
+func (c Compressor) With(level int, library string) Compressor {
+	c.Level, c.Library = cmp.Or(level, c.Level), library
+	switch {
+	case c.Name == "gzip" && library == Klauspost:
+		c.Compress = pooledWriter(func() writer { w, _ := fastgzip.NewWriterLevel(nil, c.Level); return w })
+	case c.Name == "gzip":
+		c.Compress = pooledWriter(func() writer { w, _ := gzip.NewWriterLevel(nil, c.Level); return w })
+	case c.Name == "zstd":
+		c.Compress = zstdAt(c.Level)
+	case c.Name == "br":
+		c.Compress = brotliAt(c.Level)
+	}
+	return c
+}
+
+// Parse reads a coding as the flags spell it: gzip, gzip:1 or klauspost-gzip:1. The level is 0 where
+// none is given.
+func Parse(text string) (name string, level int, library string, err error) {
+	name, digits, hasLevel := strings.Cut(strings.ToLower(strings.TrimSpace(text)), ":")
+	if name == Klauspost+"-gzip" {
+		name, library = "gzip", Klauspost
+	}
+	if _, known := Named(name); !known {
+		return "", 0, "", fmt.Errorf("%q is unknown; choose from %s", name, strings.Join(Names(), ", "))
+	}
+	if !hasLevel {
+		return name, 0, library, nil
+	}
+	if name == None {
+		return "", 0, "", fmt.Errorf("%q: no compression has no level; write none", text)
+	}
+	if level, err = strconv.Atoi(digits); err != nil || level < 1 || level > highestLevels[name] {
+		return "", 0, "", fmt.Errorf("%q: no such level; give 1 to %d, as in %s:1", text, highestLevels[name], name)
+	}
+	return name, level, library, nil
 }
 
 // Named finds a compressor.
@@ -79,36 +127,32 @@ type reader interface {
 	Reset(io.Reader) error
 }
 
-// The constructors below fail only on bad options, and theirs are constants.
-
-func newGzipWriter() writer {
-	w, _ := gzip.NewWriterLevel(nil, gzipLevel)
-	return w
-}
-
-func newBrotliWriter() writer { return brotli.NewWriterLevel(nil, brotliLevel) }
+// The libraries' constructors fail only on bad options, which Parse has refused.
 
 func newZstdReader() reader {
 	r, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
 	return r
 }
 
-var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
-	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedDefault), zstd.WithWindowSize(zstdWindow), zstd.WithZeroFrames(true))
-	return e
-})
-
-func compressZstd(dst, src []byte) ([]byte, error) { return zstdEncoder().EncodeAll(src, dst), nil }
+func zstdAt(level int) func(dst, src []byte) ([]byte, error) {
+	encoder := sync.OnceValue(func() *zstd.Encoder {
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.EncoderLevelFromZstd(level)), zstd.WithWindowSize(zstdWindow), zstd.WithZeroFrames(true))
+		return e
+	})
+	return func(dst, src []byte) ([]byte, error) { return encoder().EncodeAll(src, dst), nil }
+}
 
 // A brotli writer picks its match finder by whether its first input reaches 1 MiB, and keeps it through
 // Reset. With one pool, a payload's size would depend on what was compressed before it.
-var smallBrotli, largeBrotli = pooledWriter(newBrotliWriter), pooledWriter(newBrotliWriter)
-
-func compressBrotli(dst, src []byte) ([]byte, error) {
-	if len(src) >= 1<<20 {
-		return largeBrotli(dst, src)
+func brotliAt(level int) func(dst, src []byte) ([]byte, error) {
+	create := func() writer { return brotli.NewWriterLevel(nil, level) }
+	small, large := pooledWriter(create), pooledWriter(create)
+	return func(dst, src []byte) ([]byte, error) {
+		if len(src) >= 1<<20 {
+			return large(dst, src)
+		}
+		return small(dst, src)
 	}
-	return smallBrotli(dst, src)
 }
 
 func pooledWriter(create func() writer) func(dst, src []byte) ([]byte, error) {

@@ -23,7 +23,7 @@ func TestBrotliSizeDoesNotDependOnEarlierPayloads(t *testing.T) {
 	br, _ := Named("br")
 	for _, size := range []int{200_000, 1_200_000, 200_000} {
 		var fresh bytes.Buffer
-		w := brotli.NewWriterLevel(&fresh, brotliLevel)
+		w := brotli.NewWriterLevel(&fresh, 4)
 		_, _ = w.Write(text(size))
 		_ = w.Close()
 		if pooled, err := br.Compress(nil, text(size)); err != nil || !bytes.Equal(pooled, fresh.Bytes()) {

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"whichwire/internal/format/compress"
 	"whichwire/internal/lang/golang/codegen"
+	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/child"
 )
@@ -23,7 +25,14 @@ var Language = runner.Language{
 	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
 	Probe:         probe,
 	Build:         build,
-	BuildServer:   buildServer,
+	Client:        runner.Client{Undoes: []string{"gzip", "zstd", "br"}, TLS: true, Dials: true},
+	Server: &runner.Server{
+		Framework: "net/http", Build: buildServer, TLS: true, GRPC: true,
+		Codings: []results.Coding{
+			{Compression: "gzip", Level: 6}, {Compression: "zstd", Level: 3}, {Compression: "br", Level: 4},
+			{Compression: "gzip", Level: 6, Compressor: compress.Klauspost},
+		},
+	},
 }
 
 // environment keeps settings meant for the user's own project, or for cross-compiling, out of our builds.

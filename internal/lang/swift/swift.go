@@ -25,8 +25,8 @@ var Language = runner.Language{
 	Build: func(ctx context.Context, req runner.Request) (*runner.Program, error) {
 		return build(ctx, req, runnerProduct)
 	},
-	BuildServer: buildServer,
-	Export:      export,
+	Server: &runner.Server{Framework: "libmicrohttpd", Build: buildServer},
+	Export: export,
 }
 
 const installRemedy = "install Swift 6 from swift.org/install, or Xcode on a Mac"

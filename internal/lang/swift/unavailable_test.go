@@ -30,7 +30,7 @@ echo "shim.h:13:10: error: 'microhttpd.h' file not found"; exit 1`
 			if c.script != "" {
 				must(t, os.WriteFile(filepath.Join(dir, "swift"), []byte("#!/bin/sh\n"+c.script+"\n"), 0o755))
 			}
-			_, err := swift.Language.BuildServer(t.Context(), runner.Request{Workload: w}, runner.ServerOptions{})
+			_, err := swift.Language.Server.Build(t.Context(), runner.Request{Workload: w}, runner.ServerOptions{})
 			missing, ok := errors.AsType[*runner.Unavailable](err)
 			if !ok || !strings.Contains(missing.Reason, c.reason) || !strings.Contains(missing.Remedy, c.remedy) {
 				t.Errorf("got %v", err)

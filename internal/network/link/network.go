@@ -21,9 +21,13 @@ type Network struct {
 // Loopback is the machine's own network, left as it is.
 var Loopback = Network{Name: "loopback"}
 
+// Datacenter lies between two services. Its bytes have no price.
+var Datacenter = preset("datacenter", 10_000_000, 10_000_000, 0.5)
+
 // Presets are the named networks, fastest first. docs/networks.md gives their sources.
 var Presets = []Network{
 	Loopback,
+	Datacenter,
 	preset("wifi", 40_000, 33_000, 2),
 	preset("cable", 5_000, 1_000, 28),
 	preset("lte", 12_000, 12_000, 70),

@@ -37,7 +37,7 @@ func (s *fetcher) build(ctx context.Context) (bool, error) {
 		Language: s.Server, Adapters: s.Adapters, Progress: s.Progress,
 		TLS: !s.NoTLS && s.Server == homeLanguage && s.Client == homeLanguage,
 	}}
-	if s.standIn = serverLanguage.BuildServer == nil; s.standIn {
+	if s.standIn = serverLanguage.Server == nil; s.standIn {
 		s.services.options.Language = homeLanguage
 		if s.serverEnd, err = s.buildRunners(ctx, s.Server, false); err != nil || len(s.serverEnd) == 0 {
 			return false, err

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"whichwire/internal/format"
+	"whichwire/internal/results"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
@@ -33,6 +35,8 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 		Formats:     formats(w.Service.MediaTypes),
 		Libraries:   append([]string{}, options.Libraries...),
 		Keys:        append([]string{}, w.Keys...),
+		Objects:     cmp.Or(options.Objects, results.Plain),
+		Levels:      map[string]int{},
 		Floor:       options.Floor,
 		LogRequests: options.LogRequests,
 		Store:       cmp.Or(options.Store, "memory"),
@@ -43,6 +47,12 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 			MemoryBytes:     cmp.Or(options.MaxMemoryBytes, DefaultMaxMemoryBytes),
 			ClientTimeoutMS: int(cmp.Or(options.ClientTimeout, DefaultClientTimeout).Milliseconds()),
 		},
+	}
+	for _, coding := range options.Codings {
+		if coding.Level > 0 {
+			config.Levels[coding.Compression] = coding.Level
+		}
+		config.Compressor = cmp.Or(coding.Compressor, config.Compressor)
 	}
 	for flag, address := range map[string]string{"--listen": options.Listen, "--grpc-listen": options.GRPCListen} {
 		if _, _, err := net.SplitHostPort(address); err != nil && address != "" {
@@ -119,11 +129,23 @@ func writeConfig(dir string, w *workload.Workload, config *contract.Config) (str
 	if err != nil {
 		return "", err
 	}
-	config.Data = map[string]string{}
+	config.Data, config.Payloads = map[string]string{}, []contract.Payload{}
+	for _, p := range w.Served {
+		config.Payloads = append(config.Payloads, contract.Payload{
+			Message: p.Message.Ident.Pascal, Data: map[string]string{}, Method: p.Method, Path: p.Route, Direction: p.Direction,
+		})
+	}
 	for i, name := range dataFormats {
-		config.Data[name] = filepath.Join(dir, "data."+name)
-		if err := os.WriteFile(config.Data[name], encoded[i], 0o600); err != nil {
-			return "", err
+		for j, content := range encoded[i] {
+			path := filepath.Join(dir, fmt.Sprintf("data%d.%s", j, name))
+			if j == 0 {
+				config.Data[name] = path
+			} else {
+				config.Payloads[j-1].Data[name] = path
+			}
+			if err := os.WriteFile(path, content, 0o600); err != nil {
+				return "", err
+			}
 		}
 	}
 	text, err := json.Marshal(config)

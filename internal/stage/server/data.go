@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"whichwire/internal/format"
+	"whichwire/internal/runner"
 	"whichwire/internal/workload"
 )
 
@@ -18,22 +19,22 @@ var dataFormats = []string{"json", "protobuf"}
 var lastData struct {
 	sync.Mutex
 	workload *workload.Workload
-	encoded  [][]byte
+	encoded  [][][]byte
 }
 
-// encodedData returns the whole payload in each of dataFormats.
-func encodedData(w *workload.Workload) ([][]byte, error) {
+// encodedData returns the whole payload and then the samples of each served payload, in each of dataFormats.
+func encodedData(w *workload.Workload) ([][][]byte, error) {
 	lastData.Lock()
 	defer lastData.Unlock()
 	if lastData.workload == w {
 		return lastData.encoded, nil
 	}
-	encoded := make([][]byte, len(dataFormats))
+	encoded := make([][][]byte, len(dataFormats))
 	var group errgroup.Group
 	for i, name := range dataFormats {
 		group.Go(func() (err error) {
 			f, _ := format.Named(name)
-			if encoded[i], err = f.Encode(w.Root, w.Data); err != nil {
+			if encoded[i], err = dataIn(f, w); err != nil {
 				return fmt.Errorf("encoding the data as %s: %w", name, err)
 			}
 			return nil
@@ -44,4 +45,20 @@ func encodedData(w *workload.Workload) ([][]byte, error) {
 	}
 	lastData.workload, lastData.encoded = w, encoded
 	return encoded, nil
+}
+
+func dataIn(f format.Format, w *workload.Workload) ([][]byte, error) {
+	whole, err := f.Encode(w.Root, w.Data)
+	if err != nil {
+		return nil, err
+	}
+	files := [][]byte{whole}
+	for _, p := range w.Served {
+		samples, err := f.EncodeAll(p.Message, p.Values)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, runner.Frame(samples))
+	}
+	return files, nil
 }

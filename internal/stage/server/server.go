@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"whichwire/internal/network/link"
+	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/progress"
 )
@@ -24,8 +25,12 @@ type Options struct {
 	CertFile, KeyFile string
 	// Libraries picks the implementation of each library's format.
 	Libraries []string
-	Store     string
-	Router    string
+	// Objects is results.Plain, the default, or results.Generated.
+	Objects string
+	// Codings replace the server's default level, or library, for their compressions.
+	Codings []results.Coding
+	Store   string
+	Router  string
 	// Floor answers the same routes with no codec: each reply is encoded once and kept, and request
 	// bodies are read and dropped.
 	Floor bool

@@ -74,11 +74,11 @@ func Build(ctx context.Context, w *workload.Workload, options Options) (*runner.
 	if err != nil {
 		return nil, err
 	}
-	if language.BuildServer == nil {
+	if language.Server == nil {
 		return nil, &runner.Unavailable{Reason: "there is no " + language.Name + " server", Remedy: "use --server go"}
 	}
 	request := lang.Request(language, runner.Request{Workload: w, Adapters: options.Adapters, Progress: options.Progress})
-	return language.BuildServer(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store, GRPC: options.GRPCListen != ""})
+	return language.Server.Build(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store, GRPC: options.GRPCListen != ""})
 }
 
 func launch(ctx context.Context, program *runner.Program, config string, log io.Writer) (*Process, contract.Ready, error) {

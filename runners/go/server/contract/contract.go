@@ -10,14 +10,25 @@ const (
 	Get      = "get"
 	Save     = "save"
 	Validate = "validate"
+	// Accept takes one of Config.Payloads as a request's body, decodes it, and answers 204.
+	Accept = "accept"
 )
+
+// PayloadsPath starts the routes of Config.Payloads: GET PayloadsPath/N/SAMPLE, and POST PayloadsPath/N.
+const PayloadsPath = "/whichwire/payloads"
+
+// PayloadsService has the same calls over gRPC, as the methods GetN and AcceptN. A get's request is empty,
+// and its metadata "sample" picks the sample. An accept's reply is empty.
+const PayloadsService = "/whichwire.v1.Payloads/"
 
 // Features are the parts of a Config that a server may ignore. It lists those that it honours.
 const (
-	FeatureTLS    = "tls"
-	FeatureFloor  = "floor"
-	FeatureStores = "stores"
-	FeatureLog    = "request-log"
+	FeatureTLS      = "tls"
+	FeatureFloor    = "floor"
+	FeatureStores   = "stores"
+	FeatureLog      = "request-log"
+	FeaturePayloads = "payloads"
+	FeatureObjects  = "objects"
 )
 
 // BadInputStatus is the exit status of a server whose complaint the user can mend.
@@ -43,6 +54,16 @@ type Config struct {
 	// Keys holds the key of each record, in order. A key that repeats means its first record.
 	Keys []string `json:"keys"`
 
+	// Payloads are served and accepted by their position: an API's endpoints, or an upload.
+	Payloads []Payload `json:"payloads"`
+	// Objects is "plain" where each reply is built from the application's own objects, and each body
+	// read into them. It is "generated" where the server holds the library's values.
+	Objects string `json:"objects"`
+	// Levels maps a Content-Encoding to its level. One that is left out has the framework's default.
+	Levels map[string]int `json:"levels"`
+	// Compressor names a library that takes the place of the usual one.
+	Compressor string `json:"compressor,omitempty"`
+
 	// GRPC is nil where gRPC is off.
 	GRPC *GRPC `json:"grpc,omitempty"`
 	TLS  *TLS  `json:"tls,omitempty"`
@@ -57,6 +78,19 @@ type Config struct {
 	Envelope string `json:"envelope"`
 	Rules    []Rule `json:"rules"`
 	Limits   Limits `json:"limits"`
+}
+
+// Payload is one message type with its samples.
+type Payload struct {
+	// Message is the generated type's name.
+	Message string `json:"message"`
+	// Data maps "json" and "protobuf" to a file of the samples, each after its length as a little-endian uint32.
+	Data map[string]string `json:"data"`
+	// Method and Path are the user's own for an endpoint, such as GET and /orders/{id}, and Direction
+	// is "reply" or "request". A server may answer those too.
+	Method    string `json:"method"`
+	Path      string `json:"path"`
+	Direction string `json:"direction"`
 }
 
 // Routes holds each operation's path. Get has one {id}, which is a whole segment.

@@ -1,0 +1,57 @@
+package results
+
+import "strconv"
+
+// The transports of a Setup.
+const (
+	HTTP1 = "http1"
+	GRPC  = "grpc"
+)
+
+// The directions in which a payload travels.
+const (
+	Reply   = "reply"
+	Request = "request"
+)
+
+// What a server's code holds before it encodes, and after it decodes.
+const (
+	// Plain objects are the application's own, so building a library's value from them counts.
+	Plain = "plain"
+	// Generated objects are the library's own, ready to encode.
+	Generated = "generated"
+)
+
+// Setup is one whole way to send a payload: what a team deploys.
+type Setup struct {
+	Format    string `json:"format"`
+	Transport string `json:"transport"`
+	Coding
+	ServerLibrary string `json:"server_library"`
+	ClientLibrary string `json:"client_library"`
+}
+
+// Coding is a compression as it is deployed.
+type Coding struct {
+	// Compression is "none" or a Content-Encoding.
+	Compression string `json:"compression"`
+	// Level is 0 for no compression, and where the level isn't known.
+	Level int `json:"level"`
+	// Compressor names a library that takes the place of the server's usual one.
+	Compressor string `json:"compressor,omitempty"`
+}
+
+// Uncompressed is the Coding that leaves a body as it is.
+var Uncompressed = Coding{Compression: "none"}
+
+// String spells a coding as the flags take it: gzip, gzip:1 or klauspost-gzip:6.
+func (c Coding) String() string {
+	text := c.Compression
+	if c.Compressor != "" {
+		text = c.Compressor + "-" + text
+	}
+	if c.Level > 0 {
+		text += ":" + strconv.Itoa(c.Level)
+	}
+	return text
+}
