@@ -38,6 +38,7 @@ var Cases = []Case{
 	{Inputs: []string{"cases/empty_vs_absent.proto", "cases/empty_vs_absent.ndjson"}, Records: "single"},
 	{Inputs: []string{"cases/recursive.proto"}, Message: "Folder"},
 	{Inputs: []string{"cases/lazy_decode.json"}},
+	{Inputs: []string{"cases/oneof_interleaved.proto"}},
 	{Inputs: []string{"awkward/keys.json"}},
 	{Inputs: []string{"awkward/mixed.json"}},
 	{Inputs: []string{"awkward/deep.json"}},

@@ -1,8 +1,10 @@
 package codegen
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	// The features register themselves with vtprotobuf's generator.
 	_ "github.com/planetscale/vtprotobuf/features/marshal"
@@ -33,8 +35,7 @@ func (types protoTypes) of(message *schema.Message) *protogen.Message {
 }
 
 func (types protoTypes) field(message *schema.Message, f *schema.Field) *protogen.Field {
-	generated := types.of(message)
-	return generated.Fields[generated.Desc.Fields().ByNumber(protoreflect.FieldNumber(f.Number)).Index()]
+	return types.of(message).Fields[f.Index]
 }
 
 // runProtocPlugins writes package pb with the real generators, called in this process.
@@ -71,6 +72,8 @@ func (m *Model) runProtocPlugins() (runner.Files, protoTypes, error) {
 	}
 	for _, file := range plugin.Files {
 		for _, message := range file.Messages {
+			// The fields start in the order of declaration, and vtprotobuf reorders those that it visits.
+			slices.SortFunc(message.Fields, func(a, b *protogen.Field) int { return cmp.Compare(a.Desc.Number(), b.Desc.Number()) })
 			types[message.Desc.FullName()] = message
 		}
 	}
