@@ -16,6 +16,7 @@ import (
 	"whichwire/internal/results/stats"
 	"whichwire/internal/runner"
 	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 	"whichwire/internal/workload"
 )
 
@@ -68,7 +69,7 @@ func (c Comparison) Run(b *testing.B) {
 			check(b, err)
 			_, err = outside.Ready(2 * time.Minute)
 			check(b, err)
-			loop, err := stage.StartLoop(b.Context(), r, libraries[0], payload, operation, options)
+			loop, err := codec.StartLoop(b.Context(), r, libraries[0], payload, operation, options)
 			check(b, err)
 			t.takeTurns(b, loop, outside)
 		}
@@ -85,7 +86,7 @@ func (c Comparison) Run(b *testing.B) {
 
 type timings struct{ ours, theirs, ratios []float64 }
 
-func (t *timings) takeTurns(b *testing.B, loop *stage.Loop, outside *runner.Session) {
+func (t *timings) takeTurns(b *testing.B, loop *codec.Loop, outside *runner.Session) {
 	defer loop.Close()
 	defer outside.Close()
 	for range turns {

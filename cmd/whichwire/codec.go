@@ -7,7 +7,7 @@ import (
 
 	"whichwire/internal/lang"
 	"whichwire/internal/runner"
-	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 )
 
 func codecCommand() *cobra.Command {
@@ -29,9 +29,9 @@ func codecCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rows, err := stage.Codec(cmd.Context(), w, names, options)
+			rows, err := codec.Run(cmd.Context(), w, names, options)
 			if err == nil && len(rows.Codecs) > 0 {
-				more, compressErr := stage.Compressors(cmd.Context(), options)
+				more, compressErr := codec.Compressors(cmd.Context(), options)
 				rows.Add(more)
 				err = compressErr
 			}

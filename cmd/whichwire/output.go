@@ -50,7 +50,7 @@ func (f *outputFlags) checkOut() error {
 // collect puts a stage's rows together with what was measured, and where. w may be nil.
 func (f *measureFlags) collect(w *workload.Workload, rows results.Rows) *results.Results {
 	r := &results.Results{Version: results.Version, Environment: machine.Describe(rows)}
-	r.Environment.Command, r.Environment.Effort, r.Environment.Seed = commandLine(os.Args[1:]), string(f.effort()), f.Seed
+	r.Environment.Command, r.Environment.Effort, r.Environment.Seed = commandLine(os.Args[1:]), f.effort().Name, f.Seed
 	if w != nil {
 		r.Workload, r.Endpoints, r.LeftOut = w.Describe(), w.Endpoints, w.LeftOut
 		r.Add(results.Rows{Warnings: w.Warnings})

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/stage"
+	"whichwire/internal/stage/size"
 )
 
 func sizeCommand() *cobra.Command {
@@ -19,7 +19,7 @@ func sizeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rows, err := stage.Size(cmd.Context(), options)
+			rows, err := size.Run(cmd.Context(), options)
 			return flags.finish(cmd, flags.collect(w, rows), err)
 		},
 	}

@@ -12,8 +12,10 @@ import (
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 	"whichwire/internal/stage/fetch"
 	"whichwire/internal/stage/load"
+	"whichwire/internal/stage/size"
 	"whichwire/internal/verdict"
 	"whichwire/internal/workload"
 )
@@ -61,7 +63,7 @@ func Run(ctx context.Context, w *workload.Workload, o Options) (results.Rows, *r
 func (s *study) sizes(ctx context.Context) (results.Rows, error) {
 	o := s.Options.Options
 	o.Payloads = s.workload.Payloads
-	return stage.Size(ctx, o)
+	return size.Run(ctx, o)
 }
 
 // ask settles the baseline before any timing, so that a wrong name costs no wait.
@@ -98,11 +100,11 @@ func (s *study) within(budget time.Duration) stage.Options {
 }
 
 func (s *study) codecs(ctx context.Context) (results.Rows, error) {
-	return stage.Codec(ctx, s.workload, s.Languages, s.within(budgets[s.Effort].codec))
+	return codec.Run(ctx, s.workload, s.Languages, s.within(budgets[s.Effort].codec))
 }
 
 func (s *study) compressors(ctx context.Context) (results.Rows, error) {
-	return stage.Compressors(ctx, s.Options.Options)
+	return codec.Compressors(ctx, s.Options.Options)
 }
 
 func (s *study) fetches(ctx context.Context) (results.Rows, error) {

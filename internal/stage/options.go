@@ -1,4 +1,4 @@
-// Package stage holds the size and codec stages, and what all four stages share.
+// Package stage holds what the four stages share.
 // A stage takes a workload and options, and returns rows. It prints nothing. When its context ends it
 // returns the rows that it has, with the context's error.
 package stage
@@ -10,16 +10,6 @@ import (
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/progress"
 	"whichwire/internal/workload"
-)
-
-// Effort is how long the user is willing to wait.
-type Effort string
-
-// The efforts, from --quick to --thorough.
-const (
-	Quick    Effort = "quick"
-	Default  Effort = "default"
-	Thorough Effort = "thorough"
 )
 
 // Filter is the set of names that the user asked for. Empty allows every name.

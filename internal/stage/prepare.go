@@ -21,14 +21,14 @@ type Runner struct {
 	Language runner.Language
 	Program  *runner.Program
 	Listing  runner.Listing
-	workload *workload.Workload
+	Workload *workload.Workload
 }
 
 // Prepare builds a runner and lists its libraries. Where it can't, the Runner is nil and the rows say
 // why. They also name the runtime, and the libraries that the build left out.
 func Prepare(ctx context.Context, w *workload.Workload, language runner.Language, o Options) (*Runner, results.Rows) {
 	var rows results.Rows
-	r := &Runner{Language: language, workload: w}
+	r := &Runner{Language: language, Workload: w}
 	var err error
 	r.Program, err = language.Build(ctx, lang.Request(language, runner.Request{Workload: w, Adapters: o.Adapters, Progress: o.Progress}))
 	if err == nil {
@@ -70,7 +70,7 @@ func Prepare(ctx context.Context, w *workload.Workload, language runner.Language
 // Usable returns the libraries that pass the filters and can carry the payload. Those that declare
 // that they can't come back as skipped rows.
 func (r *Runner) Usable(payload workload.Payload, o Options) (usable []runner.Library, skipped []results.Skipped) {
-	features := schema.Features(r.workload.Schema, payload.Message, payload.Values)
+	features := schema.Features(r.Workload.Schema, payload.Message, payload.Values)
 	for _, library := range r.Listing.Libraries {
 		if !o.Formats.Allows(library.Format) || !o.Libraries.Allows(library.Name) {
 			continue
@@ -92,10 +92,11 @@ func (r *Runner) What(library runner.Library, payload workload.Payload) string {
 // Operations returns those of the library's operations that apply to the payload.
 func (r *Runner) Operations(library runner.Library, payload workload.Payload) []string {
 	return slices.DeleteFunc([]string{results.Encode, results.Decode, results.Peek, results.Roundtrip}, func(operation string) bool {
-		return !slices.Contains(library.Operations, operation) || readsOneField(operation) && r.workload.Peeks[payload.Message] == nil
+		return !slices.Contains(library.Operations, operation) || ReadsOneField(operation) && r.Workload.Peeks[payload.Message] == nil
 	})
 }
 
-func readsOneField(operation string) bool {
+// ReadsOneField reports whether an operation ends with the peek path's value.
+func ReadsOneField(operation string) bool {
 	return operation == results.Peek || operation == results.Roundtrip
 }

@@ -10,6 +10,7 @@ import (
 	"whichwire/internal/lang/jvm"
 	"whichwire/internal/runner"
 	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 	"whichwire/internal/testkit/conformance"
 	"whichwire/internal/testkit/testenv"
 )
@@ -54,7 +55,7 @@ func TestWhatCannotBeInstalledCostsOnlyItsOwnRows(t *testing.T) {
 	if r == nil || len(r.Listing.Libraries) != 1 || r.Listing.Libraries[0].Name != "gson" || len(rows.Failed) > 0 {
 		t.Fatalf("want gson alone, got %+v and %+v", r, rows)
 	}
-	if err := stage.VerifyOperations(t.Context(), r, r.Listing.Libraries[0], w.Payloads[0], "decode"); err != nil {
+	if err := codec.VerifyOperations(t.Context(), r, r.Listing.Libraries[0], w.Payloads[0], "decode"); err != nil {
 		t.Error(err)
 	}
 	skipped := map[string]string{}

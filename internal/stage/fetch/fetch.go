@@ -68,7 +68,7 @@ func (s *fetcher) run(ctx context.Context) error {
 		return err
 	}
 	for i, payload := range s.Payloads {
-		allowance := efforts[s.Effort].allowance
+		allowance := s.Effort.FetchTime
 		if s.Budget > 0 {
 			allowance = max(0, time.Until(end)) / time.Duration(len(s.Payloads)-i)
 		}
@@ -90,7 +90,7 @@ func (s *fetcher) measure(ctx context.Context, payload workload.Payload, within 
 	}
 	defer eachAtOnce(byTeam(routes), func(group []*route) { group[0].team.close() })
 
-	samples := efforts[s.Effort].samples
+	samples := s.Effort.Fetches
 	warm(routes, min(within.share(warmShare), time.Minute))
 	timeWork(ctx, routes, 2*samples+1, within.share(workShare), s.random)
 	if ctx.Err() != nil {

@@ -33,18 +33,6 @@ type Options struct {
 	Codecs []results.Codec
 }
 
-// effort is the number of samples to aim for, and the time that each payload may take without a Budget.
-type effort struct {
-	samples   int
-	allowance time.Duration
-}
-
-var efforts = map[stage.Effort]effort{
-	stage.Quick:    {3, 10 * time.Second},
-	stage.Default:  {6, time.Minute},
-	stage.Thorough: {12, 5 * time.Minute},
-}
-
 func (o *Options) complete() error {
 	o.Server, o.Client = cmp.Or(o.Server, homeLanguage), cmp.Or(o.Client, homeLanguage)
 	o.Effort, o.CPUSlowdown = cmp.Or(o.Effort, stage.Default), cmp.Or(o.CPUSlowdown, 1)

@@ -8,6 +8,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 	"whichwire/internal/workload"
 )
 
@@ -96,7 +97,7 @@ func (s *fetcher) verified(ctx context.Context, payload workload.Payload, choice
 			checks = append(checks, &check{library: l})
 		}
 	}
-	eachAtOnce(checks, func(c *check) { c.err = stage.Verify(ctx, c.runner, c.Library, payload) })
+	eachAtOnce(checks, func(c *check) { c.err = codec.Verify(ctx, c.runner, c.Library, payload) })
 	for _, failed := range checks {
 		if failed.err != nil && ctx.Err() == nil {
 			s.fail(failed.runner.What(failed.Library, payload), failed.err)
@@ -127,7 +128,7 @@ func (s *fetcher) withEncodeTimes(ctx context.Context, payload workload.Payload,
 		}
 	}
 	if len(options.Libraries) > 0 {
-		rows, err := stage.Codec(ctx, s.workload, []string{s.Server}, options)
+		rows, err := codec.Run(ctx, s.workload, []string{s.Server}, options)
 		if err != nil {
 			return nil, err
 		}

@@ -29,7 +29,7 @@ func (t *trial) row(warm bool, o Options) results.Fetch {
 	var estimates []string
 	if len(waits) == 0 {
 		estimates = append(estimates, "the network's time is from the slow-start model, as waiting for it didn't fit the time budget")
-		for range min(len(t.direct), efforts[o.Effort].samples) {
+		for range min(len(t.direct), o.Effort.Fetches) {
 			waits = append(waits, t.model(t.network, warm))
 		}
 	}

@@ -53,22 +53,3 @@ type Engine interface {
 	// *runner.Unavailable skips the case, and any other error ends the stage.
 	Run(ctx context.Context, c loadgen.Case) (results.Load, []results.Warning, error)
 }
-
-// pace is how an effort spends its time.
-type pace struct {
-	// length is that of a case with no duration and no rounds.
-	length, warmUp time.Duration
-	// turns is the number of slices in which the server's CPU is sampled.
-	turns int
-}
-
-func paceOf(effort stage.Effort) pace {
-	switch effort {
-	case stage.Quick:
-		return pace{time.Second, 200 * time.Millisecond, 6}
-	case stage.Thorough:
-		return pace{10 * time.Second, 2 * time.Second, 20}
-	default:
-		return pace{3 * time.Second, 500 * time.Millisecond, 10}
-	}
-}

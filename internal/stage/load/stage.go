@@ -20,7 +20,6 @@ const progressTask = "Load tests"
 // tester is the state of one Run.
 type tester struct {
 	Options
-	pace
 	ctx      context.Context
 	workload *workload.Workload
 	// deadline is when the budget runs out. It is zero where there is none.
@@ -43,7 +42,8 @@ func Run(ctx context.Context, w *workload.Workload, o Options) (results.Rows, er
 	if err := o.check(w); err != nil {
 		return results.Rows{}, err
 	}
-	s := &tester{Options: o, pace: paceOf(o.Effort), ctx: ctx, workload: w}
+	o.Effort = o.Effort.OrDefault()
+	s := &tester{Options: o, ctx: ctx, workload: w}
 	if o.Target != nil {
 		err = s.driveTarget(settings)
 	} else {

@@ -102,7 +102,7 @@ func (s *tester) alternate(trials []*trial, end time.Time) error {
 		return nil
 	}
 	if end.IsZero() {
-		end = time.Now().Add(time.Duration(weights * float64(s.length)))
+		end = time.Now().Add(time.Duration(weights * float64(s.Effort.LoadTime)))
 	}
 	err := s.runRounds(contenders, weights, end)
 	for _, c := range contenders {
@@ -111,7 +111,7 @@ func (s *tester) alternate(trials []*trial, end time.Time) error {
 	for _, c := range contenders {
 		if len(c.parts) > 0 {
 			c.figures = new(c.generator.Figures())
-			addServerCost(c.figures, c.parts, s.turns, c.service.reading.PeakBytes)
+			addServerCost(c.figures, c.parts, s.Effort.LoadSamples, c.service.reading.PeakBytes)
 		}
 	}
 	return err
@@ -122,12 +122,12 @@ func (s *tester) runRounds(contenders []*contender, weights float64, end time.Ti
 	random := rand.New(rand.NewPCG(s.Seed, 0))
 	// overrun is how far the last round outlasted its turns, by waiting for requests in flight.
 	var overrun time.Duration
-	for round := 0; round <= s.turns; round++ {
+	for round := 0; round <= s.Effort.LoadSamples; round++ {
 		began := time.Now()
 		if round > fewestTurns && began.Add(overrun).After(end) {
 			break
 		}
-		planned := end.Sub(began)/time.Duration(s.turns+1-round) - overrun
+		planned := end.Sub(began)/time.Duration(s.Effort.LoadSamples+1-round) - overrun
 		turn := max(float64(planned)/weights, float64(shortestTurn))
 		for _, i := range random.Perm(len(contenders)) {
 			c := contenders[i]
@@ -136,7 +136,7 @@ func (s *tester) runRounds(contenders []*contender, weights float64, end time.Ti
 			}
 		}
 		overrun = max(0, time.Since(began)-time.Duration(turn*weights))
-		s.Progress.Step(progressTask, s.total-s.left+len(contenders)*round/s.turns, s.total)
+		s.Progress.Step(progressTask, s.total-s.left+len(contenders)*round/s.Effort.LoadSamples, s.total)
 	}
 	return nil
 }

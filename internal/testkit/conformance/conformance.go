@@ -14,6 +14,7 @@ import (
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
 	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 	"whichwire/internal/testkit/testenv"
 )
 
@@ -69,7 +70,7 @@ func run(t *testing.T, language runner.Language, cases ...Case) {
 					if borneOut[reason] {
 						continue
 					}
-					switch err := stage.VerifyOperations(t.Context(), r, library, payload, operations...); {
+					switch err := codec.VerifyOperations(t.Context(), r, library, payload, operations...); {
 					case reason != "":
 						borneOut[reason] = err != nil
 					case err != nil:

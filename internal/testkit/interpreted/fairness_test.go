@@ -11,7 +11,7 @@ import (
 	"whichwire/internal/lang/python"
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
-	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 	"whichwire/internal/sys/child"
 	"whichwire/internal/testkit/testenv"
 )
@@ -27,7 +27,7 @@ func TestDepthLimitsAreExact(t *testing.T) {
 		r := prepareAll(t, language, load(t, chain(2)...))
 		for _, library := range r.Listing.Libraries {
 			carries := func(levels int) error {
-				return stage.VerifyOperations(t.Context(), r, library, load(t, chain(levels)...).Payloads[0], results.Decode)
+				return codec.VerifyOperations(t.Context(), r, library, load(t, chain(levels)...).Payloads[0], results.Decode)
 			}
 			most := 500 // the deepest input that is read at all
 			for _, limit := range library.Limits {
@@ -94,7 +94,7 @@ func TestKeysNeverHideTheNamesThatGeneratedCodeUses(t *testing.T) {
 			{"str": "d", "constructor": 3}]`)
 		r := prepareAll(t, language, w)
 		for _, library := range r.Listing.Libraries {
-			if err := stage.Verify(t.Context(), r, library, w.Payloads[0]); err != nil {
+			if err := codec.Verify(t.Context(), r, library, w.Payloads[0]); err != nil {
 				t.Errorf("%s: %v", library.Name, err)
 			}
 		}

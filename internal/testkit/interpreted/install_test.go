@@ -14,6 +14,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/stage"
+	"whichwire/internal/stage/codec"
 	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
 )
@@ -103,7 +104,7 @@ func TestFailedInstallsLeaveTheStandardLibrary(t *testing.T) {
 		if libraries := r.Listing.Libraries; len(libraries) != 1 || libraries[0].Name != language.Standard {
 			t.Fatalf("got %v, want only %s", libraries, language.Standard)
 		}
-		if err := stage.Verify(t.Context(), r, r.Listing.Libraries[0], w.Payloads[0]); err != nil {
+		if err := codec.Verify(t.Context(), r, r.Listing.Libraries[0], w.Payloads[0]); err != nil {
 			t.Error(err)
 		}
 		if len(skipped) < 5 {

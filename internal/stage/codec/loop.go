@@ -1,4 +1,4 @@
-package stage
+package codec
 
 import (
 	"context"
@@ -6,20 +6,21 @@ import (
 	"time"
 
 	"whichwire/internal/runner"
+	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
 
-// Loop is one launch, verified and warmed up as Codec's are, and left running. With it a benchmark can
+// Loop is one launch, verified and warmed up as Run's are, and left running. With it a benchmark can
 // take turns with an outside timer.
 type Loop struct {
 	launch *launch
-	// each is the time of one operation, as Codec would have reported it.
+	// each is the time of one operation, as Run would have reported it.
 	each float64
 }
 
 // StartLoop launches one operation. The caller must Close the loop.
-func StartLoop(ctx context.Context, r *Runner, library runner.Library, payload workload.Payload, operation string, o Options) (*Loop, error) {
-	b, err := newBench(r.workload, payload)
+func StartLoop(ctx context.Context, r *stage.Runner, library runner.Library, payload workload.Payload, operation string, o stage.Options) (*Loop, error) {
+	b, err := newBench(r.Workload, payload)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +29,7 @@ func StartLoop(ctx context.Context, r *Runner, library runner.Library, payload w
 	if err != nil {
 		return nil, err
 	}
-	s, err := takeSample(l.run, r.pace(o.plan(), len(payload.Values)))
+	s, err := takeSample(l.run, paceOf(r, o.Effort.OrDefault(), len(payload.Values)))
 	if err != nil {
 		l.Close()
 		return nil, err

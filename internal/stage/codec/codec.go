@@ -1,4 +1,5 @@
-package stage
+// Package codec is the stage that times libraries and compressors.
+package codec
 
 import (
 	"context"
@@ -11,35 +12,17 @@ import (
 	"whichwire/internal/lang"
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
+	"whichwire/internal/stage"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
-
-// plan is what an effort buys for each library and operation.
-type plan struct {
-	launches        int
-	warmUp, measure time.Duration
-}
-
-var plans = map[Effort]plan{
-	Quick:    {3, 12 * time.Millisecond, 20 * time.Millisecond},
-	Default:  {6, 35 * time.Millisecond, 70 * time.Millisecond},
-	Thorough: {10, 200 * time.Millisecond, 500 * time.Millisecond},
-}
-
-func (o Options) plan() plan {
-	if p, ok := plans[o.Effort]; ok {
-		return p
-	}
-	return plans[Default]
-}
 
 // fewestLaunches is the least that a payload too large for the budget still gets.
 const fewestLaunches = 3
 
 // entrant is one library on one payload. It stands or falls whole.
 type entrant struct {
-	runner  *Runner
+	runner  *stage.Runner
 	library runner.Library
 	trials  []*trial
 	// verified is set once an encode or a decode has kept every value.
@@ -54,17 +37,17 @@ type trial struct {
 	firstCalls []float64
 }
 
-// Codec times every library of the given languages, on each payload.
-func Codec(ctx context.Context, w *workload.Workload, languages []string, o Options) (results.Rows, error) {
+// Run times every library of the given languages, on each payload.
+func Run(ctx context.Context, w *workload.Workload, languages []string, o stage.Options) (results.Rows, error) {
 	var rows results.Rows
-	var runners []*Runner
+	var runners []*stage.Runner
 	for _, name := range languages {
 		found, err := lang.Runners(name, o.Adapters)
 		if err != nil {
 			return rows, err
 		}
 		for _, language := range found {
-			r, notes := Prepare(ctx, w, language, o)
+			r, notes := stage.Prepare(ctx, w, language, o)
 			if rows.Add(notes); r != nil {
 				runners = append(runners, r)
 			}
@@ -86,7 +69,7 @@ func Codec(ctx context.Context, w *workload.Workload, languages []string, o Opti
 	return rows, ctx.Err()
 }
 
-func checkLibraries(runners []*Runner, o Options) error {
+func checkLibraries(runners []*stage.Runner, o stage.Options) error {
 	var known []string
 	for _, r := range runners {
 		for _, library := range r.Listing.Libraries {
@@ -101,7 +84,7 @@ func checkLibraries(runners []*Runner, o Options) error {
 	return nil
 }
 
-func timePayload(ctx context.Context, w *workload.Workload, payload workload.Payload, runners []*Runner, o Options, rows *results.Rows) error {
+func timePayload(ctx context.Context, w *workload.Workload, payload workload.Payload, runners []*stage.Runner, o stage.Options, rows *results.Rows) error {
 	var entrants []*entrant
 	var trials []*trial
 	for _, r := range runners {
@@ -124,12 +107,12 @@ func timePayload(ctx context.Context, w *workload.Workload, payload workload.Pay
 	defer b.close()
 
 	// Each round launches every trial once, in a new order, so that the machine's drift falls on all alike.
-	plan, order, started := o.plan(), rand.New(rand.NewPCG(o.Seed, 2)), time.Now()
+	effort, order, started := o.Effort.OrDefault(), rand.New(rand.NewPCG(o.Seed, 2)), time.Now()
 	var planned time.Duration
-	for round := 0; round < plan.launches && ctx.Err() == nil; round++ {
+	for round := 0; round < effort.Launches && ctx.Err() == nil; round++ {
 		if spent := time.Since(started); o.Budget > 0 && round >= fewestLaunches && spent+spent/time.Duration(round) > o.Budget && spent > 2*planned {
 			rows.Warnings = append(rows.Warnings, results.Warning{Code: "fewer-launches", Message: fmt.Sprintf(
-				"payload %s is large, so its libraries got %d launches, not %d; `whichwire codec` gives them all", payload.Name, round, plan.launches)})
+				"payload %s is large, so its libraries got %d launches, not %d; `whichwire codec` gives them all", payload.Name, round, effort.Launches)})
 			break
 		}
 		order.Shuffle(len(trials), func(i, j int) { trials[i], trials[j] = trials[j], trials[i] })
@@ -137,8 +120,8 @@ func timePayload(ctx context.Context, w *workload.Workload, payload workload.Pay
 			if t.failed || ctx.Err() != nil {
 				continue
 			}
-			o.Progress.Step("Timing codecs on "+payload.Name, round*len(trials)+i, plan.launches*len(trials))
-			p := t.runner.pace(plan, len(payload.Values))
+			o.Progress.Step("Timing codecs on "+payload.Name, round*len(trials)+i, effort.Launches*len(trials))
+			p := paceOf(t.runner, effort, len(payload.Values))
 			planned += p.warmUp.Time + p.measure
 			if err := t.launch(ctx, b, p); err != nil && ctx.Err() == nil {
 				t.failed = true
@@ -150,11 +133,11 @@ func timePayload(ctx context.Context, w *workload.Workload, payload workload.Pay
 	return nil
 }
 
-func (r *Runner) pace(p plan, rotation int) pace {
+func paceOf(r *stage.Runner, effort stage.Effort, rotation int) pace {
 	warmUp := r.Language.WarmUp
-	warmUp.Time = max(warmUp.Time, p.warmUp)
+	warmUp.Time = max(warmUp.Time, effort.WarmUp)
 	// A runtime that needs a long warm-up also collects garbage less often, so it gets a longer batch.
-	return pace{warmUp, max(p.measure, warmUp.Time/4), rotation}
+	return pace{warmUp, max(effort.Batch, warmUp.Time/4), rotation}
 }
 
 func (t *trial) launch(ctx context.Context, b *bench, p pace) error {
@@ -163,7 +146,7 @@ func (t *trial) launch(ctx context.Context, b *bench, p pace) error {
 		return err
 	}
 	defer l.Close()
-	t.verified = t.verified || !readsOneField(t.operation)
+	t.verified = t.verified || !stage.ReadsOneField(t.operation)
 	s, err := takeSample(l.run, p)
 	if err != nil {
 		return err

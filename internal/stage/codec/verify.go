@@ -1,4 +1,4 @@
-package stage
+package codec
 
 import (
 	"bytes"
@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	"whichwire/internal/format"
@@ -19,17 +17,18 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
+	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
 
 // Verify checks that a library decodes the payload and encodes it again with every value kept.
-func Verify(ctx context.Context, r *Runner, library runner.Library, payload workload.Payload) error {
+func Verify(ctx context.Context, r *stage.Runner, library runner.Library, payload workload.Payload) error {
 	return VerifyOperations(ctx, r, library, payload, results.Decode)
 }
 
 // VerifyOperations launches each operation once, and checks its output.
-func VerifyOperations(ctx context.Context, r *Runner, library runner.Library, payload workload.Payload, operations ...string) error {
-	b, err := newBench(r.workload, payload)
+func VerifyOperations(ctx context.Context, r *stage.Runner, library runner.Library, payload workload.Payload, operations ...string) error {
+	b, err := newBench(r.Workload, payload)
 	if err != nil {
 		return err
 	}
@@ -87,7 +86,7 @@ type launch struct {
 	patience time.Duration
 }
 
-func (b *bench) launch(ctx context.Context, r *Runner, library runner.Library, operation string, check bool) (*launch, error) {
+func (b *bench) launch(ctx context.Context, r *stage.Runner, library runner.Library, operation string, check bool) (*launch, error) {
 	f, _ := format.Named(library.Format) // Prepare has dropped unknown formats
 	in, err := b.input(f)
 	if err != nil {
@@ -120,7 +119,7 @@ func (b *bench) check(f format.Format, operation, path string) error {
 	if err != nil {
 		return errors.New("it wrote no output to check")
 	}
-	if readsOneField(operation) {
+	if stage.ReadsOneField(operation) {
 		return b.checkPeeks(output)
 	}
 	hash := sha256.Sum256(append(output, f.Name...))
@@ -137,7 +136,7 @@ func (b *bench) check(f format.Format, operation, path string) error {
 	for i, message := range messages {
 		got, err := f.DecodeStrictly(b.payload.Message, message)
 		if err != nil {
-			return fmt.Errorf("wrong values: its output isn't this schema's %s: %s", f.Name, withoutValues(err))
+			return fmt.Errorf("wrong values: its output isn't this schema's %s: %s", f.Name, stage.WithoutValues(err))
 		}
 		if err := schema.Diff(b.payload.Message, b.payload.Values[i], got); err != nil {
 			return fmt.Errorf("wrong values: %w", err)
@@ -145,14 +144,6 @@ func (b *bench) check(f format.Format, operation, path string) error {
 	}
 	b.passed[hash] = true
 	return nil
-}
-
-// quotedValue matches where a decoder's error quotes the data, which a results file must not hold.
-var quotedValue = regexp.MustCompile(`(the string|the key) "(\\.|[^"\\])*"|(the number) \S+|(invalid value for [^:]*): .*`)
-
-func withoutValues(err error) string {
-	cause, _, _ := strings.Cut(quotedValue.ReplaceAllString(err.Error(), "$1$3$4 …"), "; ")
-	return cause
 }
 
 func (b *bench) checkPeeks(output []byte) error {

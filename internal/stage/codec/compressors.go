@@ -1,4 +1,4 @@
-package stage
+package codec
 
 import (
 	"bytes"
@@ -10,24 +10,25 @@ import (
 	"whichwire/internal/format/compress"
 	"whichwire/internal/results"
 	"whichwire/internal/results/stats"
+	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
 
 // Compressors times compressing each payload in each format, and undoing it, in this process.
-func Compressors(ctx context.Context, o Options) (results.Rows, error) {
+func Compressors(ctx context.Context, o stage.Options) (results.Rows, error) {
 	var rows results.Rows
 	for _, payload := range o.Payloads {
 		cases, err := compressorCases(ctx, payload, o)
 		if err != nil {
 			return rows, err
 		}
-		plan, started := o.plan(), time.Now()
-		slice := plan.measure / 7
+		effort, started := o.Effort.OrDefault(), time.Now()
+		slice := effort.Batch / 7
 		// A large payload overruns its slices, and then gets fewer rounds.
-		limit := 4 * slice * time.Duration(plan.launches*len(cases))
-		for round := 0; round < plan.launches && (round == 0 || time.Since(started) < limit); round++ {
+		limit := 4 * slice * time.Duration(effort.Launches*len(cases))
+		for round := 0; round < effort.Launches && (round == 0 || time.Since(started) < limit); round++ {
 			for i := 0; i < len(cases) && ctx.Err() == nil; i++ {
-				o.Progress.Step("Timing compression on "+payload.Name, round*len(cases)+i, plan.launches*len(cases))
+				o.Progress.Step("Timing compression on "+payload.Name, round*len(cases)+i, effort.Launches*len(cases))
 				cases[i].sample(slice)
 			}
 		}
@@ -55,7 +56,7 @@ type compressorCase struct {
 const mostCompressed = 200
 
 // compressorCases checks each round trip, which also warms the pools and sizes the buffer.
-func compressorCases(ctx context.Context, payload workload.Payload, o Options) (cases []*compressorCase, err error) {
+func compressorCases(ctx context.Context, payload workload.Payload, o stage.Options) (cases []*compressorCase, err error) {
 	values := payload.Values
 	if len(values) > mostCompressed {
 		values = nil

@@ -1,4 +1,5 @@
-package stage
+// Package size is the stage that counts bytes, with the reference encoders.
+package size
 
 import (
 	"cmp"
@@ -14,11 +15,12 @@ import (
 	"whichwire/internal/format/compress"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
+	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
 
-// Size gives each payload's bytes per format and compression, and the first payload's bytes per field.
-func Size(ctx context.Context, o Options) (results.Rows, error) {
+// Run gives each payload's bytes per format and compression, and the first payload's bytes per field.
+func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	formats := slices.DeleteFunc(slices.Clone(format.All), func(f format.Format) bool { return !o.Formats.Allows(f.Name) })
 	parts := make([]results.Rows, len(o.Payloads)*len(formats))
 	var group errgroup.Group
@@ -42,13 +44,13 @@ func Size(ctx context.Context, o Options) (results.Rows, error) {
 	return rows, err
 }
 
-func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byField bool, o Options) (rows results.Rows, err error) {
+func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byField bool, o stage.Options) (rows results.Rows, err error) {
 	if ctx.Err() != nil {
 		return rows, ctx.Err()
 	}
 	messages, err := f.EncodeAll(payload.Message, payload.Values)
 	if err != nil {
-		rows.Failed = []results.Failed{{What: f.Name + " size, payload " + payload.Name, Reason: withoutValues(err)}}
+		rows.Failed = []results.Failed{{What: f.Name + " size, payload " + payload.Name, Reason: stage.WithoutValues(err)}}
 		return rows, nil
 	}
 	mean := func(total int) int { return (total + len(messages)/2) / len(messages) }
