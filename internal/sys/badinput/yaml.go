@@ -1,26 +1,20 @@
 package badinput
 
 import (
-	"regexp"
+	"errors"
+	"io"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
-var (
-	yamlLine         = regexp.MustCompile(`line (\d+): (.*)`)
-	yamlUnknownField = regexp.MustCompile(`field (.+) not found in type \S+`)
-	yamlWrongType    = regexp.MustCompile(`cannot unmarshal !!(\w+) (.*)into (\S+)`)
-)
-
-// YAML words a YAML decoder's first complaint as one message. manual is the page that lists the keys.
+// YAML gives a YAML decoder's first complaint as one message. manual is the page that lists the keys.
 func YAML(file string, err error, manual string) error {
-	place, cause := file, strings.TrimPrefix(err.Error(), "yaml: ")
-	if found := yamlLine.FindStringSubmatch(cause); found != nil {
-		place, cause = file+":"+found[1], found[2]
-	}
-	if cause == "EOF" {
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
+		cause, _, _ = strings.Cut(wrong.Errors[0], " in type ") // our type's name means nothing to the user
+	} else if errors.Is(err, io.EOF) {
 		cause = "the file is empty"
 	}
-	cause = yamlUnknownField.ReplaceAllString(cause, `there is no key "$1" here`)
-	cause = yamlWrongType.ReplaceAllString(cause, `the $1 ${2}is the wrong kind of value for this key`)
-	return Errorf("%s: %s; %s lists the keys and their values", place, cause, manual)
+	return Errorf("%s:%s; %s lists the keys and their values", file, strings.TrimPrefix(" "+cause, " line "), manual)
 }
