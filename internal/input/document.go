@@ -4,15 +4,14 @@ package input
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"whichwire/internal/results"
 	"whichwire/internal/sys/badinput"
@@ -93,29 +92,8 @@ func (d *Document) Place(offset uint32) string {
 func (d *Document) position(offset uint32) string {
 	before := d.text[:min(int(offset), len(d.text))]
 	line := 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
-	// Minified JSON is one huge line, which only the vectorised searches cross quickly.
-	for _, lineEnd := range []byte("\n\r") {
-		if strings.IndexByte(before, lineEnd) >= 0 {
-			before = before[strings.LastIndexByte(before, lineEnd)+1:]
-		}
-	}
-	return fmt.Sprintf("%d:%d", line, 1+countCharacters(before))
-}
-
-// countCharacters counts the bytes of UTF-8 that don't continue a character, eight at a time.
-func countCharacters(text string) int {
-	count := len(text)
-	for ; len(text) > 0; text = text[min(8, len(text)):] {
-		var eight [8]byte
-		if len(text) >= 8 {
-			eight = [8]byte([]byte(text[:8]))
-		} else {
-			copy(eight[:], text)
-		}
-		word := binary.LittleEndian.Uint64(eight[:])
-		count -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	return count
+	before = before[strings.LastIndexAny(before, "\r\n")+1:]
+	return fmt.Sprintf("%d:%d", line, 1+utf8.RuneCountInString(before))
 }
 
 // Errorf returns an error about the user's input at a position.

@@ -51,9 +51,6 @@ type jsonReader struct {
 }
 
 func (d *Document) jsonValues() ([]Node, error) {
-	if at := tooDeep(d.text); at >= 0 {
-		return nil, d.Errorf(uint32(at), "nested more than %d levels deep, which is the limit; measure an inner part", MaxDepth)
-	}
 	r := jsonReader{Document: d, duplicates: map[string]bool{}}
 	r.decoder = jsontext.NewDecoder(strings.NewReader(d.text), jsontext.AllowDuplicateNames(true))
 	var values []Node
@@ -68,28 +65,7 @@ func (d *Document) jsonValues() ([]Node, error) {
 	}
 }
 
-var (
-	depthChange = [256]int8{'[': 1, '{': 1, ']': -1, '}': -1}
-	quoteMask   = [256]int8{'"': -1}
-)
-
-// tooDeep finds the bracket that passes MaxDepth, far sooner than parsing would reach it. Masks stand in
-// for branches, which JSON's short tokens would keep mispredicting.
-func tooDeep(text string) int {
-	depth, inString := 0, int8(0)
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		if c == '\\' {
-			i++
-			continue
-		}
-		inString ^= quoteMask[c]
-		if depth += int(depthChange[c] &^ inString); depth > MaxDepth {
-			return i
-		}
-	}
-	return -1
-}
+var errTooDeep = errors.New("too deep")
 
 func (r *jsonReader) value() (Node, error) {
 	switch r.decoder.PeekKind() {
@@ -123,6 +99,9 @@ func (r *jsonReader) value() (Node, error) {
 func (r *jsonReader) container(kind Kind, closer jsontext.Kind) (Node, error) {
 	if _, err := r.decoder.ReadToken(); err != nil {
 		return Node{}, err
+	}
+	if r.decoder.StackDepth() > MaxDepth {
+		return Node{}, errTooDeep
 	}
 	node, first := Node{Kind: kind, Offset: uint32(r.decoder.InputOffset() - 1)}, len(r.pending)
 	for r.decoder.PeekKind() != closer {
@@ -200,6 +179,8 @@ func (r *jsonReader) explain(err error) error {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(rest, prefix) })
 	}
 	switch {
+	case errors.Is(err, errTooDeep):
+		return r.Errorf(uint32(offset-1), "nested more than %d levels deep, which is the limit; measure an inner part", MaxDepth)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return r.Errorf(uint32(offset), "the JSON ends too soon; the file may be cut off, so save it again whole")
 	case startsWith("//", "/*", "#"):
