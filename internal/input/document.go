@@ -115,13 +115,18 @@ type Options struct {
 	HeaderLine *int `yaml:"header_line"`
 }
 
+// Extension returns the ending of a file's name in lower case, without any .gz after it.
+func Extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}
+
 // IsData reports whether a path names a data file, or stdin.
 func IsData(path string) bool {
-	switch strings.ToLower(filepath.Ext(path)) {
+	switch Extension(path) {
 	case ".json", ".geojson", ".ndjson", ".jsonl", ".csv", ".tsv", ".txt":
 		return true
 	default:
-		return path == "-"
+		return path == "-" || Extension(path) == "" && strings.EqualFold(filepath.Ext(path), ".gz")
 	}
 }
 
@@ -159,6 +164,10 @@ func Unreadable(name string, err error) error {
 // Parse reads a data file. Its name's ending says what it is; failing that, its first character does.
 // The document keeps content, so the caller must not change it.
 func Parse(name string, content []byte, options Options) (*Document, error) {
+	content, err := Gunzip(name, content)
+	if err != nil {
+		return nil, err
+	}
 	doc := &Document{Name: name}
 	if err := doc.decodeText(content, options.Encoding); err != nil {
 		return nil, err
@@ -167,7 +176,7 @@ func Parse(name string, content []byte, options Options) (*Document, error) {
 	if trimmed == "" {
 		return nil, badinput.Errorf("%s:1: the file is empty; give it at least one value", name)
 	}
-	switch strings.ToLower(filepath.Ext(name)) {
+	switch Extension(name) {
 	case ".json", ".geojson":
 		return doc, doc.readJSON(false)
 	case ".ndjson", ".jsonl":

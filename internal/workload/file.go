@@ -88,7 +88,10 @@ func classify(inputs []string) (*file, error) {
 	return f, nil
 }
 
-func stem(name string) string { return strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) }
+func stem(name string) string {
+	name = strings.TrimSuffix(filepath.Base(name), ".gz")
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
 
 func readFile(name string) (*file, error) {
 	f := &file{path: name, Name: stem(name)}
