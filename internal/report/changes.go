@@ -11,7 +11,7 @@ import (
 
 // Changes prints a comparison for a terminal. See also Warnings.
 func Changes(w io.Writer, c compare.Comparison) error {
-	s := newScreen(w)
+	s := newConsole(w)
 	count := "No significant change"
 	if len(c.Changes) > 0 {
 		count = units.Plural(len(c.Changes), "significant change")

@@ -25,23 +25,23 @@ func CSV(w io.Writer, r *results.Results) error {
 	for _, m := range metric.All(r) {
 		keys := make([]string, len(csvKeys))
 		for _, key := range m.Keys {
-			keys[slices.Index(csvKeys, key.Name)] = inert(key.Value)
+			keys[slices.Index(csvKeys, key.Name)] = withoutFormulas(key.Value)
 		}
 		var low, high string
 		if len(m.Samples) > 0 {
 			interval := stats.Summarize(m.Samples)
 			low, high = decimal(interval.Low), decimal(interval.High)
 		}
-		lines = append(lines, slices.Concat([]string{inert(r.Workload.Name), m.Stage}, keys, []string{
+		lines = append(lines, slices.Concat([]string{withoutFormulas(r.Workload.Name), m.Stage}, keys, []string{
 			m.Name, decimal(m.Value), m.Unit, low, high, strconv.FormatBool(m.Estimated), strconv.FormatBool(r.Workload.Synthetic),
 		}))
 	}
 	return csv.NewWriter(w).WriteAll(lines)
 }
 
-// inert keeps a spreadsheet from running text as a formula. Where the list separator is a semicolon,
+// withoutFormulas keeps a spreadsheet from running text as a formula. Where the list separator is a semicolon,
 // one inside the text starts a cell too.
-func inert(text string) string {
+func withoutFormulas(text string) string {
 	cells := strings.Split(Visible(text), ";")
 	for i, cell := range cells {
 		if strings.IndexAny(strings.TrimLeft(cell, ` "`), "=+-@") == 0 {

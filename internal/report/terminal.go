@@ -20,7 +20,7 @@ const (
 
 // Terminal prints the verdict, then ranked tables for the stages that ran. See also Warnings.
 func Terminal(w io.Writer, r *results.Results) error {
-	o, s := outline.New(r), newScreen(w)
+	o, s := outline.New(r), newConsole(w)
 	s.paragraph("", o.Title+":", o.Summary, s.plain)
 	if o.Verdict != nil {
 		s.verdict(o.Verdict)
@@ -37,7 +37,7 @@ func Terminal(w io.Writer, r *results.Results) error {
 			s.heading(section.Title+":", figure.Title+syntheticLabel(o))
 			s.table(figure.Table)
 			if len(figure.Notes) > 0 {
-				s.paragraph(gutter, "", strings.Join(figure.Notes, " "), s.subtle)
+				s.paragraph(columnGap, "", strings.Join(figure.Notes, " "), s.subtle)
 			}
 		}
 	}
@@ -66,20 +66,20 @@ func Warnings(w io.Writer, warnings []results.Warning) {
 	}
 }
 
-func (s *screen) verdict(v *outline.Verdict) {
+func (s *console) verdict(v *outline.Verdict) {
 	s.heading("Verdict", "")
 	for _, goal := range v.Goals {
-		s.paragraph(fmt.Sprintf("%s%-14s", gutter, goal.Name), goal.Headline, goal.Reason, s.plain)
+		s.paragraph(fmt.Sprintf("%s%-14s", columnGap, goal.Name), goal.Headline, goal.Reason, s.plain)
 	}
 	if v.Situation != "" {
-		s.paragraph(gutter, "", v.Situation, s.subtle)
+		s.paragraph(columnGap, "", v.Situation, s.subtle)
 	}
 	s.list("What would change the answer", v.Conditions)
 	s.list("Caveats", v.Caveats)
 }
 
 // list keeps an item's own line breaks, since a failure may quote a compiler.
-func (s *screen) list(title string, items []string) {
+func (s *console) list(title string, items []string) {
 	if len(items) == 0 {
 		return
 	}
@@ -87,7 +87,7 @@ func (s *screen) list(title string, items []string) {
 	for _, item := range items {
 		bullet := "- "
 		for line := range strings.Lines(item) {
-			s.paragraph(gutter+bullet, "", strings.TrimSpace(line), s.plain)
+			s.paragraph(columnGap+bullet, "", strings.TrimSpace(line), s.plain)
 			bullet = "  "
 		}
 	}

@@ -19,7 +19,7 @@ func codecs(r *results.Results) Section {
 			"and roundtrip builds a value, encodes it and reads that field back. Libraries that statistics can't tell apart share a rank."}
 	for _, rows := range groups(r.Codecs, func(row results.Codec) [2]string { return [2]string{row.Payload, row.Language} }) {
 		figure := codecFigure(rows, baseline(r, rows[0].Language))
-		figure.Secondary = headline(r) != "" && rows[0].Payload != headline(r)
+		figure.Secondary = mainPayload(r) != "" && rows[0].Payload != mainPayload(r)
 		section.Figures = append(section.Figures, figure)
 	}
 	return section

@@ -13,7 +13,7 @@ func compressors(r *results.Results) Section {
 		Intro: "Time to compress one message, then to undo it. A plain memory copy is the floor for any codec."}
 	for _, rows := range groups(r.Compressors, func(row results.Compressor) string { return row.Payload }) {
 		figure := compressorFigure(rows)
-		figure.Secondary = headline(r) != "" && rows[0].Payload != headline(r)
+		figure.Secondary = mainPayload(r) != "" && rows[0].Payload != mainPayload(r)
 		section.Figures = append(section.Figures, figure)
 	}
 	return section

@@ -25,16 +25,16 @@ func loads(r *results.Results) Section {
 func loadCase(row results.Load) string {
 	name := cmp.Or(row.Library, row.Format)
 	// These names stand for no library, and repeat from format to format.
-	if (isFloor(row) || row.Library == "target") && row.Format != "" {
+	if (isNoCodec(row) || row.Library == "target") && row.Format != "" {
 		name += " (" + row.Format + ")"
 	}
 	return withCompression(name, row.Compression)
 }
 
-// loadFormat keeps the floor from wearing a format's colour.
-func loadFormat(row results.Load) string { return when(!isFloor(row), row.Format) }
+// loadFormat keeps a no-codec row from wearing a format's colour.
+func loadFormat(row results.Load) string { return when(!isNoCodec(row), row.Format) }
 
-func isFloor(row results.Load) bool { return row.Library == results.FloorLibrary }
+func isNoCodec(row results.Load) bool { return row.Library == results.FloorLibrary }
 
 func loadTitle(s results.LoadSetting) string {
 	return join(", ", when(s.Scenario != "", "scenario "+s.Scenario), join(" over ", s.Operation, s.Transport), s.Pace(), s.Server+" server",
@@ -45,9 +45,9 @@ func loadFigure(rows []results.Load) Figure {
 	figure := Figure{Title: loadTitle(rows[0].Setting())}
 	cost := func(row results.Load) float64 { return cmp.Or(row.ServerCPUUS, math.Inf(1)) }
 	slices.SortStableFunc(rows, func(a, b results.Load) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(b.Rate, a.Rate)) })
-	contenders := filter(rows, func(row results.Load) bool { return !isFloor(row) })
+	withCodec := filter(rows, func(row results.Load) bool { return !isNoCodec(row) })
 	var samples [][]float64
-	for _, row := range contenders {
+	for _, row := range withCodec {
 		samples = append(samples, row.ServerCPUSamplesUS)
 	}
 	var places []string
@@ -55,7 +55,7 @@ func loadFigure(rows []results.Load) Figure {
 	if !slices.ContainsFunc(samples, func(row []float64) bool { return len(row) < 2 }) {
 		places = ranks(samples)
 	}
-	rows = append(contenders, filter(rows, isFloor)...)
+	rows = append(withCodec, filter(rows, isNoCodec)...)
 
 	figure.Table.Columns = []Column{
 		number("#"), label("library"), {Name: "format", Optional: true}, number("CPU/request"), number("requests/s"), number("capacity"),
@@ -83,10 +83,10 @@ func loadFigure(rows []results.Load) Figure {
 	}
 	figure.Table, figure.Notes = figure.Table.Trimmed(), loadNotes(rows)
 	figure.Charts = []Chart{cpu, rate}
-	// The floors would double the number of lines.
-	figure.addPercentiles(contenders)
-	figure.addDistribution(contenders)
-	figure.addTimelines(contenders)
+	// The no-codec rows would double the number of lines.
+	figure.addPercentiles(withCodec)
+	figure.addDistribution(withCodec)
+	figure.addTimelines(withCodec)
 	figure.Details = append(figure.Details, loadCosts(rows))
 	figure.Charts = filter(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
 	return figure
@@ -106,7 +106,7 @@ func loadNotes(rows []results.Load) (notes []string) {
 		if row.Stopped != "" {
 			notes = append(notes, fmt.Sprintf("%s stopped early: %s.", loadCase(row), row.Stopped))
 		}
-		if row.GeneratorLimited && !isFloor(row) {
+		if row.GeneratorLimited && !isNoCodec(row) {
 			limited = append(limited, loadCase(row))
 		}
 	}

@@ -37,7 +37,7 @@ type Figure struct {
 	// Only the HTML report has room for Charts and Details.
 	Charts  []Chart
 	Details []Table
-	// Secondary marks a figure that isn't about the headline payload.
+	// Secondary marks a figure that isn't about the main payload.
 	Secondary bool
 }
 
@@ -89,8 +89,8 @@ func formats(r *results.Results) []string {
 	return distinct(slices.DeleteFunc(names, func(name string) bool { return name == "" }), func(name string) string { return name })
 }
 
-// headline is the payload that the report leads with.
-func headline(r *results.Results) string {
+// mainPayload is the payload that the report leads with.
+func mainPayload(r *results.Results) string {
 	switch {
 	case r.Question != nil && r.Question.Payload != "":
 		return r.Question.Payload

@@ -19,7 +19,7 @@ func sizes(r *results.Results) Section {
 	if len(payloads) == 0 {
 		return section
 	}
-	lead := max(0, slices.IndexFunc(payloads, func(rows []results.Size) bool { return rows[0].Payload == headline(r) }))
+	lead := max(0, slices.IndexFunc(payloads, func(rows []results.Size) bool { return rows[0].Payload == mainPayload(r) }))
 	section.Figures = []Figure{payloadSizes(payloads[lead])}
 	if len(payloads) > 1 {
 		section.Figures = append(section.Figures, everyPayload(r))

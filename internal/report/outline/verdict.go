@@ -61,7 +61,7 @@ func situation(r *results.Results) string {
 		server += " to " + client
 	}
 	return fmt.Sprintf("For payload %s, from a %s server to a %s client. Today: %s. A costlier step must win by %s and by more than the noise.",
-		headline(r), q.Server, q.Client, join(", ", server, compressionTitle(cmp.Or(q.Compression, uncompressed))), units.Percent(q.Margin))
+		mainPayload(r), q.Server, q.Client, join(", ", server, compressionTitle(cmp.Or(q.Compression, uncompressed))), units.Percent(q.Margin))
 }
 
 func goal(advice results.Advice) Goal {

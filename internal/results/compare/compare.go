@@ -44,7 +44,7 @@ func (c Change) growth() float64 { return (c.New - c.Old) / c.Old }
 // Runs compares the given stages of two runs.
 func Runs(before, after *results.Results, stages []string) Comparison {
 	c := Comparison{Warnings: warnings(before, after)}
-	olds, news := judged(before, stages), judged(after, stages)
+	olds, news := comparableFigures(before, stages), comparableFigures(after, stages)
 	byID := map[string]metric.Metric{}
 	for _, m := range olds {
 		byID[rowID(m)+m.Name] = m
@@ -84,7 +84,7 @@ func (c Comparison) Regressions(threshold float64) int {
 	return count
 }
 
-func judged(r *results.Results, stages []string) []metric.Metric {
+func comparableFigures(r *results.Results, stages []string) []metric.Metric {
 	return slices.DeleteFunc(metric.All(r), func(m metric.Metric) bool {
 		return !slices.Contains(stages, m.Stage) || (!m.Exact && len(m.Samples) == 0 && m.Name != metric.FailedShare)
 	})

@@ -8,26 +8,27 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/mitchellh/go-wordwrap"
 
 	"whichwire/internal/report/outline"
 )
 
-// screenWidth is the most columns that terminal output takes, bar a word that is longer by itself.
-const screenWidth = 100
+// consoleWidth is the most columns that terminal output takes, bar a word that is longer by itself.
+const consoleWidth = 100
 
-// screen builds terminal output. Every method neutralises the text that it is given.
-type screen struct {
+// console builds terminal output. Every method neutralises the text that it is given.
+type console struct {
 	text                  strings.Builder
 	plain, strong, subtle lipgloss.Style
 }
 
-// newScreen styles for w: a pipe, a file or NO_COLOR gets no escapes.
-func newScreen(w io.Writer) *screen {
+// newConsole styles for w: a pipe, a file or NO_COLOR gets no escapes.
+func newConsole(w io.Writer) *console {
 	plain := lipgloss.NewRenderer(w).NewStyle()
-	return &screen{plain: plain, strong: plain.Bold(true), subtle: plain.Faint(true)}
+	return &console{plain: plain, strong: plain.Bold(true), subtle: plain.Faint(true)}
 }
 
-func (s *screen) writeTo(w io.Writer) error {
+func (s *console) writeTo(w io.Writer) error {
 	_, err := io.WriteString(w, s.text.String())
 	return err
 }
@@ -45,49 +46,39 @@ func Visible(text string) string {
 	return out.String()
 }
 
-func (s *screen) blank() { s.text.WriteByte('\n') }
+func (s *console) blank() { s.text.WriteByte('\n') }
 
-func (s *screen) heading(title, rest string) {
+func (s *console) heading(title, rest string) {
 	s.blank()
 	s.paragraph("", title, rest, s.plain)
 }
 
 // paragraph wraps text after a prefix, with later lines lined up under the first. The lead is in bold.
-func (s *screen) paragraph(prefix, lead, text string, style lipgloss.Style) {
-	prefix = Visible(prefix)
+func (s *console) paragraph(prefix, lead, text string, style lipgloss.Style) {
+	prefix, lead = Visible(prefix), oneLine(lead)
 	indent := lipgloss.Width(prefix)
-	s.text.WriteString(prefix)
-	column, leadWords := indent, len(strings.Fields(Visible(lead)))
-	for i, word := range strings.Fields(Visible(lead + " " + text)) {
-		width := lipgloss.Width(word)
-		if i > 0 && column+1+width > screenWidth {
-			s.text.WriteString("\n" + strings.Repeat(" ", indent))
-			column = indent
-		} else if i > 0 {
-			s.text.WriteByte(' ')
-			column++
-		}
-		if i < leadWords {
-			s.text.WriteString(s.strong.Render(word))
-		} else {
-			s.text.WriteString(style.Render(word))
-		}
-		column += width
+	bold := len(lead)
+	for line := range strings.SplitSeq(wordwrap.WrapString(oneLine(lead+" "+text), uint(consoleWidth-indent)), "\n") {
+		cut := max(0, min(bold, len(line)))
+		s.text.WriteString(prefix + s.strong.Render(line[:cut]) + style.Render(line[cut:]) + "\n")
+		prefix, bold = strings.Repeat(" ", indent), bold-len(line)-1
 	}
-	s.blank()
 }
 
-const gutter = "  "
+// oneLine makes text visible, with one space between its words.
+func oneLine(text string) string { return strings.Join(strings.Fields(Visible(text)), " ") }
 
-func (s *screen) table(t outline.Table) {
+const columnGap = "  "
+
+func (s *console) table(t outline.Table) {
 	widths := columnWidths(t)
-	for column := len(t.Columns) - 1; column >= 0 && tableWidth(widths) > screenWidth; column-- {
+	for column := len(t.Columns) - 1; column >= 0 && tableWidth(widths) > consoleWidth; column-- {
 		if t.Columns[column].Optional {
 			t, widths = t.Without(column), slices.Delete(widths, column, column+1)
 		}
 	}
 	// Long names give way before any figure does.
-	for tableWidth(widths) > screenWidth {
+	for tableWidth(widths) > consoleWidth {
 		widest := slices.Index(widths, slices.Max(widths))
 		if t.Columns[widest].Numeric {
 			break
@@ -105,15 +96,15 @@ func (s *screen) table(t outline.Table) {
 	}
 }
 
-func (s *screen) tableLine(columns []outline.Column, widths []int, cells []string, style lipgloss.Style) {
+func (s *console) tableLine(columns []outline.Column, widths []int, cells []string, style lipgloss.Style) {
 	var line string
 	for i, cell := range cells {
 		cell = shorten(Visible(cell), widths[i])
 		padding := strings.Repeat(" ", widths[i]-lipgloss.Width(cell))
 		if columns[i].Numeric {
-			line += gutter + padding + cell
+			line += columnGap + padding + cell
 		} else {
-			line += gutter + cell + padding
+			line += columnGap + cell + padding
 		}
 	}
 	s.text.WriteString(style.Render(strings.TrimRight(line, " ")) + "\n")
@@ -139,7 +130,7 @@ func columnWidths(t outline.Table) []int {
 
 func tableWidth(widths []int) (total int) {
 	for _, width := range widths {
-		total += len(gutter) + width
+		total += len(columnGap) + width
 	}
 	return total
 }
