@@ -17,6 +17,8 @@ var benchUnits = map[string]struct {
 	factor float64
 }{
 	"size size":             {"wire-B/op", 1},
+	"bundle size":           {"bundle-B", 1},
+	"bundle gzip-size":      {"gzip-bundle-B", 1},
 	"codec time":            {"ns/op", 1},
 	"codec allocs":          {"allocs/op", 1},
 	"codec allocated":       {"B/op", 1},
@@ -42,7 +44,7 @@ func Bench(w io.Writer, r *results.Results) error {
 			continue
 		}
 		name := "Benchmark" + strings.ToUpper(m.Stage[:1]) + m.Stage[1:]
-		for _, key := range m.Keys {
+		for _, key := range m.Identity() {
 			name += "/" + key.Name + "=" + strings.Map(benchRune, key.Value)
 		}
 		samples := m.Samples

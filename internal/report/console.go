@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/mitchellh/go-wordwrap"
 
 	"whichwire/internal/report/outline"
@@ -50,6 +51,13 @@ func (s *console) blank() { s.text.WriteByte('\n') }
 
 func (s *console) heading(title, rest string) {
 	s.blank()
+	s.titled(title, rest)
+}
+
+func (s *console) titled(title, rest string) {
+	if rest != "" {
+		title += ":"
+	}
 	s.paragraph("", title, rest, s.plain)
 }
 
@@ -70,7 +78,14 @@ func oneLine(text string) string { return strings.Join(strings.Fields(Visible(te
 
 const columnGap = "  "
 
+// shortestLabel is the fewest columns that a row's name is cut to.
+const shortestLabel = 24
+
 func (s *console) table(t outline.Table) {
+	if len(t.Columns) == 0 {
+		return
+	}
+	t = spellMarks(t)
 	widths := columnWidths(t)
 	for column := len(t.Columns) - 1; column >= 0 && tableWidth(widths) > consoleWidth; column-- {
 		if t.Columns[column].Optional {
@@ -79,11 +94,10 @@ func (s *console) table(t outline.Table) {
 	}
 	// Long names give way before any figure does.
 	for tableWidth(widths) > consoleWidth {
-		widest := slices.Index(widths, slices.Max(widths))
-		if t.Columns[widest].Numeric {
+		if widths[t.LabelColumn()] <= shortestLabel {
 			break
 		}
-		widths[widest]--
+		widths[t.LabelColumn()]--
 	}
 
 	var names []string
@@ -92,7 +106,11 @@ func (s *console) table(t outline.Table) {
 	}
 	s.tableLine(t.Columns, widths, names, s.subtle)
 	for _, row := range t.Rows {
-		s.tableLine(t.Columns, widths, row.Cells, s.plain)
+		style := s.plain
+		if row.Marks[t.LabelColumn()] != "" {
+			style = s.strong
+		}
+		s.tableLine(t.Columns, widths, row.Cells, style)
 	}
 }
 
@@ -114,7 +132,9 @@ func shorten(text string, width int) string {
 	if lipgloss.Width(text) <= width {
 		return text
 	}
-	return lipgloss.NewStyle().MaxWidth(width-1).Render(text) + "…"
+	// The end of a path, and a row's mark, say the most.
+	head := (width - 1) / 3
+	return ansi.Truncate(text, head, "") + "…" + ansi.TruncateLeft(text, lipgloss.Width(text)-(width-2-head), "")
 }
 
 func columnWidths(t outline.Table) []int {

@@ -3,7 +3,6 @@ package report
 import (
 	"encoding/csv"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,29 +11,33 @@ import (
 	"whichwire/internal/results/stats"
 )
 
-// csvKeys has every name of a metric.Key. The columns are fixed so that files can be stacked.
-var csvKeys = []string{
-	"payload", "format", "compression", "field", "language", "library", "server_library", "operation",
+// csvColumns has every name of a metric.Key. They are fixed so that files can be stacked, and new ones go last.
+var csvColumns = []string{
+	"workload", "stage", "payload", "format", "compression", "field", "language", "library", "server_library", "operation",
 	"network", "connection", "tls", "server", "client", "transport", "engine", "scenario", "pace",
+	"metric", "value", "unit", "low", "high", "estimated", "synthetic", "level", "compressor", "direction", "objects",
 }
 
 // CSV writes one figure to a line, ready for a pivot table.
 func CSV(w io.Writer, r *results.Results) error {
-	lines := [][]string{slices.Concat([]string{"workload", "stage"}, csvKeys,
-		[]string{"metric", "value", "unit", "low", "high", "estimated", "synthetic"})}
+	lines := [][]string{csvColumns}
 	for _, m := range metric.All(r) {
-		keys := make([]string, len(csvKeys))
-		for _, key := range m.Keys {
-			keys[slices.Index(csvKeys, key.Name)] = withoutFormulas(key.Value)
+		cells := map[string]string{
+			"workload": withoutFormulas(r.Workload.Name), "stage": m.Stage, "metric": m.Name, "value": decimal(m.Value), "unit": m.Unit,
+			"estimated": strconv.FormatBool(m.Estimated), "synthetic": strconv.FormatBool(r.Workload.Synthetic),
 		}
-		var low, high string
+		for _, key := range m.Keys {
+			cells[key.Name] = withoutFormulas(key.Value)
+		}
 		if len(m.Samples) > 0 {
 			interval := stats.Summarize(m.Samples)
-			low, high = decimal(interval.Low), decimal(interval.High)
+			cells["low"], cells["high"] = decimal(interval.Low), decimal(interval.High)
 		}
-		lines = append(lines, slices.Concat([]string{withoutFormulas(r.Workload.Name), m.Stage}, keys, []string{
-			m.Name, decimal(m.Value), m.Unit, low, high, strconv.FormatBool(m.Estimated), strconv.FormatBool(r.Workload.Synthetic),
-		}))
+		line := make([]string, len(csvColumns))
+		for i, column := range csvColumns {
+			line[i] = cells[column]
+		}
+		lines = append(lines, line)
 	}
 	return csv.NewWriter(w).WriteAll(lines)
 }

@@ -31,11 +31,17 @@ func Markdown(w io.Writer, r *results.Results) error {
 		}
 		m.printf("<summary>%s</summary>\n\n%s\n", section.Title+syntheticLabel(o), section.Intro)
 		for _, figure := range section.Figures {
+			if figure.PageOnly {
+				continue
+			}
 			m.printf("\n#### %s\n\n", figure.Title)
 			m.table(figure.Table)
 			for _, note := range figure.Notes {
 				m.printf("\n%s\n", note)
 			}
+		}
+		if section.Rest != "" {
+			m.printf("\n%s\n", section.Rest)
 		}
 		m.printf("\n</details>\n")
 	}
@@ -82,6 +88,7 @@ func (m *markdown) list(title string, items []string) {
 }
 
 func (m *markdown) table(t outline.Table) {
+	t = spellMarks(t)
 	rule := ""
 	for _, column := range t.Columns {
 		m.printf("| %s ", column.Name)

@@ -21,24 +21,27 @@ const (
 // Terminal prints the verdict, then ranked tables for the stages that ran. See also Warnings.
 func Terminal(w io.Writer, r *results.Results) error {
 	o, s := outline.New(r), newConsole(w)
-	s.paragraph("", o.Title+":", o.Summary, s.plain)
+	s.titled(o.Title, o.Summary)
 	if o.Verdict != nil {
 		s.verdict(o.Verdict)
 	}
 	for _, section := range o.Sections {
 		for _, figure := range section.Figures {
-			if section.ID == outline.CompressionID && figure.Secondary {
+			if figure.PageOnly {
 				continue
 			}
 			if rows := figure.Table.Rows; section.ID == outline.FieldsID && len(rows) > terminalFields {
 				figure.Table.Rows = rows[:terminalFields]
 				figure.Title += fmt.Sprintf(", the %d largest fields", terminalFields)
 			}
-			s.heading(section.Title+":", figure.Title+syntheticLabel(o))
+			s.heading(section.Title, figure.Title+syntheticLabel(o))
 			s.table(figure.Table)
 			if len(figure.Notes) > 0 {
 				s.paragraph(columnGap, "", strings.Join(figure.Notes, " "), s.subtle)
 			}
+		}
+		if section.Rest != "" {
+			s.paragraph(columnGap, "", section.Rest, s.subtle)
 		}
 	}
 	s.list("Skipped", skippedLines(r.Skipped))

@@ -32,8 +32,8 @@ func TestTerminalLeadsWithTheVerdictAndRanksEachStage(t *testing.T) {
 	r.Fetches[0].Estimated, r.Fetches[0].Estimate = true, "decoding was timed apart"
 	wantInOrder(t, render(t, report.Terminal, r),
 		"Verdict Waiting time Compress first.", "What would change the answer", "Caveats",
-		"Size: payload all (synthetic)", "protobuf 156 kB -50% 67 kB -4%", "json 311 kB",
-		"Codec time: go, payload all", "1 vtprotobuf protobuf 64 µs 212 µs 276 µs ±4% 11.0×", "3 goccy/go-json", "3 protobuf-go", "6 fxamacker/cbor",
+		"Size: the reply (synthetic)", "protobuf 156 kB -50% 67 kB -4%", "json 311 kB",
+		"Codec time: go, the reply", "1 vtprotobuf protobuf 64 µs 212 µs 276 µs ±4% 11.0×", "3 goccy/go-json", "3 protobuf-go", "6 fxamacker/cbor",
 		"Compression time", "Waiting time: 4g (9 Mbit/s, 60 ms)", "1 vtprotobuf protobuf gzip 67 kB 122 ms", "~459 ms", "~ is estimated: decoding was timed apart",
 		"Under load: list over http1, 16 users", "1 vtprotobuf protobuf 184 µs", "no-codec (json) 120 µs",
 		"Skipped - swift: no toolchain found; install Swift 6", "Failed - python/cbor2", "Generated source - go: ~/.cache/whichwire/go-5f2c")
@@ -103,7 +103,7 @@ func TestMarkdown(t *testing.T) {
 func TestCSV(t *testing.T) {
 	lines, err := csv.NewReader(strings.NewReader(render(t, report.CSV, full()))).ReadAll()
 	check(t, err)
-	want := "statements,codec,all,protobuf,,,go,vtprotobuf,,encode,,,,,,,,,,time,64000,ns,61440,66560,false,true"
+	want := "statements,codec,all,protobuf,,,go,vtprotobuf,,encode,,,,,,,,,,time,64000,ns,61440,66560,false,true,,,,"
 	if !slices.ContainsFunc(lines, func(line []string) bool { return strings.Join(line, ",") == want }) {
 		t.Errorf("no line %s", want)
 	}

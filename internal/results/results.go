@@ -97,6 +97,12 @@ type Workload struct {
 type Payload struct {
 	Name    string `json:"name"`
 	Records int    `json:"records"`
+	// Message is its type, unless it is a bare list. Direction is Reply or Request, and empty in files that predate it.
+	Message   string `json:"message,omitempty"`
+	Direction string `json:"direction,omitempty"`
+	// Items counts what ItemsField holds, where that list is longer than Records.
+	Items      int    `json:"items,omitempty"`
+	ItemsField string `json:"items_field,omitempty"`
 	// Peek is the path of the field that the peek and roundtrip operations read.
 	Peek string `json:"peek"`
 }

@@ -170,7 +170,7 @@ func (w *Workload) Describe() results.Workload {
 		described.Message = string(w.Record.Desc.FullName()) // the user's own name, not our wrapper's
 	}
 	for _, p := range w.Payloads {
-		described.Payloads = append(described.Payloads, results.Payload{Name: p.Name, Records: p.Records, Peek: w.Peeks[p.Message].Spell(p.Message)})
+		described.Payloads = append(described.Payloads, w.describePayload(p))
 	}
 	return described
 }

@@ -16,6 +16,8 @@ type Chart struct {
 	Title string `json:"title"`
 	// Unit is what Value measures: bytes, ns, us, ms, or a name to print as it is.
 	Unit string `json:"unit"`
+	// Above puts each label above its bar, however short it is.
+	Above bool `json:"above,omitempty"`
 	// Max gives neighbouring charts one scale.
 	Max float64 `json:"max,omitempty"`
 	// Log makes the value axis logarithmic.
@@ -44,8 +46,7 @@ type Point struct {
 	High float64 `json:"high,omitempty"`
 	Part string  `json:"part,omitempty"`
 	X    float64 `json:"x"`
-	// Chosen marks the bar that the verdict advises.
-	Chosen bool `json:"chosen,omitempty"`
+	Mark Mark    `json:"mark,omitempty"`
 }
 
 // onOneScale lets bars be compared from chart to chart.

@@ -14,13 +14,12 @@ import (
 )
 
 func codecs(r *results.Results) Section {
-	section := Section{ID: "codec", Title: "Codec time",
+	section := Section{ID: "codec", Title: "Codec time", foldsOthers: true,
 		Intro: "Median time of one operation; whiskers and ± give its 95% interval. Total is encode plus decode, peek reads one field, " +
 			"and roundtrip builds a value, encodes it and reads that field back. Libraries that statistics can't tell apart share a rank."}
-	for _, rows := range groups(r.Codecs, func(row results.Codec) [2]string { return [2]string{row.Payload, row.Language} }) {
-		figure := codecFigure(rows, baseline(r, rows[0].Language))
-		figure.Secondary = mainPayload(r) != "" && rows[0].Payload != mainPayload(r)
-		section.Figures = append(section.Figures, figure)
+	all := groups(r.Codecs, func(row results.Codec) [2]string { return [2]string{row.Payload, row.Language} })
+	for _, rows := range inEndpointOrder(r, all, func(row results.Codec) string { return row.Payload }) {
+		section.addFigure(r, rows[0].Payload, func() Figure { return codecFigure(r, rows) })
 	}
 	return section
 }
@@ -37,8 +36,10 @@ func (l library) time(operation string) string {
 	return when(found, units.Nanoseconds(row.MedianNS))
 }
 
-func codecFigure(rows []results.Codec, baseline string) Figure {
-	figure := Figure{Title: fmt.Sprintf("%s, payload %s", rows[0].Language, rows[0].Payload)}
+func codecFigure(r *results.Results, rows []results.Codec) Figure {
+	figure := Figure{Title: join(", ", rows[0].Language, subject(r, rows[0].Payload))}
+	baseline := baseline(r, rows[0].Language)
+	mark := func(row results.Codec) Mark { return markLibrary(r, row.Payload, row.Language, row.Library) }
 	libraries := groups(rows, func(row results.Codec) string { return row.Library })
 	median := func(l library) float64 {
 		if row, found := l.row(results.Total); found {
@@ -51,7 +52,7 @@ func codecFigure(rows []results.Codec, baseline string) Figure {
 
 	figure.Table.Columns = []Column{
 		number("#"), label("library"), {Name: "format", Optional: true}, number(results.Encode), number(results.Decode),
-		number(results.Total), number("±"), number("speed"), number(results.Peek), number(results.Roundtrip),
+		number(results.Total), number("±"), number("speed"), optional(results.Peek), optional(results.Roundtrip),
 	}
 	for _, rows := range libraries {
 		l := library(rows)
@@ -60,7 +61,7 @@ func codecFigure(rows []results.Codec, baseline string) Figure {
 		if base.MedianNS > 0 && total.MedianNS > 0 {
 			speed = fmt.Sprintf("%.1f×", base.MedianNS/total.MedianNS)
 		}
-		figure.Table.Add(l[0].Format, when(ranked && total.Rank > 0, strconv.Itoa(total.Rank)), l[0].Library, l[0].Format,
+		figure.Table.addMarked(mark(l[0]), l[0].Format, when(ranked && total.Rank > 0, strconv.Itoa(total.Rank)), l[0].Library, l[0].Format,
 			l.time(results.Encode), l.time(results.Decode), l.time(results.Total), spread(total.MedianNS, total.LowNS, total.HighNS),
 			speed, l.time(results.Peek), l.time(results.Roundtrip))
 	}
@@ -76,9 +77,9 @@ func codecFigure(rows []results.Codec, baseline string) Figure {
 	}}
 	for _, operation := range groups(rows, func(row results.Codec) string { return row.Operation }) {
 		slices.SortStableFunc(operation, func(a, b results.Codec) int { return cmp.Compare(a.MedianNS, b.MedianNS) })
-		figure.Charts = append(figure.Charts, operationChart(operation))
+		figure.Charts = append(figure.Charts, operationChart(operation, mark))
 		for _, row := range operation {
-			details.Add(row.Format, row.Operation, when(row.Rank > 0, strconv.Itoa(row.Rank)), row.Library,
+			details.addMarked(mark(row), row.Format, row.Operation, when(row.Rank > 0, strconv.Itoa(row.Rank)), row.Library,
 				units.Nanoseconds(row.MedianNS), units.Nanoseconds(row.LowNS), units.Nanoseconds(row.HighNS),
 				when(row.FirstCallNS > 0, units.Nanoseconds(row.FirstCallNS)), ifKnown(row.Allocs, units.Number), ifKnown(row.AllocBytes, units.Bytes))
 		}
@@ -89,11 +90,12 @@ func codecFigure(rows []results.Codec, baseline string) Figure {
 	return figure
 }
 
-func operationChart(rows []results.Codec) Chart {
+func operationChart(rows []results.Codec, mark func(results.Codec) Mark) Chart {
 	chart := Chart{Kind: Bars, Title: rows[0].Operation, Unit: "ns"}
 	for _, row := range rows {
 		chart.Points = append(chart.Points, Point{
 			Label: row.Library, Format: row.Format, Value: row.MedianNS, Low: row.LowNS, High: row.HighNS, Text: units.Nanoseconds(row.MedianNS),
+			Mark: mark(row),
 		})
 	}
 	return chart

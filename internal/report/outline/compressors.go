@@ -5,44 +5,46 @@ import (
 	"whichwire/internal/results/units"
 )
 
-// CompressionID names the section on compression time.
-const CompressionID = "compression"
-
 func compressors(r *results.Results) Section {
-	section := Section{ID: CompressionID, Title: "Compression time",
-		Intro: "Time to compress one message, then to undo it. A plain memory copy is the floor for any codec."}
-	for _, rows := range groups(r.Compressors, func(row results.Compressor) string { return row.Payload }) {
-		figure := compressorFigure(rows)
-		figure.Secondary = mainPayload(r) != "" && rows[0].Payload != mainPayload(r)
-		section.Figures = append(section.Figures, figure)
+	section := Section{ID: "compression", Title: "Compression time", foldsOthers: true,
+		Intro: "Time to compress one message, then to undo it. A plain memory copy is the least that any codec could take."}
+	payload := func(row results.Compressor) string { return row.Payload }
+	for _, rows := range inEndpointOrder(r, groups(r.Compressors, payload), payload) {
+		name := rows[0].Payload
+		section.addFigure(r, name, func() Figure { return compressorFigure(subject(r, name), rows, changeFor(r, name, "")) })
+	}
+	for i, figure := range section.Figures {
+		section.Figures[i].PageOnly = figure.Secondary
 	}
 	return section
 }
 
-func compressorFigure(rows []results.Compressor) Figure {
-	figure := Figure{Title: "payload " + rows[0].Payload}
+func compressorFigure(title string, rows []results.Compressor, c change) Figure {
+	figure := Figure{Title: title}
+	codings := distinct(rows, results.Compressor.Coding)
 	figure.Table.Columns = []Column{label("format")}
 	for _, format := range distinct(rows, func(row results.Compressor) string { return row.Format }) {
 		figure.Table.Add(format, format)
 	}
-	for _, column := range groups(rows, func(row results.Compressor) string { return row.Compression }) {
-		name := column[0].Compression
+	for _, column := range groups(rows, results.Compressor.Coding) {
+		name := codingName(column[0].Coding(), codings)
 		isCopy := name == uncompressed
 		if isCopy {
 			figure.Table.Columns = append(figure.Table.Columns, number("memory copy"))
 		} else {
-			figure.Table.Columns = append(figure.Table.Columns, number(name), number("undo "+name))
+			figure.Table.Columns = append(figure.Table.Columns, number(name), optional("undo "+name))
 		}
 		chart := Chart{Kind: Bars, Title: "compress with " + name, Unit: "ns"}
 		for i := range figure.Table.Rows {
 			line := &figure.Table.Rows[i]
 			row, found := find(column, func(row results.Compressor) bool { return row.Format == line.Format })
-			line.Cells = append(line.Cells, when(found, units.Nanoseconds(row.CompressNS)))
+			mark := when(found && !isCopy, c.markBody(row.Format, row.Coding()))
+			line.extend(when(found, units.Nanoseconds(row.CompressNS)), mark)
 			if !isCopy {
-				line.Cells = append(line.Cells, when(found, units.Nanoseconds(row.DecompressNS)))
+				line.extend(when(found, units.Nanoseconds(row.DecompressNS)), "")
 			}
 			if found {
-				chart.Points = append(chart.Points, Point{Label: row.Format, Format: row.Format, Value: row.CompressNS, Text: units.Nanoseconds(row.CompressNS)})
+				chart.Points = append(chart.Points, Point{Label: row.Format, Format: row.Format, Value: row.CompressNS, Text: units.Nanoseconds(row.CompressNS), Mark: mark})
 			}
 		}
 		if !isCopy {

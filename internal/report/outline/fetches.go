@@ -15,43 +15,59 @@ func fetches(r *results.Results) Section {
 	section := Section{ID: "fetch", Title: "Waiting time",
 		Intro: "Median time from sending a request to holding decoded values. A cold connection pays for its handshakes and for " +
 			"TCP's slow start; a warm one is already open."}
-	for _, rows := range groups(r.Fetches, func(row results.Fetch) [4]string {
-		return [4]string{row.Payload, row.Network, row.Server, row.Client}
-	}) {
-		section.Figures = append(section.Figures, fetchFigure(rows))
+	all := groups(r.Fetches, func(row results.Fetch) [5]string {
+		return [5]string{row.Payload, row.Network, row.Server, row.Client, row.Direction}
+	})
+	for _, rows := range inEndpointOrder(r, all, func(row results.Fetch) string { return row.Payload }) {
+		section.addFigure(r, rows[0].Payload, func() Figure { return fetchFigure(r, rows) })
 	}
 	return section
 }
 
-// fetchLibraries names the server's library too, where it isn't the client's.
+// fetchLibraries names the sender's library too, where it isn't the receiver's.
 func fetchLibraries(row results.Fetch) string {
-	return cmp.Or(join(" → ", when(row.ServerLibrary != row.Library, row.ServerLibrary), row.Library), row.Format)
-}
-
-func fetchCase(row results.Fetch) string {
-	return withCompression(fetchLibraries(row), row.Compression)
+	sender, receiver := row.ServerLibrary, row.Library
+	if row.Direction == results.Request {
+		sender, receiver = receiver, sender
+	}
+	return cmp.Or(join(" → ", when(sender != receiver, sender), receiver), row.Format)
 }
 
 func fetchConnection(row results.Fetch) string { return row.Connection + when(row.TLS, " TLS") }
 
-func fetchFigure(rows []results.Fetch) Figure {
-	first := rows[0]
-	figure := Figure{Title: fmt.Sprintf("%s, %s server to %s client, payload %s", network(first), first.Server, first.Client, first.Payload)}
+func fetchTitle(r *results.Results, row results.Fetch) string {
+	ends := serverName(row.Server) + " to " + row.Client + " client"
+	if row.Direction == results.Request {
+		ends = row.Client + " client to " + serverName(row.Server)
+	}
+	return join(", ", network(row), ends, subject(r, row.Payload))
+}
+
+func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
+	figure := Figure{Title: fetchTitle(r, rows[0])}
+	c := changeFor(r, rows[0].Payload, rows[0].Client)
+	codings := distinct(rows, func(row results.Fetch) results.Coding { return row.Setup().Coding })
 
 	// Cases are ranked on a warm connection, which is also what the verdict judges.
 	connections := groups(rows, fetchConnection)
 	slices.SortStableFunc(connections, func(a, b []results.Fetch) int { return cmp.Compare(b[0].Connection, a[0].Connection) })
 	slices.SortStableFunc(connections[0], func(a, b results.Fetch) int { return cmp.Compare(a.MedianMS, b.MedianMS) })
-	cases := groups(slices.Concat(connections...), fetchCase)
-	samples := make([][]float64, len(cases))
-	for i, rows := range cases {
-		samples[i] = rows[0].SamplesMS
+	cases := groups(slices.Concat(connections...), results.Fetch.Setup)
+	var samples [][]float64
+	var names, formats []string
+	var marks []Mark
+	for _, rows := range cases {
+		row, setup := rows[0], rows[0].Setup()
+		samples, formats, marks = append(samples, row.SamplesMS), append(formats, row.Format), append(marks, c.markSetup(row.Server, setup))
+		names = append(names, join(" ", withCompression(fetchLibraries(row), codingName(setup.Coding, codings)), overTransport(row.Transport)))
 	}
+	names = apart(names, formats)
 
 	figure.Table.Columns = []Column{number("#"), label("library"), {Name: "format", Optional: true}, text("compression"), number("bytes")}
 	for i, rank := range ranks(samples) {
 		row := cases[i][0]
-		figure.Table.Add(row.Format, rank, fetchLibraries(row), row.Format, row.Compression, units.Bytes(float64(row.Bytes)))
+		figure.Table.addMarked(marks[i], row.Format, rank, join(" ", fetchLibraries(row), overTransport(row.Transport)), row.Format,
+			codingName(row.Setup().Coding, codings), units.Bytes(float64(row.Bytes)))
 	}
 	details := Table{Title: "Phases", Columns: []Column{text("connection"), label("case")}}
 	for _, phase := range phases(results.Phases{}) {
@@ -63,16 +79,17 @@ func fetchFigure(rows []results.Fetch) Figure {
 		for i, rows := range cases {
 			row, found := find(rows, func(row results.Fetch) bool { return fetchConnection(row) == connection })
 			wait := when(found, when(row.Estimated, "~")+units.Milliseconds(row.MedianMS))
-			figure.Table.Rows[i].Cells = append(figure.Table.Rows[i].Cells, wait, spread(row.MedianMS, row.LowMS, row.HighMS))
+			figure.Table.Rows[i].extend(wait, "")
+			figure.Table.Rows[i].extend(spread(row.MedianMS, row.LowMS, row.HighMS), "")
 			if !found {
 				continue
 			}
-			cells := []string{connection, fetchCase(row)}
+			cells := []string{connection, names[i]}
 			for _, phase := range phases(row.Phases) {
 				cells = append(cells, when(phase.ms > 0, units.Milliseconds(phase.ms)))
-				chart.Points = append(chart.Points, Point{Label: fetchCase(row), Format: row.Format, Part: phase.name, Value: phase.ms, Text: wait})
+				chart.Points = append(chart.Points, Point{Label: names[i], Format: row.Format, Part: phase.name, Value: phase.ms, Text: wait, Mark: marks[i]})
 			}
-			details.Add(row.Format, cells...)
+			details.addMarked(marks[i], row.Format, cells...)
 		}
 		figure.Charts = append(figure.Charts, chart)
 	}

@@ -5,11 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"whichwire/internal/results"
 	"whichwire/internal/results/units"
 )
 
-func (f *Figure) addPercentiles(rows []results.Load) {
+func (f *Figure) addPercentiles(rows []loadCase) {
 	names := []string{"min", "p50", "p90", "p95", "p98", "p99", "p99.9", "max"}
 	chart := Chart{Kind: Lines, Title: "latency percentiles", Unit: "ms", Log: true, X: Axis{Title: "percentile", Names: names}}
 	table := Table{Title: "Percentiles", Columns: []Column{label("case"), number("mean"), number("deviation")}}
@@ -17,14 +16,14 @@ func (f *Figure) addPercentiles(rows []results.Load) {
 		table.Columns = append(table.Columns, number(name))
 	}
 	for _, row := range rows {
-		cells := []string{loadCase(row), positive(row.MeanMS, units.Milliseconds), positive(row.StdDevMS, units.Milliseconds)}
+		cells := []string{row.name, positive(row.MeanMS, units.Milliseconds), positive(row.StdDevMS, units.Milliseconds)}
 		for i, ms := range []float64{row.MinMS, row.P50MS, row.P90MS, row.P95MS, row.P98MS, row.P99MS, row.P999MS, row.MaxMS} {
 			cells = append(cells, positive(ms, units.Milliseconds))
 			if ms > 0 {
-				chart.Points = append(chart.Points, Point{Label: loadCase(row), Format: loadFormat(row), X: float64(i), Value: ms})
+				chart.Points = append(chart.Points, Point{Label: row.name, Format: row.colour, Mark: row.mark, X: float64(i), Value: ms})
 			}
 		}
-		table.Add(loadFormat(row), cells...)
+		table.addMarked(row.mark, row.colour, cells...)
 	}
 	if len(chart.Points) > 0 {
 		f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table.Trimmed())
@@ -33,7 +32,7 @@ func (f *Figure) addPercentiles(rows []results.Load) {
 
 // addDistribution draws the share of requests that took no longer than each time. Unlike a histogram,
 // that stays true where cases have different buckets.
-func (f *Figure) addDistribution(rows []results.Load) {
+func (f *Figure) addDistribution(rows []loadCase) {
 	chart := Chart{Kind: Lines, Title: "latency distribution", Unit: "% of requests done", X: Axis{Title: "latency (ms)", Log: true}}
 	for _, row := range rows {
 		total, done := 0, 0
@@ -43,7 +42,7 @@ func (f *Figure) addDistribution(rows []results.Load) {
 		for _, bucket := range row.Distribution {
 			if done += bucket.Count; total > 0 && bucket.UpToMS > 0 {
 				share := math.Round(1e4*float64(done)/float64(total)) / 100
-				chart.Points = append(chart.Points, Point{Label: loadCase(row), Format: loadFormat(row), X: bucket.UpToMS, Value: share})
+				chart.Points = append(chart.Points, Point{Label: row.name, Format: row.colour, Mark: row.mark, X: bucket.UpToMS, Value: share})
 			}
 		}
 	}
@@ -52,14 +51,14 @@ func (f *Figure) addDistribution(rows []results.Load) {
 	})
 }
 
-func (f *Figure) addTimelines(rows []results.Load) {
+func (f *Figure) addTimelines(rows []loadCase) {
 	rate := Chart{Kind: Lines, Title: "throughput over time", Unit: "requests/s", X: Axis{Title: "second"}}
 	tail := Chart{Kind: Lines, Title: "p99 latency over time", Unit: "ms", Log: true, X: rate.X}
 	failed := Chart{Kind: Lines, Title: "failures over time", Unit: "requests", X: rate.X}
 	for _, row := range rows {
 		for _, second := range row.Timeline {
 			point := func(value float64) Point {
-				return Point{Label: loadCase(row), Format: loadFormat(row), X: float64(second.Second), Value: value}
+				return Point{Label: row.name, Format: row.colour, Mark: row.mark, X: float64(second.Second), Value: value}
 			}
 			rate.Points = append(rate.Points, point(second.Rate))
 			if second.P99MS > 0 {
@@ -84,7 +83,7 @@ func (f *Figure) addLines(chart Chart, title, heading string, writeX, writeValue
 	slices.SortFunc(steps, func(a, b []Point) int { return cmp.Compare(a[0].X, b[0].X) })
 	table := Table{Title: title, Columns: []Column{number(heading)}}
 	for _, line := range groups(chart.Points, func(p Point) string { return p.Label }) {
-		table.Columns = append(table.Columns, Column{Name: line[0].Label, Numeric: true, Format: line[0].Format})
+		table.Columns = append(table.Columns, Column{Name: line[0].Label, Numeric: true, Format: line[0].Format, Mark: line[0].Mark})
 	}
 	for _, step := range steps {
 		cells := []string{writeX(step[0].X)}

@@ -15,37 +15,66 @@ import (
 func loads(r *results.Results) Section {
 	section := Section{ID: "load", Title: "Under load",
 		Intro: "Ranked by server CPU per request, which tells formats apart long before latency does. Latency counts from the " +
-			"intended send time, or on Locust from the actual one. A " + results.FloorLibrary + " row is a format's floor: a handler that sends its bytes without encoding them."}
-	for _, rows := range groups(r.Loads, results.Load.Setting) {
-		section.Figures = append(section.Figures, loadFigure(rows))
+			"intended send time, or on Locust from the actual one. A " + results.FloorLibrary + " row is the least that a format could cost: a handler that sends its bytes without encoding them."}
+	for _, rows := range inEndpointOrder(r, groups(r.Loads, results.Load.Setting), func(row results.Load) string { return row.Payload }) {
+		section.addFigure(r, rows[0].Payload, func() Figure { return loadFigure(loadTitle(r, rows), loadCases(r, rows)) })
 	}
 	return section
 }
 
-func loadCase(row results.Load) string {
-	name := cmp.Or(row.Library, row.Format)
-	// These names stand for no library, and repeat from format to format.
-	if (isNoCodec(row) || row.Library == "target") && row.Format != "" {
-		name += " (" + row.Format + ")"
+// loadCase is a row with what tells it from the others of its table.
+type loadCase struct {
+	results.Load
+	name string
+	// colour is the row's format. A no-codec row has none.
+	colour string
+	mark   Mark
+}
+
+func loadCases(r *results.Results, rows []results.Load) []loadCase {
+	codings := distinct(rows, func(row results.Load) results.Coding { return row.Setup().Coding })
+	c, mixed := changeFor(r, rows[0].Payload, ""), len(loadObjects(rows)) > 1
+	var names, formats []string
+	for _, row := range rows {
+		name := cmp.Or(row.Library, row.Format)
+		// These names stand for no library, and repeat from format to format.
+		if (row.Library == results.FloorLibrary || row.Library == targetServer) && row.Format != "" {
+			name += " (" + row.Format + ")"
+		}
+		name = withCompression(name, codingName(row.Setup().Coding, codings))
+		names = append(names, join(", ", name, when(mixed && row.Objects == results.Generated, "generated types")))
+		formats = append(formats, row.Format)
 	}
-	return withCompression(name, row.Compression)
+	cases := make([]loadCase, len(rows))
+	for i, name := range apart(names, formats) {
+		row := rows[i]
+		cases[i] = loadCase{Load: row, name: name, colour: when(row.Library != results.FloorLibrary, row.Format)}
+		if !mixed || r.Question == nil || row.Objects == r.Question.Objects {
+			cases[i].mark = c.markSetup(row.Server, row.Setup())
+		}
+	}
+	return cases
 }
 
-// loadFormat keeps a no-codec row from wearing a format's colour.
-func loadFormat(row results.Load) string { return when(!isNoCodec(row), row.Format) }
-
-func isNoCodec(row results.Load) bool { return row.Library == results.FloorLibrary }
-
-func loadTitle(s results.LoadSetting) string {
-	return join(", ", when(s.Scenario != "", "scenario "+s.Scenario), join(" over ", s.Operation, s.Transport), s.Pace(), s.Server+" server",
-		when(s.Engine != "builtin", s.Engine), when(s.Payload != "", "payload "+s.Payload))
+func loadObjects(rows []results.Load) []string {
+	withCodec := filter(rows, func(row results.Load) bool { return row.Objects != "" && row.Library != results.FloorLibrary })
+	return distinct(withCodec, func(row results.Load) string { return row.Objects })
 }
 
-func loadFigure(rows []results.Load) Figure {
-	figure := Figure{Title: loadTitle(rows[0].Setting())}
-	cost := func(row results.Load) float64 { return cmp.Or(row.ServerCPUUS, math.Inf(1)) }
-	slices.SortStableFunc(rows, func(a, b results.Load) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(b.Rate, a.Rate)) })
-	withCodec := filter(rows, func(row results.Load) bool { return !isNoCodec(row) })
+func isNoCodec(row loadCase) bool { return row.Library == results.FloorLibrary }
+
+func loadTitle(r *results.Results, rows []results.Load) string {
+	s, objects := rows[0].Setting(), loadObjects(rows)
+	server := serverName(s.Server) + when(slices.Equal(objects, []string{results.Generated}), " holding generated types")
+	return join(", ", when(s.Scenario != "", "scenario "+s.Scenario), join(" over ", s.Operation, s.Transport), s.Pace(), server,
+		when(s.Engine != "builtin", s.Engine), subject(r, s.Payload))
+}
+
+func loadFigure(title string, rows []loadCase) Figure {
+	figure := Figure{Title: title}
+	cost := func(row loadCase) float64 { return cmp.Or(row.ServerCPUUS, math.Inf(1)) }
+	slices.SortStableFunc(rows, func(a, b loadCase) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(b.Rate, a.Rate)) })
+	withCodec := filter(rows, func(row loadCase) bool { return !isNoCodec(row) })
 	var samples [][]float64
 	for _, row := range withCodec {
 		samples = append(samples, row.ServerCPUSamplesUS)
@@ -68,15 +97,15 @@ func loadFigure(rows []results.Load) Figure {
 		if i < len(places) {
 			place = places[i]
 		}
-		figure.Table.Add(loadFormat(row), place, loadCase(row), loadFormat(row), when(row.ServerCPUUS > 0, units.Microseconds(row.ServerCPUUS)),
+		figure.Table.addMarked(row.mark, row.colour, place, row.name, row.colour, when(row.ServerCPUUS > 0, units.Microseconds(row.ServerCPUUS)),
 			units.Number(row.Rate), when(row.Capacity > 0, units.Number(row.Capacity)),
 			positive(row.P50MS, units.Milliseconds), positive(row.P95MS, units.Milliseconds), positive(row.P99MS, units.Milliseconds),
 			units.Count(row.Failed))
-		rate.Points = append(rate.Points, Point{Label: loadCase(row), Format: loadFormat(row), Value: row.Rate, Text: units.Number(row.Rate)})
+		rate.Points = append(rate.Points, Point{Label: row.name, Format: row.colour, Mark: row.mark, Value: row.Rate, Text: units.Number(row.Rate)})
 		if row.ServerCPUUS > 0 {
 			interval := stats.Summarize(row.ServerCPUSamplesUS)
 			cpu.Points = append(cpu.Points, Point{
-				Label: loadCase(row), Format: loadFormat(row), Value: row.ServerCPUUS, Low: interval.Low, High: interval.High,
+				Label: row.name, Format: row.colour, Mark: row.mark, Value: row.ServerCPUUS, Low: interval.Low, High: interval.High,
 				Text: units.Microseconds(row.ServerCPUUS),
 			})
 		}
@@ -92,7 +121,7 @@ func loadFigure(rows []results.Load) Figure {
 	return figure
 }
 
-func loadNotes(rows []results.Load) (notes []string) {
+func loadNotes(rows []loadCase) (notes []string) {
 	var limited []string
 	for _, row := range rows {
 		var causes []string
@@ -101,13 +130,13 @@ func loadNotes(rows []results.Load) (notes []string) {
 		}
 		if row.Failed > 0 {
 			share := units.Percent(float64(row.Failed) / float64(max(row.Requests, row.Failed)))
-			notes = append(notes, join(": ", fmt.Sprintf("%s failed %s of its requests", loadCase(row), share), join(", ", causes...))+".")
+			notes = append(notes, join(": ", fmt.Sprintf("%s failed %s of its requests", row.name, share), join(", ", causes...))+".")
 		}
 		if row.Stopped != "" {
-			notes = append(notes, fmt.Sprintf("%s stopped early: %s.", loadCase(row), row.Stopped))
+			notes = append(notes, fmt.Sprintf("%s stopped early: %s.", row.name, row.Stopped))
 		}
 		if row.GeneratorLimited && !isNoCodec(row) {
-			limited = append(limited, loadCase(row))
+			limited = append(limited, row.name)
 		}
 	}
 	if len(limited) > 0 {
@@ -116,7 +145,7 @@ func loadNotes(rows []results.Load) (notes []string) {
 	return notes
 }
 
-func loadCosts(rows []results.Load) Table {
+func loadCosts(rows []loadCase) Table {
 	table := Table{Title: "Requests, memory and the generator's cost", Columns: []Column{
 		label("case"), number("requests"), number("stored"), number("duration"), number("sent"), number("received"), number("server memory"),
 		number("generator CPU/request"), number("service p50"), number("service p99"), number("send lag p99"),
@@ -126,7 +155,7 @@ func loadCosts(rows []results.Load) Table {
 		if row.Stored != nil {
 			stored = units.Count(*row.Stored)
 		}
-		table.Add(loadFormat(row), loadCase(row), units.Count(row.Requests), stored, positive(row.DurationS*1e3, units.Milliseconds),
+		table.addMarked(row.mark, row.colour, row.name, units.Count(row.Requests), stored, positive(row.DurationS*1e3, units.Milliseconds),
 			positive(float64(row.BytesSent), units.Bytes), positive(float64(row.BytesReceived), units.Bytes),
 			positive(float64(row.ServerPeakBytes), units.Bytes), positive(row.GeneratorCPUUS, units.Microseconds),
 			positive(row.ServiceP50MS, units.Milliseconds), positive(row.ServiceP99MS, units.Milliseconds),

@@ -3,6 +3,7 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,8 +26,14 @@ type Outline struct {
 type Section struct {
 	ID, Title string
 	// Intro says how to read the section.
-	Intro   string
+	Intro string
+	// Rest says where the figures are that the terminal and Markdown have no room for.
+	Rest    string
 	Figures []Figure
+
+	// foldsOthers folds away every payload but the main one. lead is the payload of the first figure.
+	foldsOthers bool
+	lead        string
 }
 
 // Figure is one comparison: charts, and the tables that hold their numbers.
@@ -37,8 +44,10 @@ type Figure struct {
 	// Only the HTML report has room for Charts and Details.
 	Charts  []Chart
 	Details []Table
-	// Secondary marks a figure that isn't about the main payload.
+	// Secondary marks a figure that isn't about the main payload. The page folds it away.
 	Secondary bool
+	// PageOnly marks a figure that would crowd the terminal or a pull request.
+	PageOnly bool
 }
 
 // Fact is a named value.
@@ -46,10 +55,10 @@ type Fact struct{ Name, Value string }
 
 // New arranges r. A stage with no rows gets no section.
 func New(r *results.Results) Outline {
-	sections := []Section{sizes(r), fields(r), codecs(r), compressors(r), fetches(r), loads(r)}
+	sections := []Section{endpoints(r), sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)}
 	return Outline{
-		Title:     r.Workload.Name,
-		Summary:   summary(r.Workload),
+		Title:     cmp.Or(r.Workload.Name, "Your server"),
+		Summary:   summary(r),
 		Synthetic: r.Workload.Synthetic,
 		Verdict:   verdict(r),
 		Sections:  slices.DeleteFunc(sections, func(s Section) bool { return len(s.Figures) == 0 }),
@@ -58,12 +67,48 @@ func New(r *results.Results) Outline {
 	}
 }
 
-func summary(w results.Workload) string {
-	records := ""
-	if w.Records > 0 {
-		records = units.Plural(w.Records, "record")
+// summary says what the leading figures are about.
+func summary(r *results.Results) string {
+	w := r.Workload
+	origin := join(", ", when(w.Inferred, "schema inferred from the data"), when(w.Synthetic, "synthetic data"))
+	if len(r.Endpoints) > 0 {
+		return join(", ", "an API of "+units.Plural(len(distinct(r.Endpoints, func(e results.Endpoint) string { return e.Name })), "endpoint"), origin)
 	}
-	return join(", ", w.Message, records, when(w.Inferred, "schema inferred from the data"), when(w.Synthetic, "synthetic data"))
+	main, found := find(w.Payloads, func(p results.Payload) bool { return p.Name == mainPayload(r) })
+	if !found {
+		return join(", ", w.Message, origin)
+	}
+	what := "a " + body(r) + " of " + units.Plural(main.Records, "record")
+	switch {
+	case main.Items > 0:
+		what = "a " + body(r) + " with " + units.Count(main.Items) + " " + main.ItemsField
+	case main.Records <= 1:
+		what = "one " + body(r)
+	}
+	return join(", ", what+when(main.Message != "" && !w.Inferred, " ("+main.Message+")"), origin)
+}
+
+// detailedEndpoints is how many of an API's endpoints, in their order, get figures of their own.
+const detailedEndpoints = 10
+
+// addFigure adds a figure about one payload, unless that is one of an API's lesser endpoints.
+func (s *Section) addFigure(r *results.Results, payload string, build func() Figure) {
+	place := slices.IndexFunc(r.Endpoints, func(e results.Endpoint) bool { return e.Payload == payload })
+	secondary := place > 0 || len(r.Endpoints) == 0 && s.foldsOthers && mainPayload(r) != "" && payload != mainPayload(r)
+	// A section leads with the first endpoint that it measured.
+	secondary = secondary && (place < 0 || len(s.Figures) > 0 && s.lead != payload)
+	if place > 0 && secondary {
+		s.Rest = "report.html has the leading endpoints, and results.json all of them."
+	}
+	if place >= detailedEndpoints && secondary {
+		return
+	}
+	if len(s.Figures) == 0 {
+		s.lead = payload
+	}
+	figure := build()
+	figure.Secondary, figure.PageOnly = secondary, secondary && place > 0
+	s.Figures = append(s.Figures, figure)
 }
 
 func facts(r *results.Results) []Fact {
@@ -92,8 +137,10 @@ func formats(r *results.Results) []string {
 // mainPayload is the payload that the report leads with.
 func mainPayload(r *results.Results) string {
 	switch {
-	case r.Question != nil && r.Question.Payload != "":
+	case r.Question != nil && r.Question.Payload != "" && len(r.Endpoints) == 0:
 		return r.Question.Payload
+	case len(r.Endpoints) > 0:
+		return r.Endpoints[0].Payload
 	case len(r.Workload.Payloads) > 0:
 		return r.Workload.Payloads[0].Name
 	case len(r.Sizes) > 0:
@@ -108,26 +155,16 @@ func baseline(r *results.Results, language string) string {
 		return q.ServerLibrary
 	} else if q != nil && q.Client == language && q.ClientLibrary != "" {
 		return q.ClientLibrary
+	} else if q != nil {
+		if client, _ := find(q.Clients, func(c results.Client) bool { return c.Name == language }); client.Library != "" {
+			return client.Library
+		}
 	}
 	runtime, _ := find(r.Runtimes, func(runtime results.Runtime) bool { return runtime.Language == language })
 	return runtime.Standard
 }
 
-const uncompressed = "none"
-
-func compressionTitle(compression string) string {
-	if compression == uncompressed {
-		return "uncompressed"
-	}
-	return compression
-}
-
-// withCompression labels a library the way --baseline spells it.
-func withCompression(library, compression string) string {
-	return join("+", library, when(compression != uncompressed, compression))
-}
-
-func when(condition bool, text string) string {
+func when[T ~string](condition bool, text T) T {
 	if condition {
 		return text
 	}

@@ -1,6 +1,10 @@
 package outline
 
-import "slices"
+import (
+	"slices"
+
+	"whichwire/internal/results"
+)
 
 // groups splits rows by key, keeping the order in which keys and rows first appear.
 func groups[T any, K comparable](rows []T, key func(T) K) [][]T {
@@ -35,4 +39,14 @@ func find[T any](rows []T, wanted func(T) bool) (row T, found bool) {
 
 func filter[T any](rows []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(rows), func(row T) bool { return !wanted(row) })
+}
+
+// inEndpointOrder sorts groups of rows as the API's endpoints are ranked. Other payloads come first, as they were.
+func inEndpointOrder[T any](r *results.Results, all [][]T, payload func(T) string) [][]T {
+	places := map[string]int{}
+	for i, e := range r.Endpoints {
+		places[e.Payload] = i + 1
+	}
+	slices.SortStableFunc(all, func(a, b []T) int { return places[payload(a[0])] - places[payload(b[0])] })
+	return all
 }

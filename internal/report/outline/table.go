@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -25,12 +26,15 @@ type Column struct {
 	Label bool
 	// Format is set where the whole column is about one.
 	Format string
+	Mark   Mark
 }
 
 // Row has a cell for each column. A cell is empty where nothing was measured.
 type Row struct {
 	Format string
 	Cells  []string
+	// Marks has one for each cell.
+	Marks []Mark
 }
 
 func label(name string) Column    { return Column{Name: name, Label: true} }
@@ -40,14 +44,32 @@ func optional(name string) Column { return Column{Name: name, Numeric: true, Opt
 
 // Add appends a row.
 func (t *Table) Add(format string, cells ...string) {
-	t.Rows = append(t.Rows, Row{Format: format, Cells: cells})
+	t.Rows = append(t.Rows, Row{Format: format, Cells: cells, Marks: make([]Mark, len(cells))})
+}
+
+// addMarked appends a row whose label carries a mark.
+func (t *Table) addMarked(mark Mark, format string, cells ...string) {
+	t.Add(format, cells...)
+	t.Rows[len(t.Rows)-1].Marks[t.LabelColumn()] = mark
+}
+
+// extend appends a cell.
+func (r *Row) extend(cell string, mark Mark) {
+	r.Cells, r.Marks = append(r.Cells, cell), append(r.Marks, mark)
+}
+
+// LabelColumn returns the position of the column that names the rows.
+func (t Table) LabelColumn() int {
+	return max(0, slices.IndexFunc(t.Columns, func(c Column) bool { return c.Label }))
 }
 
 // Without returns a copy that lacks one column.
 func (t Table) Without(column int) Table {
 	rest := Table{Title: t.Title, Columns: slices.Delete(slices.Clone(t.Columns), column, column+1)}
 	for _, row := range t.Rows {
-		rest.Add(row.Format, slices.Delete(slices.Clone(row.Cells), column, column+1)...)
+		row.Cells = slices.Delete(slices.Clone(row.Cells), column, column+1)
+		row.Marks = slices.Delete(slices.Clone(row.Marks), column, column+1)
+		rest.Rows = append(rest.Rows, row)
 	}
 	return rest
 }
@@ -60,6 +82,21 @@ func (t Table) Trimmed() Table {
 		}
 	}
 	return t
+}
+
+// shownRows is the most rows of a table that can grow with the input.
+const shownRows = 15
+
+// setLongTable shows a table's first rows, and folds the whole of it away. The noun says what a row is.
+func (f *Figure) setLongTable(t Table, noun string) {
+	f.Table = t
+	if len(t.Rows) <= shownRows {
+		return
+	}
+	f.Table.Rows = t.Rows[:shownRows]
+	t.Title = "All " + units.Plural(len(t.Rows), noun)
+	f.Details = append(f.Details, t)
+	f.Notes = append(f.Notes, fmt.Sprintf("These are the first %d of %s; report.html lists them all.", shownRows, units.Plural(len(t.Rows), noun)))
 }
 
 // ranks writes each row's place, or nothing where there is no contest or no samples to judge it by.

@@ -61,7 +61,7 @@ func situation(r *results.Results) string {
 		server += " to " + client
 	}
 	return fmt.Sprintf("For payload %s, from a %s server to a %s client. Today: %s. A costlier step must win by %s and by more than the noise.",
-		mainPayload(r), q.Server, q.Client, join(", ", server, compressionTitle(cmp.Or(q.Compression, uncompressed))), units.Percent(q.Margin))
+		mainPayload(r), q.Server, q.Client, join(", ", server, codingTitle(results.Coding{Compression: cmp.Or(q.Compression, uncompressed), Level: q.Level}, nil)), units.Percent(q.Margin))
 }
 
 func goal(advice results.Advice) Goal {
@@ -69,14 +69,14 @@ func goal(advice results.Advice) Goal {
 	if headline, reason, found := strings.Cut(advice.Text, ". "); found {
 		g.Headline, g.Reason = headline+".", reason
 	}
-	g.Chart = Chart{Kind: Bars, Title: "The options, least effort first", Unit: advice.Unit}
+	g.Chart = Chart{Kind: Bars, Title: "The options, least effort first", Unit: advice.Unit, Above: true}
 	g.Table.Columns = []Column{text("step"), label("option"), number(strings.ToLower(g.Name))}
 	for _, step := range advice.Steps {
 		name, option := cmp.Or(stepNames[step.Advice], step.Advice), withCompression(cmp.Or(step.Library, step.Format), step.Compression)
 		figure := units.Writer(advice.Unit)(step.Value)
 		g.Table.Add(step.Format, name, option, figure)
 		g.Chart.Points = append(g.Chart.Points, Point{
-			Label: name + ": " + option, Format: step.Format, Value: step.Value, Text: figure, Chosen: step.Advice == advice.Advice,
+			Label: name + ": " + option, Format: step.Format, Value: step.Value, Text: figure, Mark: when(step.Advice == advice.Advice, Mark("best")),
 		})
 	}
 	return g

@@ -4,8 +4,8 @@
 /**
  * These mirror the types in outline/chart.go.
  * @typedef {{label: string, format: string, value: number, x: number, text?: string, low?: number,
- *   high?: number, part?: string, chosen?: boolean}} Point
- * @typedef {{kind: string, title: string, unit: string, max?: number, log?: boolean,
+ *   high?: number, part?: string, mark?: string}} Point
+ * @typedef {{kind: string, title: string, unit: string, max?: number, above?: boolean, log?: boolean,
  *   x: {title: string, log?: boolean, names?: string[]}, points: Point[]}} Chart
  * @typedef {{name: string, per: number}} Unit
  */
@@ -69,7 +69,7 @@ function barFrame(chart, width, rows, bars) {
   const largest = chart.max || Math.max(...rows.map(end)) || 1;
   const unit = axisUnit(chart.unit, largest);
   const labelWidth = Math.max(...rows.map((row) => widthOf(row.label))) + 10;
-  const above = labelWidth > width * 0.42 || rows.some((row) => row.chosen);
+  const above = labelWidth > width * 0.42 || chart.above;
   const drop = above ? 7 : 0;
   const marginLeft = above ? 4 : labelWidth;
   const marginRight = Math.max(...rows.map((row) => widthOf(row.text ?? ""))) + 10;
@@ -91,8 +91,8 @@ function barFrame(chart, width, rows, bars) {
       bars({ insetTop: above ? 17 : 3, insetBottom: 3 }),
       Plot.ruleY(rows.filter((row) => row.high), { y: "label", x1: (/** @type {Point} */ row) => row.low ?? 0, x2: end, dy: drop, marker: "tick" }),
       Plot.text(rows, { y: "label", x: end, text: "text", textAnchor: "start", dx: 5, dy: drop }),
-      labels(rows.filter((row) => !row.chosen), "normal", ""),
-      labels(rows.filter((row) => row.chosen), "bold", " ✓"),
+      labels(rows.filter((row) => !row.mark), "normal", ""),
+      labels(rows.filter((row) => row.mark), "bold", " ✓"),
     ],
   });
 }

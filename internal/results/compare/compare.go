@@ -12,7 +12,7 @@ import (
 )
 
 // Stages are the stages whose figures are exact or carry samples, and so can be compared.
-var Stages = []string{"size", "codec", "fetch", "load"}
+var Stages = []string{"size", "codec", "fetch", "load", "bundle"}
 
 // Comparison is what differs between an old run and a new one.
 type Comparison struct {
@@ -44,7 +44,8 @@ func (c Change) growth() float64 { return (c.New - c.Old) / c.Old }
 // Runs compares the given stages of two runs.
 func Runs(before, after *results.Results, stages []string) Comparison {
 	c := Comparison{Warnings: warnings(before, after)}
-	olds, news := comparableFigures(before, stages), comparableFigures(after, stages)
+	olds := comparableFigures(withObjectsOf(after, before), stages)
+	news := comparableFigures(withObjectsOf(before, after), stages)
 	byID := map[string]metric.Metric{}
 	for _, m := range olds {
 		byID[rowID(m)+m.Name] = m
@@ -90,7 +91,23 @@ func comparableFigures(r *results.Results, stages []string) []metric.Metric {
 	})
 }
 
-func rowID(m metric.Metric) string { return fmt.Sprintf("%s %q", m.Stage, m.Keys) }
+// withObjectsOf returns r with the objects filled in where its load rows predate them. Those servers held
+// generated types, so that row of the other run is their like where there is one, and else the plain one.
+func withObjectsOf(other, r *results.Results) *results.Results {
+	filled := *r
+	filled.Loads = slices.Clone(r.Loads)
+	for i, row := range r.Loads {
+		if row.Objects == "" && slices.ContainsFunc(other.Loads, func(like results.Load) bool {
+			return like.Objects == results.Generated && like.Setting() == row.Setting() && like.Library == row.Library &&
+				like.Compression == row.Compression
+		}) {
+			filled.Loads[i].Objects = results.Generated
+		}
+	}
+	return &filled
+}
+
+func rowID(m metric.Metric) string { return fmt.Sprintf("%s %#v", m.Stage, m.Identity()) }
 
 // onlyIn names the rows that the other run lacks, or just their stage where it lacks all of them.
 func onlyIn(these, others []metric.Metric) (names []string) {

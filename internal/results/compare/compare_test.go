@@ -3,6 +3,7 @@ package compare_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"whichwire/internal/results"
@@ -92,5 +93,50 @@ func TestStagesNarrowTheComparison(t *testing.T) {
 	}
 	if !slices.ContainsFunc(c.Warnings, func(w results.Warning) bool { return w.Code == "different-machine" }) {
 		t.Errorf("no warning about the machine in %v", c.Warnings)
+	}
+}
+
+// withSettings gives the rows what a file of today has, and one of the first release lacks.
+func withSettings(r *results.Results, objects string) *results.Results {
+	levels := map[string]int{"gzip": 6, "zstd": 3, "br": 4}
+	for i, row := range r.Sizes {
+		r.Sizes[i].Level = levels[row.Compression]
+	}
+	for i, row := range r.Fetches {
+		r.Fetches[i].Level, r.Fetches[i].Transport, r.Fetches[i].Direction = levels[row.Compression], results.HTTP1, results.Reply
+	}
+	for i := range r.Loads {
+		r.Loads[i].Objects = objects
+	}
+	return r
+}
+
+func TestRowsWithoutTheNewSettingsMatchTheirLike(t *testing.T) {
+	for _, objects := range []string{results.Plain, results.Generated} {
+		old, now := resultstest.Full(), withSettings(resultstest.Full(), objects)
+		for _, c := range []compare.Comparison{compare.Runs(old, now, compare.Stages), compare.Runs(now, old, compare.Stages)} {
+			if len(c.Gone)+len(c.Added)+len(c.Changes) > 0 {
+				t.Errorf("with %s objects: %+v", objects, c)
+			}
+		}
+	}
+}
+
+func TestEachSettingMakesARowOfItsOwn(t *testing.T) {
+	for word, edit := range map[string]func(*results.Fetch, *results.Load){
+		"level 1":   func(f *results.Fetch, _ *results.Load) { f.Level = 1 },
+		"klauspost": func(f *results.Fetch, _ *results.Load) { f.Compressor = "klauspost" },
+		"grpc":      func(f *results.Fetch, _ *results.Load) { f.Transport = results.GRPC },
+		"request":   func(f *results.Fetch, _ *results.Load) { f.Direction = results.Request },
+		"swift":     func(f *results.Fetch, _ *results.Load) { f.Client = "swift" },
+		"generated": func(_ *results.Fetch, l *results.Load) { l.Objects = results.Generated },
+	} {
+		before, after := withSettings(resultstest.Full(), results.Plain), withSettings(resultstest.Full(), results.Plain)
+		fetch, load := after.Fetches[2], after.Loads[0]
+		edit(&fetch, &load)
+		after.Fetches, after.Loads = append(after.Fetches, fetch), append(after.Loads, load)
+		if added := compare.Runs(before, after, compare.Stages).Added; len(added) != 1 || !strings.Contains(added[0], word) {
+			t.Errorf("%s: added %q", word, added)
+		}
 	}
 }

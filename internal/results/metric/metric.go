@@ -3,9 +3,8 @@
 package metric
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
-	"strings"
 
 	"whichwire/internal/results"
 )
@@ -25,30 +24,14 @@ type Metric struct {
 	Estimated bool
 }
 
-// Key is one setting of a row, such as its format.
-type Key struct{ Name, Value string }
-
 // FailedShare names the percentage of a load test's requests that failed.
 const FailedShare = "failed"
-
-// Row describes the metric's row in a few words.
-func (m Metric) Row() string {
-	var words []string
-	for _, key := range m.Keys {
-		if key.Name != "tls" {
-			words = append(words, key.Value)
-		} else if key.Value == "true" {
-			words = append(words, "tls")
-		}
-	}
-	return strings.Join(slices.Compact(words), " ")
-}
 
 // All lists every figure, row by row.
 func All(r *results.Results) []Metric {
 	var all list
 	for _, size := range r.Sizes {
-		row := newRow("size", "payload", size.Payload, "format", size.Format, "compression", size.Compression)
+		row := newRow("size", "payload", size.Payload, "format", size.Format).withCoding(size.Coding())
 		row.Exact = true
 		all.add(row, "size", "bytes", float64(size.Bytes))
 	}
@@ -59,7 +42,7 @@ func All(r *results.Results) []Metric {
 		all.addCodec(codec)
 	}
 	for _, c := range r.Compressors {
-		row := newRow("compressor", "payload", c.Payload, "format", c.Format, "compression", c.Compression)
+		row := newRow("compressor", "payload", c.Payload, "format", c.Format).withCoding(c.Coding())
 		all.add(row, "compress", "ns", c.CompressNS)
 		all.add(row, "decompress", "ns", c.DecompressNS)
 	}
@@ -69,21 +52,16 @@ func All(r *results.Results) []Metric {
 	for _, load := range r.Loads {
 		all.addLoad(load)
 	}
+	for _, bundle := range r.Bundles {
+		row := newRow("bundle", "language", bundle.Language, "format", bundle.Format, "library", bundle.Library)
+		row.Exact = true
+		all.add(row, "size", "bytes", float64(bundle.Bytes))
+		all.add(row, "gzip-size", "bytes", float64(bundle.GzipBytes))
+	}
 	return all
 }
 
 type list []Metric
-
-// newRow takes names and values in turn, and leaves out a key with no value.
-func newRow(stage string, pairs ...string) Metric {
-	row := Metric{Stage: stage}
-	for pair := range slices.Chunk(pairs, 2) {
-		if pair[1] != "" {
-			row.Keys = append(row.Keys, Key{pair[0], pair[1]})
-		}
-	}
-	return row
-}
 
 func (l *list) add(row Metric, name, unit string, value float64, samples ...float64) {
 	row.Name, row.Unit, row.Value, row.Samples = name, unit, value, samples
@@ -111,8 +89,11 @@ func (l *list) addCodec(c results.Codec) {
 
 func (l *list) addFetch(f results.Fetch) {
 	row := newRow("fetch", "payload", f.Payload, "network", f.Network, "server", f.Server, "client", f.Client, "format", f.Format,
-		"server_library", f.ServerLibrary, "library", f.Library, "compression", f.Compression,
-		"connection", f.Connection, "tls", strconv.FormatBool(f.TLS))
+		"server_library", f.ServerLibrary, "library", f.Library).
+		withCoding(f.Setup().Coding).
+		with("connection", f.Connection, "tls", strconv.FormatBool(f.TLS)).
+		withDefault("transport", f.Setup().Transport, results.HTTP1).
+		withDefault("direction", cmp.Or(f.Direction, results.Reply), results.Reply)
 	row.Estimated = f.Estimated
 	l.add(row, "time", "ms", f.MedianMS, f.SamplesMS...)
 	l.add(row, "size", "bytes", float64(f.Bytes))
@@ -125,9 +106,10 @@ func (l *list) addFetch(f results.Fetch) {
 }
 
 func (l *list) addLoad(load results.Load) {
-	row := newRow("load", "payload", load.Payload, "server", load.Server, "format", load.Format, "library", load.Library,
-		"compression", load.Compression, "transport", load.Transport, "operation", load.Operation,
-		"engine", load.Engine, "scenario", load.Scenario, "pace", load.Setting().Pace())
+	row := newRow("load", "payload", load.Payload, "server", load.Server, "format", load.Format, "library", load.Library).
+		withCoding(load.Setup().Coding).
+		with("transport", load.Transport, "operation", load.Operation, "engine", load.Engine, "scenario", load.Scenario, "pace", load.Setting().Pace()).
+		withDefault("objects", load.Objects, results.Plain)
 	var medians []float64
 	for _, second := range load.Timeline {
 		if second.P50MS > 0 {

@@ -1,0 +1,67 @@
+package metric
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"whichwire/internal/results"
+)
+
+// Key is one setting of a row, such as its format.
+type Key struct {
+	Name, Value string
+	// Default marks the value that a row has where it gives none.
+	Default bool
+}
+
+// defaultLevels are the levels of the files that record none.
+var defaultLevels = map[string]int{"gzip": 6, "zstd": 3, "br": 4}
+
+// Identity returns the keys that name the row. Defaults are left out, so that a row keeps its name when
+// a release adds a setting.
+func (m Metric) Identity() []Key {
+	return slices.DeleteFunc(slices.Clone(m.Keys), func(key Key) bool { return key.Default })
+}
+
+// Row describes the metric's row in a few words.
+func (m Metric) Row() string {
+	var words []string
+	for _, key := range m.Identity() {
+		switch {
+		case key.Name == "level":
+			words = append(words, "level "+key.Value)
+		case key.Name != "tls":
+			words = append(words, key.Value)
+		case key.Value == "true":
+			words = append(words, "tls")
+		}
+	}
+	return strings.Join(slices.Compact(words), " ")
+}
+
+func newRow(stage string, pairs ...string) Metric { return Metric{Stage: stage}.with(pairs...) }
+
+// with takes names and values in turn.
+func (m Metric) with(pairs ...string) Metric {
+	for pair := range slices.Chunk(pairs, 2) {
+		m = m.withDefault(pair[0], pair[1], "")
+	}
+	return m
+}
+
+// withDefault leaves out a key with no value.
+func (m Metric) withDefault(name, value, fallback string) Metric {
+	if value != "" {
+		m.Keys = append(m.Keys, Key{Name: name, Value: value, Default: value == fallback})
+	}
+	return m
+}
+
+func (m Metric) withCoding(c results.Coding) Metric {
+	m = m.with("compressor", c.Compressor, "compression", c.Compression)
+	if c.Level == 0 {
+		return m
+	}
+	return m.withDefault("level", strconv.Itoa(c.Level), strconv.Itoa(defaultLevels[c.Compression]))
+}
