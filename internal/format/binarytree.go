@@ -96,8 +96,8 @@ func (r *binaryReader) text(kind input.Kind, length uint64) input.Node {
 
 // container reads items while more says so. It never trusts a declared length with an allocation.
 func (r *binaryReader) container(kind input.Kind, more func(read int) bool) input.Node {
-	node := input.Node{Kind: kind}
-	for r.err == nil && more(len(node.Items)) {
+	var items []input.Node
+	for r.err == nil && more(len(items)) {
 		var key input.Node
 		if kind == input.Object {
 			if key = r.value(); key.Kind != input.String && key.Kind != input.Number && key.Kind != input.Bool {
@@ -106,9 +106,9 @@ func (r *binaryReader) container(kind input.Kind, more func(read int) bool) inpu
 		}
 		item := r.value()
 		item.Key = key.Text
-		node.Items = append(node.Items, item)
+		items = append(items, item)
 	}
-	return node
+	return input.Container(kind, items)
 }
 
 func (r *binaryReader) counted(kind input.Kind, count uint64) input.Node {

@@ -152,7 +152,8 @@ func readIndefiniteCBOR(r *binaryReader, kind input.Kind) input.Node {
 		return r.container(kind, untilBreak)
 	}
 	var joined []byte
-	for _, chunk := range r.container(input.Array, untilBreak).Items {
+	chunks := r.container(input.Array, untilBreak)
+	for _, chunk := range chunks.All() {
 		if chunk.Kind != kind {
 			return r.fail("a string's chunk has another type")
 		}

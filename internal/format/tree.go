@@ -212,14 +212,14 @@ func (s *speller) node(n *input.Node) {
 			s.out.float(x, 64, "")
 		}
 	case input.Array, input.Object:
-		s.out.open(n.Kind, len(n.Items))
-		for i := range n.Items {
+		s.out.open(n.Kind, n.Len())
+		for i, item := range n.All() {
 			if n.Kind == input.Object {
-				s.out.key(i, n.Items[i].Key)
+				s.out.key(i, item.Key)
 			} else {
 				s.out.item(i)
 			}
-			s.node(&n.Items[i])
+			s.node(&item)
 		}
 		s.out.close(n.Kind)
 	default:

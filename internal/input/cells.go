@@ -55,15 +55,15 @@ func looksNumeric(cell string) bool {
 type columnFacts struct {
 	point, comma, boolean bool
 	// marked is a cell that the two styles read differently.
-	marked *Node
+	marked *cell
 	// manyPoints is true for what may be addresses or versions, such as 192.168.100.200.
 	manyPoints bool
 }
 
 func (d *Document) survey(column int) columnFacts {
 	facts, empty := columnFacts{point: true, comma: true, boolean: true}, true
-	for r := 0; r < len(d.Root.Items) && (facts.point || facts.comma || facts.boolean); r++ {
-		cell := &d.Root.Items[r].Items[column]
+	for r := 0; r < len(d.Table.body) && (facts.point || facts.comma || facts.boolean); r++ {
+		cell := &d.Table.body[r].cells[column]
 		text := strings.TrimSpace(cell.Text)
 		if text == "" {
 			continue
@@ -118,13 +118,13 @@ func (d *Document) typeColumns(width int, numeric []bool) error {
 		case column.point && column.comma && column.marked != nil && usesPoint == usesComma:
 			if d.Table.separator == ';' || strings.Contains(column.marked.Text, ",") {
 				return d.Errorf(column.marked.Offset, "%.40q in column %.40q may have a decimal mark or a thousands mark; give --decimal point or --decimal comma",
-					column.marked.Text, column.marked.Key)
+					column.marked.Text, d.Table.keys[i])
 			}
 			style = &pointStyle
 		case column.comma && column.marked != nil && usesComma && (!column.point || !usesPoint):
 			style = &commaStyle
 			if d.Table.separator == ',' && d.Table.options.Decimal == "" {
-				d.warn("decimal-comma", "column %.80q is read as numbers with decimal commas; to keep it as text, give --decimal point", column.marked.Key)
+				d.warn("decimal-comma", "column %.80q is read as numbers with decimal commas; to keep it as text, give --decimal point", d.Table.keys[i])
 			}
 		case column.point:
 			style = &pointStyle
@@ -132,8 +132,8 @@ func (d *Document) typeColumns(width int, numeric []bool) error {
 		if style == nil && numeric == nil {
 			d.warnOfStrayText(i)
 		}
-		for r := range d.Root.Items {
-			retype(&d.Root.Items[r].Items[i], style, column.boolean, numeric == nil)
+		for r := range d.Table.body {
+			retype(&d.Table.body[r].cells[i], style, column.boolean, numeric == nil)
 		}
 	}
 	return nil
@@ -141,10 +141,10 @@ func (d *Document) typeColumns(width int, numeric []bool) error {
 
 // warnOfStrayText points at the cell that turns a column of numbers into text, such as n/a or a unit.
 func (d *Document) warnOfStrayText(column int) {
-	var stray *Node
+	var stray *cell
 	numbers, others := 0, 0
-	for r := 0; r < len(d.Root.Items) && others <= numbers+10; r++ {
-		switch cell := &d.Root.Items[r].Items[column]; {
+	for r := 0; r < len(d.Table.body) && others <= numbers+10; r++ {
+		switch cell := &d.Table.body[r].cells[column]; {
 		case looksNumeric(cell.Text):
 			numbers++
 		case strings.TrimSpace(cell.Text) != "":
@@ -153,11 +153,11 @@ func (d *Document) warnOfStrayText(column int) {
 	}
 	if stray != nil && numbers >= 2*others {
 		d.warn("numbers-as-text", "column %.80q is mostly numbers, but is read as text because of the cell at %s; empty that cell if it means no value",
-			stray.Key, d.position(stray.Offset))
+			d.Table.keys[column], d.position(stray.Offset))
 	}
 }
 
-func retype(cell *Node, style *numberStyle, boolean, setKind bool) {
+func retype(cell *cell, style *numberStyle, boolean, setKind bool) {
 	kind := String
 	switch {
 	case style == nil && !boolean:

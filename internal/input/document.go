@@ -23,54 +23,6 @@ const (
 	MaxDepth = 500
 )
 
-// Kind is a node's type.
-type Kind uint8
-
-// The JSON types, and two that JSON lacks.
-const (
-	Null Kind = iota
-	Bool
-	Number
-	String
-	Array
-	Object
-	// Bytes comes from CBOR and MessagePack.
-	Bytes
-	// Cell is CSV text whose type a schema decides.
-	Cell
-)
-
-// Node is one value. Text holds a string, a number's digits, or "true" or "false".
-type Node struct {
-	// Key is the node's name in its object.
-	Key   string
-	Text  string
-	Items []Node
-	// Offset is where the node starts in its document's text.
-	Offset uint32
-	Kind   Kind
-}
-
-// Describe names the node's value for an error message.
-func (n *Node) Describe() string {
-	switch n.Kind {
-	case Null:
-		return "null"
-	case Array:
-		return "an array"
-	case Object:
-		return "an object"
-	case Bytes:
-		return "a byte string"
-	case Bool:
-		return n.Text
-	case Number:
-		return fmt.Sprintf("the number %.40s", n.Text)
-	default:
-		return fmt.Sprintf("the string %.40q", n.Text)
-	}
-}
-
 // Document is one file that has been read.
 type Document struct {
 	Name string
@@ -196,18 +148,4 @@ func (o Options) With(more Options) Options {
 		cmp.Or(more.Encoding, o.Encoding), cmp.Or(more.Separator, o.Separator),
 		cmp.Or(more.Decimal, o.Decimal), cmp.Or(more.HeaderLine, o.HeaderLine),
 	}
-}
-
-// Find follows a key, or a dotted path of keys, from an object. It returns nil if there is none.
-func (n *Node) Find(path string) *Node {
-	for i := 0; n.Kind == Object && i < len(n.Items); i++ {
-		member := &n.Items[i]
-		if member.Key == path {
-			return member
-		}
-		if rest, ok := strings.CutPrefix(path, member.Key+"."); ok && member.Find(rest) != nil {
-			return member.Find(rest)
-		}
-	}
-	return nil
 }

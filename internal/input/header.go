@@ -27,7 +27,7 @@ func (d *Document) InferTypes() error {
 	if d.Table.options.HeaderLine == nil {
 		if cell := likeData(header, body); cell != nil {
 			return d.Errorf(cell.Offset, "the first row holds %.40q, like the rows below it, so it may not be a header; if it is, give --header-line %d, and if not, add one or give a .proto",
-				cell.Text, d.Table.lines[len(d.Table.rows)-len(body)-1])
+				cell.Text, header.line)
 		}
 	}
 	keys, err := d.columnNames(header, body)
@@ -48,7 +48,7 @@ func (d *Document) UseColumns(columns []Column) error {
 	if err != nil {
 		return err
 	}
-	named := func(cell Node) int {
+	named := func(cell cell) int {
 		exact := slices.IndexFunc(columns, func(c Column) bool { return slices.Contains(c.Names, strings.TrimSpace(cell.Text)) })
 		if exact >= 0 {
 			return exact
@@ -57,13 +57,13 @@ func (d *Document) UseColumns(columns []Column) error {
 	}
 	if header != nil && d.Table.options.HeaderLine == nil {
 		matches := 0
-		for _, cell := range header.Items {
+		for _, cell := range header.cells {
 			if named(cell) >= 0 {
 				matches++
 			}
 		}
 		// One cell of data may spell a field's name by chance, but then the row has numbers too.
-		if matches == 0 || 2*matches < len(header.Items) && likeData(header, body) != nil {
+		if matches == 0 || 2*matches < len(header.cells) && likeData(header, body) != nil {
 			if likeData(header, body) == nil {
 				d.warn("no-header", "the first row names no field, so it is read as data, in field order; if it is a header, rename its columns")
 			}
@@ -82,7 +82,7 @@ func (d *Document) UseColumns(columns []Column) error {
 	} else {
 		numeric = make([]bool, len(keys))
 		for i := range keys {
-			if found := named(header.Items[i]); found >= 0 {
+			if found := named(header.cells[i]); found >= 0 {
 				keys[i], numeric[i] = columns[found].Key, columns[found].Numeric
 			}
 		}
@@ -98,13 +98,13 @@ func fold(name string) string {
 }
 
 // cutTitle drops the lines above the table. header is its first row, or nil if the user says there is none.
-func (d *Document) cutTitle() (header *Node, body []Node, err error) {
+func (d *Document) cutTitle() (header *row, body []row, err error) {
 	t := d.Table
 	if line := t.options.HeaderLine; line != nil {
 		if *line == 0 {
 			return nil, t.rows, nil
 		}
-		i := slices.Index(t.lines, *line)
+		i := slices.IndexFunc(t.rows, func(row row) bool { return row.line == *line })
 		if i < 0 {
 			return nil, nil, d.Errorf(0, "no row starts on line %d; give --header-line the line of the column names", *line)
 		}
@@ -112,7 +112,7 @@ func (d *Document) cutTitle() (header *Node, body []Node, err error) {
 	}
 	used := 0
 	for _, row := range t.rows {
-		if len(row.Items) == t.width {
+		if len(row.cells) == t.width {
 			used = max(used, filled(row))
 		}
 	}
@@ -121,47 +121,47 @@ func (d *Document) cutTitle() (header *Node, body []Node, err error) {
 		first++
 	}
 	if first > 0 {
-		d.warn("title", "the table is taken to start on line %d, below a title; if not, give --header-line", t.lines[first])
+		d.warn("title", "the table is taken to start on line %d, below a title; if not, give --header-line", t.rows[first].line)
 	}
 	return &t.rows[first], t.rows[first+1:], nil
 }
 
 // filled is the row's length without the empty cells at its end.
-func filled(row Node) int {
-	n := len(row.Items)
-	for n > 0 && strings.TrimSpace(row.Items[n-1].Text) == "" {
+func filled(row row) int {
+	n := len(row.cells)
+	for n > 0 && strings.TrimSpace(row.cells[n-1].Text) == "" {
 		n--
 	}
 	return n
 }
 
 // isTitle takes a spreadsheet's padding into account: it saves a title with as many cells as the table.
-func isTitle(row Node, width int) bool {
-	comment := strings.HasPrefix(row.Items[0].Text, "# ") && filled(row) != width
-	return comment || width > 1 && filled(row) <= width/2 || len(row.Items) < width-1
+func isTitle(row row, width int) bool {
+	comment := strings.HasPrefix(row.cells[0].Text, "# ") && filled(row) != width
+	return comment || width > 1 && filled(row) <= width/2 || len(row.cells) < width-1
 }
 
 // likeData finds a number in the header that has numbers below it.
-func likeData(header *Node, body []Node) *Node {
-	for i := range header.Items {
-		isNumber := func(row Node) bool { return i < len(row.Items) && looksNumeric(row.Items[i].Text) }
+func likeData(header *row, body []row) *cell {
+	for i := range header.cells {
+		isNumber := func(row row) bool { return i < len(row.cells) && looksNumeric(row.cells[i].Text) }
 		if isNumber(*header) && (len(body) == 0 || slices.ContainsFunc(body[:min(len(body), sniffRows)], isNumber)) {
-			return &header.Items[i]
+			return &header.cells[i]
 		}
 	}
 	return nil
 }
 
 // columnNames reads the header. Columns at the end with no name and no data are a spreadsheet's padding.
-func (d *Document) columnNames(header *Node, body []Node) ([]string, error) {
+func (d *Document) columnNames(header *row, body []row) ([]string, error) {
 	width := filled(*header)
 	for _, row := range body {
-		width = max(width, min(filled(row), len(header.Items)))
+		width = max(width, min(filled(row), len(header.cells)))
 	}
 	keys, seen := make([]string, width), map[string]bool{}
-	for i, cell := range header.Items[:width] {
+	for i, cell := range header.cells[:width] {
 		keys[i] = strings.TrimSpace(cell.Text)
-		if keys[i] == "" && i > 0 && d.Table.options.HeaderLine == nil && slices.ContainsFunc(body, func(row Node) bool { return i < len(row.Items) && row.Items[i].Text != "" }) {
+		if keys[i] == "" && i > 0 && d.Table.options.HeaderLine == nil && slices.ContainsFunc(body, func(row row) bool { return i < len(row.cells) && row.cells[i].Text != "" }) {
 			return nil, d.Errorf(cell.Offset, "column %d has data but no name, so this row may be a title; name the column, or give --header-line", i+1)
 		}
 		if seen[keys[i]] {
@@ -176,27 +176,25 @@ func (d *Document) columnNames(header *Node, body []Node) ([]string, error) {
 
 var totalLabel = regexp.MustCompile(`(?i)^\s*(grand )?(totals?|sum|summe|gesamt):?\s*$`)
 
-func (d *Document) fillObjects(keys []string, body []Node) error {
+func (d *Document) fillObjects(keys []string, body []row) error {
 	if len(body) == 0 {
 		return d.Errorf(0, "the file has a header and no rows; give it at least one")
 	}
 	for r := range body {
 		row := &body[r]
-		if filled(*row) > len(keys) || len(row.Items) < len(keys) {
-			return d.Errorf(row.Offset, "this row has %d cells, but the table has %d columns; quote any cell that holds %q, fill in or remove the row, or give --separator or --header-line",
-				len(row.Items), len(keys), d.Table.separator)
+		if filled(*row) > len(keys) || len(row.cells) < len(keys) {
+			return d.Errorf(row.cells[0].Offset, "this row has %d cells, but the table has %d columns; quote any cell that holds %q, fill in or remove the row, or give --separator or --header-line",
+				len(row.cells), len(keys), d.Table.separator)
 		}
-		row.Kind, row.Items = Object, row.Items[:len(keys)]
-		if len(keys) > 1 && slices.EqualFunc(row.Items, keys, func(cell Node, key string) bool { return cell.Text == key }) {
-			return d.Errorf(row.Offset, "this row repeats the header, as when files are joined; remove it")
-		}
-		for i := range row.Items {
-			row.Items[i].Key = keys[i]
+		row.cells = row.cells[:len(keys)]
+		if len(keys) > 1 && slices.EqualFunc(row.cells, keys, func(cell cell, key string) bool { return cell.Text == key }) {
+			return d.Errorf(row.cells[0].Offset, "this row repeats the header, as when files are joined; remove it")
 		}
 	}
-	if last := body[len(body)-1]; len(keys) > 1 && totalLabel.MatchString(last.Items[0].Text) {
-		d.warn("total-row", "the last row, at %s, looks like a total, but is measured as a record; remove it if it isn't one", d.position(last.Offset))
+	if last := body[len(body)-1]; len(keys) > 1 && totalLabel.MatchString(last.cells[0].Text) {
+		d.warn("total-row", "the last row, at %s, looks like a total, but is measured as a record; remove it if it isn't one", d.position(last.cells[0].Offset))
 	}
-	d.Root = Node{Kind: Array, Items: body}
+	d.Table.keys, d.Table.body = keys, body
+	d.Root = Node{Kind: Array, store: d.Table, count: uint32(len(body))}
 	return nil
 }

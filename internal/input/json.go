@@ -16,10 +16,10 @@ func ParseJSON(name string, content []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(values) != 1 {
-		return nil, doc.Errorf(0, "there are %d JSON values; give exactly one", len(values))
+	if values.Len() != 1 {
+		return nil, doc.Errorf(0, "there are %d JSON values; give exactly one", values.Len())
 	}
-	doc.Root = values[0]
+	doc.Root = values.First(1)[0]
 	return doc, nil
 }
 
@@ -29,120 +29,91 @@ func (d *Document) readJSON(stream bool) error {
 	switch {
 	case err != nil:
 		return err
-	case len(values) == 1 && (!stream || isRecordArray(values[0])):
-		d.Root = values[0]
+	case values.Len() == 1 && (!stream || isRecordArray(values.First(1)[0])):
+		d.Root = values.First(1)[0]
 	default:
-		d.Root = Node{Kind: Array, Items: values}
+		d.Root = values
 	}
 	return nil
 }
 
 // isRecordArray knows an ordinary JSON array of records that was saved under an NDJSON name.
 func isRecordArray(n Node) bool {
-	return n.Kind == Array && len(n.Items) > 0 && n.Items[0].Kind == Object
+	return n.Kind == Array && n.Len() > 0 && n.First(1)[0].Kind == Object
 }
 
 type jsonReader struct {
 	*Document
 	decoder *jsontext.Decoder
-	// pending holds the children of every open container, so that each is allocated once, at its size.
-	pending    []Node
+	index   *jsonIndex
+	// keys holds the keys of every open object.
+	keys       []string
 	duplicates map[string]bool
 }
 
-func (d *Document) jsonValues() ([]Node, error) {
-	r := jsonReader{Document: d, duplicates: map[string]bool{}}
+// jsonValues returns the values in the text as an array.
+func (d *Document) jsonValues() (Node, error) {
+	r := jsonReader{Document: d, index: &jsonIndex{text: d.text, resolved: map[uint32]Node{}}, duplicates: map[string]bool{}}
 	r.decoder = jsontext.NewDecoder(strings.NewReader(d.text), jsontext.AllowDuplicateNames(true))
-	var values []Node
-	for {
-		node, err := r.value()
-		if err == io.EOF { // A wrapped EOF is a cut-off value.
+	values := Node{Kind: Array, store: r.index}
+	for ; ; values.count++ {
+		if err := r.value(); err == io.EOF { // A wrapped EOF is a cut-off value.
 			return values, nil
 		} else if err != nil {
-			return nil, r.explain(err)
+			return values, r.explain(err)
 		}
-		values = append(values, node)
 	}
 }
 
 var errTooDeep = errors.New("too deep")
 
-func (r *jsonReader) value() (Node, error) {
+func (r *jsonReader) value() error {
 	switch r.decoder.PeekKind() {
 	case '[':
-		return r.container(Array, ']')
+		return r.container(']')
 	case '{':
-		return r.container(Object, '}')
+		return r.container('}')
 	}
 	raw, err := r.decoder.ReadValue()
-	if err != nil {
-		return Node{}, err
-	}
-	end := int(r.decoder.InputOffset())
-	node := Node{Offset: uint32(end - len(raw)), Text: r.text[end-len(raw) : end], Kind: Number}
-	switch raw[0] {
-	case 'n':
-		node.Kind, node.Text = Null, ""
-	case 't', 'f':
-		node.Kind = Bool
-	case '"':
-		node.Kind, node.Text = String, node.Text[1:len(raw)-1]
-		if strings.Contains(node.Text, `\`) {
-			var unquoted []byte
-			unquoted, err = jsontext.AppendUnquote(nil, raw)
-			node.Text = string(unquoted)
-		}
-	}
-	return node, err
+	end := uint32(r.decoder.InputOffset())
+	r.index.tokens = append(r.index.tokens, token{end - uint32(len(raw)), end})
+	return err
 }
 
-func (r *jsonReader) container(kind Kind, closer jsontext.Kind) (Node, error) {
+func (r *jsonReader) container(closer jsontext.Kind) error {
 	if _, err := r.decoder.ReadToken(); err != nil {
-		return Node{}, err
+		return err
 	}
 	if r.decoder.StackDepth() > MaxDepth {
-		return Node{}, errTooDeep
+		return errTooDeep
 	}
-	node, first := Node{Kind: kind, Offset: uint32(r.decoder.InputOffset() - 1)}, len(r.pending)
+	at, firstKey := r.index.length(), len(r.keys)
+	r.index.tokens = append(r.index.tokens, token{start: uint32(r.decoder.InputOffset() - 1)})
 	for r.decoder.PeekKind() != closer {
-		var key Node
-		var err error
-		if kind == Object {
-			if key, err = r.value(); err != nil {
-				return node, err
+		if closer == '}' {
+			if err := r.value(); err != nil {
+				return err
 			}
+			r.keys = append(r.keys, r.index.unquote(r.index.length()-1))
 		}
-		item, err := r.value()
-		if err != nil {
-			return node, err
+		if err := r.value(); err != nil {
+			return err
 		}
-		item.Key = key.Text
-		r.pending = append(r.pending, item)
 	}
-	node.Items, r.pending = slices.Clone(r.pending[first:]), r.pending[:first]
-	if kind == Object && hasDuplicate(node.Items) {
-		node.Items = r.keepLast(node.Items)
+	r.index.tokens[at].end = r.index.length()
+	if hasDuplicate(r.keys[firstKey:]) {
+		object, _ := r.index.item(Array, at)
+		r.index.resolved[at] = Container(Object, r.keepLast(object.Items()))
 	}
+	r.keys = r.keys[:firstKey]
 	_, err := r.decoder.ReadToken()
-	return node, err
+	return err
 }
 
-func hasDuplicate(members []Node) bool {
-	if len(members) > 32 {
-		seen := make(map[string]struct{}, len(members))
-		for i := range members {
-			seen[members[i].Key] = struct{}{}
-		}
-		return len(seen) < len(members)
-	}
-	for i := range members {
-		for j := range i {
-			if members[i].Key == members[j].Key {
-				return true
-			}
-		}
-	}
-	return false
+// hasDuplicate sorts the keys.
+func hasDuplicate(keys []string) bool {
+	slices.Sort(keys)
+	return len(slices.Compact(keys)) < len(keys)
 }
 
 // keepLast resolves duplicate keys as nearly every JSON library does.
@@ -197,39 +168,4 @@ func (r *jsonReader) explain(err error) error {
 		remedy = "save the reply's body without its headers"
 	}
 	return r.Errorf(uint32(offset), "not valid JSON: %v; %s", err, remedy)
-}
-
-// AppendJSON writes the node as minified JSON.
-func (n *Node) AppendJSON(out []byte) []byte {
-	switch n.Kind {
-	case Null:
-		return append(out, "null"...)
-	case Bool, Number:
-		return append(out, n.Text...)
-	case Array, Object:
-		brackets := "[]"
-		if n.Kind == Object {
-			brackets = "{}"
-		}
-		out = append(out, brackets[0])
-		for i := range n.Items {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			if n.Kind == Object {
-				out = append(AppendString(out, n.Items[i].Key), ':')
-			}
-			out = n.Items[i].AppendJSON(out)
-		}
-		return append(out, brackets[1])
-	default:
-		return AppendString(out, n.Text)
-	}
-}
-
-// AppendString writes text as a JSON string, with only the escapes that JSON requires.
-func AppendString(out []byte, text string) []byte {
-	// The only error is invalid UTF-8, which every reader has refused by now.
-	out, _ = jsontext.AppendQuote(out, text)
-	return out
 }

@@ -14,14 +14,37 @@ import (
 
 // Table is a CSV file's cells, before any has a type.
 type Table struct {
-	// rows has no blank row. Each is an Array of Cells.
-	rows      []Node
-	lines     []int
+	// rows has no blank row.
+	rows      []row
 	separator rune
 	options   Options
 	// width is the number of columns that most rows have.
 	width int
+	// keys and body are the columns' names and the records, once the header is known.
+	keys  []string
+	body  []row
 	typed bool
+}
+
+type row struct {
+	line  int
+	cells []cell
+}
+
+type cell struct {
+	Text   string
+	Offset uint32
+	Kind   Kind
+}
+
+// item makes the table a store: an array of rows, whose cells are numbered right through.
+func (t *Table) item(parent Kind, at uint32) (Node, uint32) {
+	width := uint32(len(t.keys))
+	if parent == Array {
+		return Node{Kind: Object, Offset: t.body[at].cells[0].Offset, store: t, first: at * width, count: width}, at + 1
+	}
+	found := t.body[at/width].cells[at%width]
+	return Node{Key: t.keys[at%width], Text: found.Text, Offset: found.Offset, Kind: found.Kind}, at + 1
 }
 
 // Typed reports whether the cells have become JSON values, as InferTypes makes them.
@@ -54,7 +77,7 @@ func (d *Document) readTable(options Options) error {
 		}
 	}
 	var err error
-	if t.rows, t.lines, err = d.split(t.separator, -1); err != nil {
+	if t.rows, err = d.split(t.separator, -1); err != nil {
 		return err
 	}
 	if len(t.rows) == 0 {
@@ -70,7 +93,7 @@ func (d *Document) sniffSeparator() error {
 	best, bestWidth, rival := 0.0, 0, rune(0)
 	// A comma comes last because it is the one that also stands inside numbers and prose.
 	for _, separator := range "\t;|," {
-		rows, _, _ := d.split(separator, sniffRows)
+		rows, _ := d.split(separator, sniffRows)
 		width, count := usualWidth(rows)
 		share := float64(count) / float64(max(len(rows), 1))
 		switch {
@@ -85,17 +108,17 @@ func (d *Document) sniffSeparator() error {
 		return d.Errorf(0, "both %q and %q split the rows evenly; choose one with --separator", d.Table.separator, rival)
 	}
 	// One column of decimal commas: a header of one cell, and rows that a comma cuts into two numbers.
-	if rows, _, _ := d.split(',', sniffRows); bestWidth == 2 && d.Table.separator == ',' && len(rows[0].Items) == 1 && commasAreDecimal(rows[1:]) {
+	if rows, _ := d.split(',', sniffRows); bestWidth == 2 && d.Table.separator == ',' && len(rows[0].cells) == 1 && commasAreDecimal(rows[1:]) {
 		d.Table.separator = ';'
 	}
 	return nil
 }
 
 // commasAreDecimal reports whether every comma that split these rows stood between two digits.
-func commasAreDecimal(rows []Node) bool {
+func commasAreDecimal(rows []row) bool {
 	for _, row := range rows {
-		for i := 1; i < len(row.Items); i++ {
-			left, right := row.Items[i-1].Text, row.Items[i].Text
+		for i := 1; i < len(row.cells); i++ {
+			left, right := row.cells[i-1].Text, row.cells[i].Text
 			if left == "" || right == "" || !allDigits(left[len(left)-1:]) || !allDigits(right[:1]) {
 				return false
 			}
@@ -104,10 +127,10 @@ func commasAreDecimal(rows []Node) bool {
 	return true
 }
 
-func usualWidth(rows []Node) (width, count int) {
+func usualWidth(rows []row) (width, count int) {
 	counts := map[int]int{}
 	for _, row := range rows {
-		n := len(row.Items)
+		n := len(row.cells)
 		if counts[n]++; counts[n] > count || counts[n] == count && n > width {
 			width, count = n, counts[n]
 		}
@@ -116,10 +139,10 @@ func usualWidth(rows []Node) (width, count int) {
 }
 
 // split reads up to limit rows, or all when it is negative. It returns the rows before any error too.
-func (d *Document) split(separator rune, limit int) (rows []Node, lines []int, err error) {
-	rows, lines, err = d.splitQuoted(separator, limit, false)
+func (d *Document) split(separator rune, limit int) (rows []row, err error) {
+	rows, err = d.splitQuoted(separator, limit, false)
 	if errors.Is(err, csv.ErrBareQuote) { // as in 5" disk
-		rows, lines, err = d.splitQuoted(separator, limit, true)
+		rows, err = d.splitQuoted(separator, limit, true)
 	}
 	var broken *csv.ParseError
 	if errors.As(err, &broken) {
@@ -127,10 +150,10 @@ func (d *Document) split(separator rune, limit int) (rows []Node, lines []int, e
 	} else if err != nil {
 		err = badinput.Errorf("%s:1: %v; choose another with --separator", d.Name, err)
 	}
-	return rows, lines, err
+	return rows, err
 }
 
-func (d *Document) splitQuoted(separator rune, limit int, lazy bool) (rows []Node, lines []int, err error) {
+func (d *Document) splitQuoted(separator rune, limit int, lazy bool) (rows []row, err error) {
 	reader := csv.NewReader(strings.NewReader(d.text))
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord, reader.LazyQuotes = separator, -1, true, lazy
 	reader.TrimLeadingSpace = spacedOut(d.text, separator)
@@ -140,28 +163,28 @@ func (d *Document) splitQuoted(separator rune, limit int, lazy bool) (rows []Nod
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return rows, lines, err
+			return rows, err
 		}
 		if !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
 			continue
 		}
-		row := Node{Kind: Array, Items: make([]Node, len(cells))}
-		for i, cell := range cells {
+		row := row{cells: make([]cell, len(cells))}
+		for i, text := range cells {
 			cellLine, column := reader.FieldPos(i)
 			for ; line < cellLine; line++ {
 				lineStart += strings.IndexByte(d.text[lineStart:], '\n') + 1
 			}
 			if reader.TrimLeadingSpace {
-				cell = strings.TrimRight(cell, " ")
+				text = strings.TrimRight(text, " ")
 			}
-			row.Items[i] = Node{Kind: Cell, Text: cell, Offset: uint32(lineStart + column - 1)}
+			row.cells[i] = cell{Kind: Cell, Text: text, Offset: uint32(lineStart + column - 1)}
 			if i == 0 {
-				row.Offset, lines = row.Items[0].Offset, append(lines, line)
+				row.line = line
 			}
 		}
 		rows = append(rows, row)
 	}
-	return rows, lines, nil
+	return rows, nil
 }
 
 var quotedCell = regexp.MustCompile(` ?"[^"]*"`)

@@ -174,9 +174,9 @@ func (l *loader) readRows(entry fill, m *schema.Message) ([]schema.Value, error)
 		return nil, doc.Errorf(doc.Root.Offset, "this is %s, but it is to fill a list; write an array", doc.Root.Describe())
 	}
 	l.w.Warnings = append(l.w.Warnings, doc.Warnings...)
-	rows := make([]schema.Value, len(doc.Root.Items))
-	for i := range rows {
-		if rows[i], err = l.sampler.Read(doc, m, &doc.Root.Items[i]); err != nil {
+	rows := make([]schema.Value, doc.Root.Len())
+	for i, row := range doc.Root.All() {
+		if rows[i], err = l.sampler.Read(doc, m, &row); err != nil {
 			return nil, err
 		}
 	}

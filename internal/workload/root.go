@@ -122,7 +122,7 @@ func bestFits(source *schema.Source, pool descriptors, doc *input.Document, node
 	if whole := fitting([]input.Node{*node}); len(whole) > 0 || node.Kind != input.Array {
 		return whole
 	}
-	return fitting(node.Items[:min(len(node.Items), 100)])
+	return fitting(node.First(100))
 }
 
 // isArrayOf reports whether the data is many of the message, not one.
@@ -149,12 +149,11 @@ func withEnvelopeHint(err error, source *schema.Source, roots descriptors, doc *
 		if node.Kind != input.Object || level == mostLevels {
 			return ""
 		}
-		for i := range node.Items[:min(len(node.Items), mostKeys)] {
-			member := &node.Items[i]
-			if len(member.Items) > 0 && len(bestFits(source, roots, doc, member)) > 0 {
+		for _, member := range node.First(mostKeys) {
+			if member.Len() > 0 && len(bestFits(source, roots, doc, &member)) > 0 {
 				return path + member.Key
 			}
-			if found := search(member, path+member.Key+".", level+1); found != "" {
+			if found := search(&member, path+member.Key+".", level+1); found != "" {
 				return found
 			}
 		}

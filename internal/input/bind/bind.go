@@ -85,8 +85,7 @@ func (b *binder) record(m *schema.Message, node *input.Node) (schema.Value, erro
 	}
 	outer, keys := b.owner, b.fieldsByKey(m)
 	items, seen := make([]schema.Value, len(m.Fields)), make([]bool, len(m.Fields))
-	for i := range node.Items {
-		member := &node.Items[i]
+	for _, member := range node.All() {
 		f := keys[member.Key]
 		if f == nil {
 			return schema.Value{}, b.doc.Errorf(member.Offset, "%s has no field %.80q; add it to the schema or remove it from the data (the fields are %s)", m.Desc.Name(), member.Key, m.KeyList())
@@ -96,10 +95,10 @@ func (b *binder) record(m *schema.Message, node *input.Node) (schema.Value, erro
 		}
 		seen[f.Index], b.owner = true, f
 		var err error
-		if items[f.Index], err = b.member(f, member); err != nil {
+		if items[f.Index], err = b.member(f, &member); err != nil {
 			return schema.Value{}, err
 		}
-		b.sampler.sawMember(f, member, items[f.Index])
+		b.sampler.sawMember(f, &member, items[f.Index])
 	}
 	b.owner = outer
 	b.sampler.sawRecord(m)
@@ -152,10 +151,10 @@ func (b *binder) field(f *schema.Field, node *input.Node) (schema.Value, error) 
 	case f.IsMap():
 		return b.entries(f, node)
 	}
-	items := make([]schema.Value, len(node.Items))
-	for i := range items {
+	items := make([]schema.Value, node.Len())
+	for i, item := range node.All() {
 		var err error
-		if items[i], err = b.element(f, &node.Items[i]); err != nil {
+		if items[i], err = b.element(f, &item); err != nil {
 			return schema.Value{}, err
 		}
 	}
@@ -163,10 +162,9 @@ func (b *binder) field(f *schema.Field, node *input.Node) (schema.Value, error) 
 }
 
 func (b *binder) entries(f *schema.Field, node *input.Node) (schema.Value, error) {
-	items := make([]schema.Value, 0, 2*len(node.Items))
-	seen := make(map[schema.Value]bool, len(node.Items))
-	for i := range node.Items {
-		member := &node.Items[i]
+	items := make([]schema.Value, 0, 2*node.Len())
+	seen := make(map[schema.Value]bool, node.Len())
+	for _, member := range node.All() {
 		key, ok := mapKey(f.MapKey, member.Key)
 		if !ok {
 			return schema.Value{}, b.doc.Errorf(member.Offset, "the key %.80q isn't a %s, as the keys of %s are; mend the key, or make the keys strings", member.Key, f.MapKey, fieldName(f))
@@ -175,7 +173,7 @@ func (b *binder) entries(f *schema.Field, node *input.Node) (schema.Value, error
 			return schema.Value{}, b.doc.Errorf(member.Offset, "the key %.80q is in %s twice; keep one", member.Key, fieldName(f))
 		}
 		seen[key] = true
-		value, err := b.element(f, member)
+		value, err := b.element(f, &member)
 		if err != nil {
 			return schema.Value{}, err
 		}

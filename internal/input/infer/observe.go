@@ -83,30 +83,32 @@ func (s *slot) observe(node *input.Node) {
 	case input.Number:
 		s.observeNumber(node.Text)
 	case input.Array:
-		if s.arrays++; len(node.Items) == 0 {
+		if s.arrays++; node.Len() == 0 {
 			s.emptyArrays++
 		}
 		if s.element == nil {
 			s.element = &slot{}
 		}
-		for i := range node.Items {
-			s.element.observe(&node.Items[i])
+		for _, item := range node.All() {
+			s.element.observe(&item)
 		}
 	case input.Object:
-		if s.objects++; len(node.Items) == 0 {
+		if s.objects++; node.Len() == 0 {
 			s.emptyObjects++
 		}
 		if s.shape == nil {
-			s.shape = &shape{members: make(map[string]*slot, len(node.Items))}
+			s.shape = &shape{members: make(map[string]*slot, node.Len())}
 		}
 		s.shape.count++
-		for i := range node.Items {
-			member := s.shape.members[node.Items[i].Key]
+		previous := ""
+		for i, item := range node.All() {
+			member := s.shape.members[item.Key]
 			if member == nil {
 				member = &slot{}
-				s.shape.add(node.Items[i].Key, member, i, func() string { return node.Items[i-1].Key })
+				s.shape.add(item.Key, member, i, func() string { return previous })
 			}
-			member.observe(&node.Items[i])
+			member.observe(&item)
+			previous = item.Key
 		}
 	default:
 		s.strings++

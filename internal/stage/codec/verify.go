@@ -153,7 +153,7 @@ func (b *bench) checkPeeks(output []byte) error {
 	}
 	for i, line := range lines {
 		doc, err := input.ParseJSON("output", line)
-		ok := err == nil && len(doc.Root.Items) == 0
+		ok := err == nil && doc.Root.Len() == 0
 		var got schema.Value
 		if ok && doc.Root.Kind != input.Null {
 			got, ok = bind.Scalar(b.peek.Last(), doc.Root.Text)
