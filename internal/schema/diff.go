@@ -88,7 +88,7 @@ func (f *Field) DiffElement(want, got Value) error {
 	case IsFloat(f.Kind):
 		same = want.Float() == got.Float() || math.IsNaN(want.Float()) && math.IsNaN(got.Float())
 	default:
-		same = want.bits == got.bits && want.Text() == got.Text()
+		same = want.Uint() == got.Uint() && want.Text() == got.Text()
 	}
 	if !same {
 		return errChanged

@@ -90,7 +90,7 @@ func (found features) field(f *Field, content Value, at levels) {
 			value, element = inner, content.Get(inner)
 		}
 		isNumber := value.Message == nil && value.Kind != protoreflect.StringKind && value.Kind != protoreflect.BytesKind
-		found.count("optional-zero", f.Optional && isNumber && element.bits == 0)
+		found.count("optional-zero", f.Optional && isNumber && element.Uint() == 0)
 		found.element(f, content, at)
 		return
 	}

@@ -3,6 +3,7 @@ package bind
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -33,6 +34,8 @@ type binder struct {
 	keys    map[*schema.Message]map[string]*schema.Field
 	// owner is the record field that the value being read belongs to, however deep in wrappers.
 	owner *schema.Field
+	// members holds what has been read of every open record, in field order.
+	members []schema.Member
 }
 
 func newBinder(doc *input.Document) *binder {
@@ -84,25 +87,28 @@ func (b *binder) record(m *schema.Message, node *input.Node) (schema.Value, erro
 		return schema.Value{}, b.doc.Errorf(node.Offset, "%s is %s, but %s is a message; write an object, or change the schema", b.subject(), node.Describe(), m.Desc.Name())
 	}
 	outer, keys := b.owner, b.fieldsByKey(m)
-	items, seen := make([]schema.Value, len(m.Fields)), make([]bool, len(m.Fields))
+	first := len(b.members)
 	for _, member := range node.All() {
 		f := keys[member.Key]
 		if f == nil {
 			return schema.Value{}, b.doc.Errorf(member.Offset, "%s has no field %.80q; add it to the schema or remove it from the data (the fields are %s)", m.Desc.Name(), member.Key, m.KeyList())
 		}
-		if seen[f.Index] {
+		at, seen := slices.BinarySearchFunc(b.members[first:], f.Index, func(m schema.Member, index int) int { return m.Index - index })
+		if seen {
 			return schema.Value{}, b.doc.Errorf(member.Offset, "%.80q sets %s a second time; keep one of the two", member.Key, fieldName(f))
 		}
-		seen[f.Index], b.owner = true, f
-		var err error
-		if items[f.Index], err = b.member(f, &member); err != nil {
+		b.owner = f
+		content, err := b.member(f, &member)
+		if err != nil {
 			return schema.Value{}, err
 		}
-		b.sampler.sawMember(f, &member, items[f.Index])
+		b.members = slices.Insert(b.members, first+at, schema.Member{Index: f.Index, Content: content})
+		b.sampler.sawMember(f, &member, content)
 	}
-	b.owner = outer
+	record := schema.MessageOf(b.members[first:]...)
+	b.owner, b.members = outer, b.members[:first]
 	b.sampler.sawRecord(m)
-	return schema.Items(items), b.checkRecord(m, node, items)
+	return record, b.checkRecord(m, node, record)
 }
 
 func (b *binder) member(f *schema.Field, node *input.Node) (schema.Value, error) {
@@ -117,11 +123,11 @@ func (b *binder) member(f *schema.Field, node *input.Node) (schema.Value, error)
 	}
 }
 
-func (b *binder) checkRecord(m *schema.Message, node *input.Node, items []schema.Value) error {
+func (b *binder) checkRecord(m *schema.Message, node *input.Node, record schema.Value) error {
 	for _, oneof := range m.Oneofs {
 		var set []string
 		for _, f := range oneof.Fields {
-			if items[f.Index].IsSet() {
+			if record.Get(f).IsSet() {
 				set = append(set, fmt.Sprintf("%q", f.Key))
 			}
 		}
@@ -133,7 +139,7 @@ func (b *binder) checkRecord(m *schema.Message, node *input.Node, items []schema
 		return nil
 	}
 	for _, f := range m.Fields {
-		if f.Desc.Cardinality() == protoreflect.Required && !items[f.Index].IsSet() {
+		if f.Desc.Cardinality() == protoreflect.Required && !record.Get(f).IsSet() {
 			return b.doc.Errorf(node.Offset, "%s is required; add %q to this object", fieldName(f), f.Key)
 		}
 	}
@@ -163,16 +169,16 @@ func (b *binder) field(f *schema.Field, node *input.Node) (schema.Value, error) 
 
 func (b *binder) entries(f *schema.Field, node *input.Node) (schema.Value, error) {
 	items := make([]schema.Value, 0, 2*node.Len())
-	seen := make(map[schema.Value]bool, node.Len())
+	seen := make(map[string]bool, node.Len())
 	for _, member := range node.All() {
 		key, ok := mapKey(f.MapKey, member.Key)
 		if !ok {
 			return schema.Value{}, b.doc.Errorf(member.Offset, "the key %.80q isn't a %s, as the keys of %s are; mend the key, or make the keys strings", member.Key, f.MapKey, fieldName(f))
 		}
-		if seen[key] {
+		if seen[schema.KeyText(f.MapKey, key)] {
 			return schema.Value{}, b.doc.Errorf(member.Offset, "the key %.80q is in %s twice; keep one", member.Key, fieldName(f))
 		}
-		seen[key] = true
+		seen[schema.KeyText(f.MapKey, key)] = true
 		value, err := b.element(f, &member)
 		if err != nil {
 			return schema.Value{}, err
@@ -190,18 +196,16 @@ func (b *binder) element(f *schema.Field, node *input.Node) (schema.Value, error
 }
 
 func (b *binder) mixed(m *schema.Message, node *input.Node) (schema.Value, error) {
-	items := make([]schema.Value, len(m.Fields))
 	for _, f := range m.Fields {
 		if holds(f, node) {
-			var err error
-			items[f.Index], err = b.element(f, node)
-			return schema.Items(items), err
+			content, err := b.element(f, node)
+			return schema.MessageOf(schema.Member{Index: f.Index, Content: content}), err
 		}
 	}
 	if node.Kind != input.Null {
 		return schema.Value{}, b.doc.Errorf(node.Offset, "%s is %s, which no field of %s holds; add one to its oneof", b.subject(), node.Describe(), m.Desc.Name())
 	}
-	return schema.Items(items), nil
+	return schema.MessageOf(), nil
 }
 
 // holds reports whether a field of a Mixed message is the one for this node.

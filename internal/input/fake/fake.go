@@ -94,17 +94,17 @@ func (g *generator) field(f *schema.Field) schema.Value {
 		return g.element(f, f)
 	}
 	var items []schema.Value
-	keys := map[schema.Value]bool{}
+	keys := map[string]bool{}
 	for range g.length(f, hint) {
 		if hint.hasLength() {
 			g.budget = messagesPerRecord
 		}
 		if f.IsMap() {
 			key := g.mapKey(f, keys)
-			if keys[key] {
+			if keys[schema.KeyText(f.MapKey, key)] {
 				continue
 			}
-			keys[key], items = true, append(items, key)
+			keys[schema.KeyText(f.MapKey, key)], items = true, append(items, key)
 		}
 		items = append(items, g.element(f, f))
 	}
@@ -125,13 +125,13 @@ func (g *generator) length(f *schema.Field, hint Hint) int {
 	}
 }
 
-func (g *generator) mapKey(f *schema.Field, taken map[schema.Value]bool) schema.Value {
+func (g *generator) mapKey(f *schema.Field, taken map[string]bool) schema.Value {
 	switch f.MapKey {
 	case protoreflect.BoolKind:
 		return schema.Bool(len(taken) == 0)
 	case protoreflect.StringKind:
 		word := g.word()
-		if taken[schema.Text(word)] {
+		if taken[word] {
 			word = fmt.Sprintf("%s-%d", word, len(taken))
 		}
 		return schema.Text(word)

@@ -125,14 +125,14 @@ func drawField(t *rapid.T, f *schema.Field, depth int) schema.Value {
 		return drawElement(t, f, depth)
 	}
 	var items []schema.Value
-	seen := map[schema.Value]bool{}
+	seen := map[string]bool{}
 	for range pick(t, 4) {
 		if f.IsMap() {
 			key := drawScalar(t, f.MapKey)
-			if seen[key] {
+			if seen[schema.KeyText(f.MapKey, key)] {
 				continue
 			}
-			seen[key], items = true, append(items, key)
+			seen[schema.KeyText(f.MapKey, key)], items = true, append(items, key)
 		}
 		items = append(items, drawElement(t, f, depth))
 	}
