@@ -42,7 +42,8 @@ func (f *messageFlags) choose(cmd *cobra.Command, inputs []string) (format.Forma
 	}
 	display.Clear()
 	report.Warnings(cmd.ErrOrStderr(), w.Warnings)
-	return chosen, w.Payloads[0], nil
+	payload, err := w.OnePayload()
+	return chosen, payload, err
 }
 
 func encodeCommand() *cobra.Command {

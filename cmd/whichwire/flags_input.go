@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -10,13 +11,17 @@ import (
 
 	"whichwire/examples"
 	"whichwire/internal/lang"
+	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
 
-var inputHelp = `INPUT is a data file (.json, .ndjson, .jsonl, .csv, .tsv, or - for stdin), a .proto, a .proto and a
-data file together, a workload file (.yaml), or an example: ` + strings.Join(examples.Names(), ", ") + "."
+var inputHelp = `INPUT is an API: a capture (.har), an OpenAPI document, a folder, or several files. Or it is one data
+file (.json, .ndjson, .jsonl, .csv, .tsv, or - for stdin). Add a .proto to use your own schema, or give
+it alone. INPUT may also be a workload file (.yaml), or an example: ` + strings.Join(examples.Names(), ", ") + "."
+
+var directions = []string{results.Reply, results.Request}
 
 // inputFlags are the flags of every command that takes INPUT.
 type inputFlags struct {
@@ -33,6 +38,12 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.Peek, "peek", "", "`PATH` of the field that peek reads (default: the first)")
 	flags.StringSliceVar(&f.Records, "records", nil, "payloads: all, single, the first `N` records, or names from the workload file")
 	flags.StringVar(&f.Unwrap, "unwrap", "", "measure only what is under this `KEY` of the data")
+	flags.StringArrayVar(&f.Endpoints, "endpoint", nil, "only the endpoints of an API that match this `PATTERN`, as 'GET /orders/*'; repeat for more")
+	flags.StringSliceVar(&f.Hosts, "host", nil, "only the calls of an API to the host of this `NAME`")
+	flags.StringVar(&f.Direction, "direction", "", "the `WAY` that the payload travels: reply or request (default: reply, or both for an API)")
+	flags.StringVar(&f.As, "as", "", "with the `KIND` data, measure a capture or an OpenAPI document as a payload itself")
+	complete(cmd, "direction", directions)
+	complete(cmd, "as", []string{workload.AsData})
 	flags.Uint64Var(&f.Seed, "seed", workload.DefaultSeed, "seed for fake data and for the order of launches")
 	flags.StringVar(&f.Reading.Encoding, "encoding", "", "the data file's text encoding, by `NAME` (default: detected)")
 	flags.StringVar(&f.Reading.Separator, "separator", "", "a CSV file's separator: one `CHAR`, or tab (default: detected)")
@@ -49,8 +60,18 @@ func (f *inputFlags) registerAdapters(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.adapterDirs, "adapter", nil, "`DIR` that holds a library or a runner of your own; repeat for more")
 }
 
+func (f *inputFlags) check() error {
+	if err := checkChoices("direction", directions, cmp.Or(f.Direction, results.Reply)); err != nil {
+		return err
+	}
+	return checkChoices("as", []string{workload.AsData}, cmp.Or(f.As, workload.AsData))
+}
+
 // load reads the inputs. The workload's warnings are the caller's to show or store.
 func (f *inputFlags) load(ctx context.Context, inputs []string) (*workload.Workload, error) {
+	if err := f.check(); err != nil {
+		return nil, err
+	}
 	options := f.Options
 	if options.Stdin = os.Stdin; f.headerLine >= 0 {
 		options.Reading.HeaderLine = &f.headerLine

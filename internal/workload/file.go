@@ -41,9 +41,12 @@ type file struct {
 	Fake      map[string]fake.Hint `yaml:"fake"`
 	Fill      []fill               `yaml:"fill"`
 	Payloads  []payloadSpec        `yaml:"payloads"`
+	Endpoints []listedEndpoint     `yaml:"endpoints"`
 	Service   Service              `yaml:",inline"`
 	Scenarios []Scenario           `yaml:"scenarios"`
 
+	// sources are the data files and folders of the command line. Where there is only one, it is Data too.
+	sources []string
 	// path is the workload file's own, and outline its YAML; both are empty for plain inputs.
 	path    string
 	outline yaml.Node
@@ -57,29 +60,32 @@ const fileVersion = 1
 func classify(inputs []string) (*file, error) {
 	f := &file{}
 	for _, name := range inputs {
-		extension := strings.ToLower(filepath.Ext(name))
-		slot := &f.Data
+		_, missing := os.Stat(name)
 		switch {
-		case slices.Contains(examples.Names(), name), extension == ".yaml", extension == ".yml":
+		case isWorkload(name):
 			if len(inputs) > 1 {
 				return nil, badinput.Errorf("%s: a workload takes no other input; name its files inside it", name)
 			}
 			return readFile(name)
-		case extension == ".proto":
-			slot = &f.Proto
-		case !input.IsData(name):
-			if info, err := os.Stat(name); err != nil || info.IsDir() || extension != "" {
-				return nil, badinput.Errorf("%s: not a known kind of input; give a .json, .ndjson, .jsonl, .csv, .tsv, .proto or .yaml file, - for stdin, or an example (%s)",
-					name, strings.Join(examples.Names(), ", "))
+		case strings.EqualFold(filepath.Ext(name), ".proto"):
+			if f.Proto != "" {
+				return nil, badinput.Errorf("%s: %s is already given, and a workload has one .proto; use -I for imports", name, f.Proto)
 			}
+			f.Proto = name
+		case missing != nil && !isReadable(name):
+			return nil, unknownKind(name)
+		case !slices.Contains(f.sources, name):
+			f.sources = append(f.sources, name)
 		}
-		if *slot != "" {
-			return nil, badinput.Errorf("%s: %s is already given, and a workload has one .proto and one data file; use -I for imports, and run once for each data file", name, *slot)
-		}
-		*slot = name
 	}
-	if f.Proto == "" && f.Data == "" {
-		return nil, badinput.Errorf("no input; give a data file, a .proto, a workload file, or an example (%s)", strings.Join(examples.Names(), ", "))
+	switch {
+	case len(f.sources) > 1:
+		f.Name = fmt.Sprintf("%s and %d more", stem(f.sources[0]), len(f.sources)-1)
+		return f, nil
+	case len(f.sources) == 1:
+		f.Data = f.sources[0]
+	case f.Proto == "":
+		return nil, badinput.Errorf("no input; give a data file, a capture, a .proto, a workload file, or an example (%s)", strings.Join(examples.Names(), ", "))
 	}
 	f.Name = stem(cmp.Or(f.Data, f.Proto))
 	if f.Data == "-" {
@@ -88,7 +94,25 @@ func classify(inputs []string) (*file, error) {
 	return f, nil
 }
 
+// isWorkload is true for an example, and for YAML that doesn't describe an API.
+func isWorkload(name string) bool {
+	if extension := strings.ToLower(filepath.Ext(name)); extension != ".yaml" && extension != ".yml" {
+		return slices.Contains(examples.Names(), name)
+	}
+	content, err := new(file).read(name)
+	return err != nil || !describesAPI(name, content)
+}
+
+func unknownKind(name string) error {
+	return badinput.Errorf("%s: not a known kind of input; give a .json, .ndjson, .jsonl, .csv, .tsv, .har, .proto or .yaml file, a folder, - for stdin, or an example (%s)",
+		name, strings.Join(examples.Names(), ", "))
+}
+
+// stem is the name of a file without its endings, or of a folder, even as ".".
 func stem(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil && isFolder(name) {
+		return filepath.Base(absolute)
+	}
 	name = strings.TrimSuffix(filepath.Base(name), ".gz")
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
@@ -114,7 +138,7 @@ func readFile(name string) (*file, error) {
 	if err := decoder.Decode(f); err != nil {
 		return nil, badinput.YAML(f.path, err, manual)
 	}
-	if f.Proto == "" && f.Data == "" {
+	if f.Proto == "" && f.Data == "" && len(f.Endpoints) == 0 {
 		return nil, badinput.Errorf("%s:1: there is nothing to measure; add proto: or data:", f.path)
 	}
 	if f.example == "" {
@@ -135,6 +159,9 @@ func (f *file) anchorPaths() {
 	}
 	for i := range f.Fill {
 		paths = append(paths, &f.Fill[i].Data)
+	}
+	for i := range f.Endpoints {
+		paths = append(paths, &f.Endpoints[i].Data, &f.Endpoints[i].Request)
 	}
 	for _, p := range paths {
 		if *p != "" && *p != "-" && !filepath.IsAbs(*p) {

@@ -14,6 +14,7 @@ import (
 	"whichwire/internal/input/infer"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/badinput"
 )
 
 // Options are the command line's say in loading. Each overrides the workload file's key of that name.
@@ -22,9 +23,13 @@ type Options struct {
 	Message, List, Peek, Unwrap string
 	// Records selects the payloads: all, single, a count, or a name from the workload file.
 	Records []string
-	// Direction is results.Request where the payloads are uploads.
+	// Direction is results.Request where the payloads are uploads. Of an API, it keeps one direction.
 	Direction string
-	Reading   input.Options
+	// Endpoints and Hosts are patterns that keep a part of an API.
+	Endpoints, Hosts []string
+	// As is AsData, or empty.
+	As      string
+	Reading input.Options
 	// Seed is for fake data. 0 means DefaultSeed.
 	Seed  uint64
 	Stdin io.Reader
@@ -39,27 +44,58 @@ type loader struct {
 	options Options
 	w       *Workload
 	sampler *bind.Sampler
+
+	// content is the one data file's, from when it is told from an API until it is parsed.
+	content []byte
+	// passedHosts are those that --host could have named.
+	passedHosts map[string]bool
+	// unwrapped is true once some body of an API has had the key to unwrap.
+	unwrapped bool
 }
 
-// Load reads an example's name, a workload file, a data file, a .proto, or a .proto and a data file.
+func newLoader(f *file, options Options) *loader {
+	f.override(options)
+	w := &Workload{Name: f.Name, Adapters: f.Adapters, Service: f.Service, Scenarios: f.Scenarios, Objects: f.Objects}
+	return &loader{file: f, options: options, w: w, sampler: bind.NewSampler(), passedHosts: map[string]bool{}}
+}
+
+// Load reads an example's name, a workload file, a .proto, data, or a .proto and data. Data is one
+// file, or an API: a capture, an OpenAPI document, a folder, or several of these.
 func Load(inputs []string, options Options) (*Workload, error) {
 	f, err := classify(inputs)
 	if err != nil {
 		return nil, err
 	}
-	f.override(options)
-	l := &loader{f, options, &Workload{Name: f.Name, Adapters: f.Adapters, Service: f.Service, Scenarios: f.Scenarios, Objects: f.Objects}, bind.NewSampler()}
+	l := newLoader(f, options)
+	a, err := l.readAPI()
+	switch {
+	case err != nil:
+		return nil, err
+	case a != nil:
+		return l.fromAPI(a)
+	case len(options.Endpoints)+len(options.Hosts) > 0:
+		return nil, badinput.Errorf("--endpoint and --host choose within an API, but %s is one payload; leave them out", f.Name)
+	}
 	first := l.fromProto
 	if f.Proto == "" {
 		first = l.fromData
 	}
-	for _, step := range []func() error{first, l.findRecords, l.fillLists, l.learn, l.choosePeeks, l.shapeService, l.cutPayloads, l.direct} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	if err := run(first, l.findRecords, l.fillLists, l.learn, l.choosePeeks, l.shapeService, l.cutPayloads, l.checkObjects, l.direct); err != nil {
+		return nil, err
 	}
 	return l.w, nil
 }
+
+func run(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) seed() uint64 { return cmp.Or(l.options.Seed, DefaultSeed) }
 
 func (f *file) override(o Options) {
 	f.Imports = slices.Concat(o.Imports, f.Imports)
@@ -71,19 +107,31 @@ func (l *loader) warn(code, format string, args ...any) {
 	l.w.Warnings = append(l.w.Warnings, results.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
-func (l *loader) readData(name string, reading input.Options) (*input.Document, error) {
-	var content []byte
-	var err error
-	if name == "-" && l.options.Stdin != nil {
-		name = "stdin"
-		content, err = input.ReadAll(name, l.options.Stdin)
-	} else {
-		content, err = l.read(name)
+func displayName(path string) string {
+	if path == "-" {
+		return "stdin"
 	}
+	return path
+}
+
+func (l *loader) readBytes(path string) ([]byte, error) {
+	switch {
+	case path == l.Data && l.content != nil:
+		return l.content, nil
+	case path == "-" && l.options.Stdin != nil:
+		return input.ReadAll(displayName(path), l.options.Stdin)
+	default:
+		return l.read(path)
+	}
+}
+
+func (l *loader) readData(path string, reading input.Options) (*input.Document, error) {
+	content, err := l.readBytes(path)
 	if err != nil {
 		return nil, err
 	}
-	return input.Parse(name, content, reading)
+	l.content = nil
+	return input.Parse(displayName(path), content, reading)
 }
 
 // readSample reads the main data file, without its envelope.
@@ -100,10 +148,17 @@ func (l *loader) readSample() (*input.Document, error) {
 	return doc, nil
 }
 
-// fromData infers the schema.
-func (l *loader) fromData() error {
+func (l *loader) refuseMessage() error {
 	if l.Message != "" {
 		return l.errorAt(errors.New("there is no .proto to choose a message from; give one, or leave this out to infer the schema"), "message")
+	}
+	return nil
+}
+
+// fromData infers the schema.
+func (l *loader) fromData() error {
+	if err := l.refuseMessage(); err != nil {
+		return err
 	}
 	doc, err := l.readSample()
 	if err != nil {
@@ -165,11 +220,15 @@ func (l *loader) shapeService() error {
 	return l.locate(l.w.CheckService())
 }
 
-// direct turns the payloads into uploads, where the user says that they are.
-func (l *loader) direct() error {
+func (l *loader) checkObjects() error {
 	if !slices.Contains([]string{"", results.Plain, results.Generated}, l.Objects) {
 		return l.errorAt(fmt.Errorf("%q is unknown; write plain or generated", l.Objects), "objects")
 	}
+	return nil
+}
+
+// direct turns the payloads into uploads, where the user says that they are.
+func (l *loader) direct() error {
 	for i, p := range l.w.Payloads {
 		if l.options.Direction == results.Request {
 			p.Direction = results.Request

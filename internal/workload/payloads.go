@@ -115,6 +115,9 @@ func (l *loader) cutPayloads() error {
 
 // Payload cuts the payload of that name, whether or not it is among Payloads.
 func (w *Workload) Payload(name string) (Payload, error) {
+	if at := slices.IndexFunc(w.Endpoints, func(e results.Endpoint) bool { return e.Payload == name }); at >= 0 {
+		return w.Served[at], nil
+	}
 	spec, err := specNamed(name, w.named)
 	if err != nil {
 		return Payload{}, err

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,17 +20,21 @@ import (
 	"whichwire/internal/sys/badinput"
 )
 
-// fromProto compiles the user's schema, and reads their data or makes some.
-func (l *loader) fromProto() error {
+func (l *loader) readProto() (*schema.Source, error) {
 	content, err := l.read(l.Proto)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	text, err := input.Text(l.Proto, content)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	source, err := l.compile(text)
+	return l.compile(text)
+}
+
+// fromProto compiles the user's schema, and reads their data or makes some.
+func (l *loader) fromProto() error {
+	source, err := l.readProto()
 	if err != nil {
 		return err
 	}
@@ -109,8 +112,8 @@ func declares(source *schema.Source, name protoreflect.FullName) bool {
 }
 
 // model builds the schema from the root and the other messages that travel whole.
-func (l *loader) model(source *schema.Source, root protoreflect.MessageDescriptor) (err error) {
-	extra := l.grpcMessages(source)
+func (l *loader) model(source *schema.Source, root protoreflect.MessageDescriptor, others ...protoreflect.MessageDescriptor) (err error) {
+	extra := slices.Concat(others, l.grpcMessages(source))
 	roots := append([]protoreflect.MessageDescriptor{root}, extra...)
 	if item := source.File.Messages().ByName(infer.Item); item != nil && root.Name() == infer.Root && source.File.Package() == infer.Package {
 		roots = append(roots, item)
@@ -169,9 +172,8 @@ func (l *loader) invent() (err error) {
 	if l.w.List, err = l.givenList(); err != nil {
 		return err
 	}
-	seed := cmp.Or(l.options.Seed, DefaultSeed)
 	generate := func() error {
-		if l.w.Data, err = fake.Message(l.w.Root, hints, seed); err != nil {
+		if l.w.Data, err = fake.Message(l.w.Root, hints, l.seed()); err != nil {
 			return badinput.Errorf("%s: %v", l.Proto, err)
 		}
 		return nil

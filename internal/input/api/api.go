@@ -1,0 +1,98 @@
+// Package api is what every reader of an API yields: endpoints with sample bodies. It also groups
+// recorded calls into endpoints.
+package api
+
+import (
+	"cmp"
+	"slices"
+
+	"whichwire/internal/results"
+)
+
+// Limits on what is read. Both are far above a long browsing session.
+const (
+	MaxCalls     = 500_000
+	MaxEndpoints = 5000
+)
+
+// API is a list of endpoints, with an account of what became none.
+type API struct {
+	Endpoints []*Endpoint
+	LeftOut   []results.LeftOut
+	Warnings  []results.Warning
+	// Remedy is what the user can do if there turns out to be no body at all.
+	Remedy string
+}
+
+// Endpoint is one operation of an API.
+type Endpoint struct {
+	// Name is such as "GET /orders/{id}" or "POST /graphql Basket".
+	Name string
+	// Method and Route are empty for data files.
+	Method, Route string
+	Hosts         []string
+	// Calls counts the successful calls that were recorded.
+	Calls int
+	// Weight is how often it is called, beside the other endpoints.
+	Weight   float64
+	ServerMS float64
+
+	Reply, Request Bodies
+	// IDs holds what stood in its paths in place of {id}. Like the samples, they must reach no output.
+	IDs map[string]bool
+}
+
+// Bodies are an endpoint's replies, or its request bodies.
+type Bodies struct {
+	// Samples hold JSON, as far as a reader can tell without parsing them.
+	Samples [][]byte
+	// Compression is the coding that they travelled in, or empty.
+	Compression string
+	Synthetic   bool
+}
+
+// LeaveOut counts calls, files or endpoints that aren't measured.
+func (a *API) LeaveOut(reason string, count int) {
+	at := slices.IndexFunc(a.LeftOut, func(l results.LeftOut) bool { return l.Reason == reason })
+	if at >= 0 {
+		a.LeftOut[at].Count += count
+	} else if count > 0 {
+		a.LeftOut = append(a.LeftOut, results.LeftOut{Reason: reason, Count: count})
+	}
+}
+
+// EndpointLeftOut is the code of the warnings that Fail adds.
+const EndpointLeftOut = "endpoint-left-out"
+
+// Fail names a reply or a request body that can't be measured. The reason must quote no value.
+func (a *API) Fail(name, reason string) {
+	a.LeaveOut("endpoints that can't be measured", 1)
+	a.Warnings = append(a.Warnings, results.Warning{Code: EndpointLeftOut, Message: name + " is left out: " + reason})
+}
+
+// Add takes in another API. An endpoint that is here already stays as it is.
+func (a *API) Add(other *API) {
+	known := map[string]bool{}
+	for _, e := range a.Endpoints {
+		known[e.Name] = true
+	}
+	for _, e := range other.Endpoints {
+		if known[e.Name] {
+			a.LeaveOut("endpoints that an earlier input has too", 1)
+		} else {
+			a.Endpoints = append(a.Endpoints, e)
+		}
+	}
+	for _, l := range other.LeftOut {
+		a.LeaveOut(l.Reason, l.Count)
+	}
+	a.Warnings = append(a.Warnings, other.Warnings...)
+	a.Remedy = cmp.Or(a.Remedy, other.Remedy)
+}
+
+// Keep leaves out, for the given reason, the endpoints that aren't wanted.
+func (a *API) Keep(reason string, wanted func(*Endpoint) bool) {
+	before := len(a.Endpoints)
+	a.Endpoints = slices.DeleteFunc(a.Endpoints, func(e *Endpoint) bool { return !wanted(e) })
+	a.LeaveOut(reason, before-len(a.Endpoints))
+}

@@ -1,0 +1,84 @@
+package api
+
+import (
+	"bytes"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Call is one request with its reply.
+type Call struct {
+	Method, URL string
+	// Status is 0 where no reply came.
+	Status         int
+	Request, Reply Body
+	// Cached is true where the client answered itself.
+	Cached bool
+	// WaitMS runs from the request's last byte to the reply's first. RoundTripMS is the network's part
+	// of that, as opening a connection shows it. Each is 0 where it isn't known.
+	WaitMS, RoundTripMS float64
+}
+
+// Body is what a request or a reply carries.
+type Body struct {
+	// ContentType and ContentEncoding are the values of those headers.
+	ContentType, ContentEncoding string
+	// Content is decompressed. It is empty where there was none, or it wasn't recorded.
+	Content []byte
+}
+
+var (
+	jsonType = regexp.MustCompile(`(?i)^\s*\w+/([\w.+-]+\+|x-amz-|x-)?json(-[\d.]+)?\s*(;|$)`)
+	// vagueType matches the types that JSON gets when a program names none.
+	vagueType = regexp.MustCompile(`(?i)^\s*(text/plain|text/html|application/octet-stream|application/x-www-form-urlencoded|x-unknown|)\s*(;|$)`)
+	methods   = regexp.MustCompile(`^[A-Z]{1,16}$`)
+)
+
+// IsJSON goes by the body's type, or by its content where the type says little.
+func (b Body) IsJSON() bool {
+	if jsonType.MatchString(b.ContentType) {
+		return true
+	}
+	content := jsontext.Value(b.trimmed())
+	isContainer := content.Kind() == '{' || content.Kind() == '['
+	return isContainer && vagueType.MatchString(b.ContentType) && content.IsValid(jsontext.AllowDuplicateNames(true))
+}
+
+func (b Body) trimmed() []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(b.Content, []byte("\ufeff")))
+}
+
+// coding never returns the header's own text, which is the user's.
+func (b Body) coding() string {
+	name := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(b.ContentEncoding)), "x-")
+	switch {
+	case name == "" || name == "identity":
+		return ""
+	case slices.Contains([]string{"gzip", "br", "zstd", "deflate"}, name):
+		return name
+	default:
+		return "other"
+	}
+}
+
+// whyLeftOut is empty for a call that belongs to an endpoint.
+func (c *Call) whyLeftOut() string {
+	switch {
+	case c.Method == http.MethodOptions || c.Method == http.MethodHead:
+		return "preflight and HEAD calls"
+	case c.Status == http.StatusNotModified || c.Cached:
+		return "calls answered from a cache"
+	case c.Status >= 300 && c.Status < 400:
+		return "redirects"
+	case c.Status >= 400 || c.Status <= 0:
+		return "failed calls"
+	case c.Status < 200 || !methods.MatchString(c.Method) || !c.Reply.IsJSON() && !c.Request.IsJSON():
+		return "calls that aren't JSON"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,178 @@
+// Package har reads the calls of an HTTP Archive, as browsers and proxies export one.
+package har
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"whichwire/internal/input/api"
+	"whichwire/internal/sys/badinput"
+)
+
+// entry has only the members that are used, since exporters disagree on the types of the rest.
+type entry struct {
+	Request struct {
+		Method   string   `json:"method"`
+		URL      string   `json:"url"`
+		Headers  []header `json:"headers"`
+		PostData content  `json:"postData"`
+	} `json:"request"`
+	Response struct {
+		Status  int      `json:"status"`
+		Headers []header `json:"headers"`
+		Content content  `json:"content"`
+	} `json:"response"`
+	Timings struct {
+		Connect float64 `json:"connect"`
+		SSL     float64 `json:"ssl"`
+		Wait    float64 `json:"wait"`
+	} `json:"timings"`
+	// FromCache is Chrome's mark, and FetchType Safari's.
+	FromCache any `json:"_fromCache"`
+	FetchType any `json:"_fetchType"`
+}
+
+type header struct {
+	Name  string `json:"name"`
+	Value any    `json:"value"`
+}
+
+type content struct {
+	MimeType string `json:"mimeType"`
+	Text     string `json:"text"`
+	Encoding string `json:"encoding"`
+}
+
+type creator struct {
+	Name string `json:"name"`
+}
+
+func newDecoder(text string) *jsontext.Decoder {
+	return jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// toEntries reads up to the first of log.entries, and returns the name of the exporter if that came first.
+func toEntries(d *jsontext.Decoder) (exporter string, found bool) {
+	var by creator
+	for _, wanted := range []string{"log", "entries"} {
+		if open, err := d.ReadToken(); err != nil || open.Kind() != '{' {
+			return "", false
+		}
+		for {
+			name, err := d.ReadToken()
+			if err != nil || name.Kind() != '"' {
+				return "", false
+			}
+			if name.String() == wanted {
+				break
+			}
+			if name.String() == "creator" {
+				err = json.UnmarshalDecode(d, &by)
+			} else {
+				err = d.SkipValue()
+			}
+			if err != nil {
+				return "", false
+			}
+		}
+	}
+	open, err := d.ReadToken()
+	return by.Name, err == nil && open.Kind() == '['
+}
+
+// Is knows a HAR by its log.entries, the first of which has a request.
+func Is(text string) bool {
+	const start = 4096
+	if !strings.Contains(text[:min(len(text), start)], `"log"`) {
+		return false
+	}
+	d := newDecoder(text)
+	exporter, found := toEntries(d)
+	if !found || exporter != "" {
+		return found
+	}
+	var first entry
+	return json.UnmarshalDecode(d, &first) == nil && first.Request.URL != ""
+}
+
+// Read returns the calls in the order of the file. An entry that can't be read is a call with no address.
+func Read(name, text string) (calls []api.Call, err error) {
+	d := newDecoder(text)
+	exporter, found := toEntries(d)
+	if !found {
+		return nil, badinput.Errorf("%s: this isn't a HAR, since it has no log.entries; export it again, or give --as data", name)
+	}
+	// The format counts the TLS handshake as part of connect, but these two don't.
+	tlsApart := strings.Contains(exporter, "Firefox") || strings.Contains(exporter, "mitmproxy")
+	for d.PeekKind() != ']' {
+		if len(calls) == api.MaxCalls {
+			return nil, badinput.Errorf("%s: the limit is %d entries; record a shorter session", name, api.MaxCalls)
+		}
+		raw, err := d.ReadValue()
+		if err != nil {
+			return nil, explain(name, text, err)
+		}
+		var e entry
+		if json.Unmarshal(raw, &e, d.Options()) != nil {
+			e = entry{}
+		}
+		calls = append(calls, e.call(tlsApart))
+	}
+	return calls, nil
+}
+
+// explain quotes nothing of the file, as the library's message would.
+func explain(name, text string, err error) error {
+	var syntax *jsontext.SyntacticError
+	if errors.Is(err, io.ErrUnexpectedEOF) || !errors.As(err, &syntax) {
+		return badinput.Errorf("%s: the capture ends too soon; the file may be cut off, so export it again", name)
+	}
+	line := 1 + strings.Count(text[:syntax.ByteOffset], "\n")
+	return badinput.Errorf("%s:%d: not valid JSON at byte %d; mend it there, or export the capture again", name, line, syntax.ByteOffset)
+}
+
+func (e *entry) call(tlsApart bool) api.Call {
+	roundTrip := e.Timings.Connect
+	if !tlsApart {
+		roundTrip -= max(e.Timings.SSL, 0)
+	}
+	return api.Call{
+		Method: strings.ToUpper(e.Request.Method), URL: e.Request.URL, Status: e.Response.Status,
+		Request: e.Request.PostData.body(e.Request.Headers), Reply: e.Response.Content.body(e.Response.Headers),
+		Cached: e.FromCache == "disk" || e.FromCache == "memory" || e.FetchType == "Disk Cache" || e.FetchType == "Memory Cache",
+		WaitMS: max(e.Timings.Wait, 0), RoundTripMS: max(roundTrip, 0),
+	}
+}
+
+// body keeps no content but JSON, since most of a capture is scripts and images.
+func (c content) body(headers []header) api.Body {
+	body := api.Body{
+		ContentType: cmp.Or(find(headers, "content-type"), c.MimeType), ContentEncoding: find(headers, "content-encoding"),
+		Content: []byte(c.Text),
+	}
+	if c.Encoding == "base64" {
+		// Text that isn't base64 after all is left to be judged as JSON.
+		if decoded, err := base64.StdEncoding.DecodeString(c.Text); err == nil {
+			body.Content = decoded
+		}
+	}
+	if !body.IsJSON() {
+		body.Content = nil
+	}
+	return body
+}
+
+func find(headers []header, name string) string {
+	for _, h := range headers {
+		if value, isText := h.Value.(string); isText && strings.EqualFold(h.Name, name) {
+			return value
+		}
+	}
+	return ""
+}

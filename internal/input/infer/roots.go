@@ -1,0 +1,102 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"whichwire/internal/input"
+	"whichwire/internal/schema"
+)
+
+// Samples sums up values that are of one type, without keeping them.
+type Samples struct {
+	// Name is for their message, and Element for the records in it where it is a list.
+	Name, Element string
+	// IsData picks the keys that mustn't become field names. An object with one becomes a map.
+	IsData func(key string) bool
+
+	root slot
+	// Message is set by ProtoOfAll. It stays empty where the schema had no room for the type.
+	Message string
+}
+
+// Observe takes in one more value.
+func (s *Samples) Observe(tree *input.Node) { s.root.observe(tree) }
+
+// ProtoOfAll returns the text of a .proto with a message for each of all, which share the records that
+// they have in common. Where they pass schema.MaxTotalFields together, the earlier ones are kept.
+func ProtoOfAll(all []*Samples) string {
+	// Wrappers, and members that later merges add, take the rest.
+	const room = schema.MaxTotalFields * 9 / 10
+	sharing := sharer{map[*shape]bool{}, map[string][]*shape{}}
+	counted, members := map[*shape]bool{}, 0
+	var kept []*Samples
+	for _, s := range all {
+		hideKeys(&s.root, s.IsData)
+		findMaps(&s.root)
+		if countMembers(&s.root, map[*shape]bool{}) > room {
+			continue
+		}
+		sharing.visitBelow(&s.root)
+		if members += countMembers(&s.root, counted); members > room {
+			break
+		}
+		kept = append(kept, s)
+	}
+
+	// In the order of their names, so that how often each was called renames nothing.
+	slices.SortStableFunc(kept, func(a, b *Samples) int { return cmp.Compare(a.Name, b.Name) })
+	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}}
+	for _, s := range kept {
+		s.Message = w.root(s)
+	}
+	return "syntax = \"proto3\";\n\npackage " + Package + ";\n" + strings.Join(w.messages, "")
+}
+
+func hideKeys(s *slot, isData func(string) bool) {
+	for _, level := range s.chain() {
+		o := level.object()
+		if o == nil {
+			continue
+		}
+		if slices.ContainsFunc(o.order, isData) {
+			var m merger
+			m.makeMap(o)
+			m.finish()
+		}
+		for _, child := range o.children() {
+			hideKeys(child, isData)
+		}
+	}
+}
+
+// visitBelow is visit, except that the root stays a type of its own, and so keeps its name.
+func (s *sharer) visitBelow(root *slot) {
+	o := root.object()
+	if o == nil || o.values != nil {
+		s.visit(root, nil)
+		return
+	}
+	s.visited[o] = true
+	for _, key := range slices.Clone(o.order) {
+		if member := o.find().members[key]; member != nil {
+			s.visit(member, []step{{o, key}})
+		}
+	}
+}
+
+// root writes the message that holds a whole value, and returns its name.
+func (w *writer) root(s *Samples) string {
+	root := &s.root
+	if root.objects == root.total() {
+		return w.object(root.object(), s.Name)
+	}
+	at, name := w.reserve(s.Name)
+	if root.arrays == root.total() {
+		w.define(at, name, schema.WrapperDirective, "repeated "+w.element(root.element, singular(s.Element))+" items = 1;")
+	} else {
+		w.define(at, name, schema.WrapperDirective, w.field(root, 0, s.Element)+" value = 1;")
+	}
+	return name
+}

@@ -1,0 +1,196 @@
+package workload
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"whichwire/internal/input"
+	"whichwire/internal/input/api"
+	"whichwire/internal/input/har"
+	"whichwire/internal/input/openapi"
+	"whichwire/internal/sys/badinput"
+)
+
+// AsData is the value of Options.As that measures a capture or an OpenAPI document as a payload.
+const AsData = "data"
+
+// skippedFolders hold other people's files, and whichwire's own results.
+var skippedFolders = []string{"node_modules", "whichwire-out"}
+
+// gathered is what an API's files have held so far.
+type gathered struct {
+	api.API
+	calls     []api.Call
+	documents []*api.API
+	files     dataFiles
+	bytes     int
+}
+
+// describesAPI knows a capture or an OpenAPI document by its content.
+func describesAPI(name string, content []byte) bool {
+	text, _ := input.Text(name, content) // a fault in the text is for its reader to report
+	return har.Is(text) || openapi.Is(text)
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// readAPI returns nil where the input is no API, but a .proto or one data file.
+func (l *loader) readAPI() (*api.API, error) {
+	sources := l.sources
+	if l.Data != "" {
+		sources = []string{l.Data}
+	}
+	if len(l.Endpoints) == 0 && len(sources) <= 1 && !isFolder(l.Data) {
+		if isAPI, err := l.readOnlyFile(); !isAPI {
+			return nil, err
+		}
+	}
+	g := &gathered{}
+	for _, source := range sources {
+		if err := l.gather(g, source); err != nil {
+			return nil, err
+		}
+	}
+	routes := l.listedRoutes()
+	for _, document := range g.documents {
+		for _, e := range document.Endpoints {
+			routes = append(routes, e.Route)
+		}
+	}
+	g.Add(api.Group(l.onHosts(g.calls, &g.API), routes))
+	for _, document := range g.documents {
+		g.Add(document)
+	}
+	g.Add(g.files.group(l.options.Direction))
+	return &g.API, l.addListed(&g.API)
+}
+
+// readOnlyFile reads the one data file, if there is one, and keeps it, since stdin can't be read twice.
+func (l *loader) readOnlyFile() (isAPI bool, err error) {
+	if l.Data == "" {
+		return false, nil
+	}
+	if l.content, err = l.readBytes(l.Data); err != nil {
+		return false, err
+	}
+	if !describesAPI(l.Data, l.content) {
+		if l.path == "" && !isReadable(l.Data) && filepath.Ext(l.Data) != "" {
+			return false, unknownKind(l.Data)
+		}
+		return false, nil
+	}
+	if l.options.As != AsData {
+		return true, nil
+	}
+	l.content, err = openapi.AsJSON(l.Data, l.content)
+	return false, err
+}
+
+// isReadable goes by the name alone.
+func isReadable(name string) bool {
+	return input.IsData(name) || strings.EqualFold(filepath.Ext(strings.TrimSuffix(name, ".gz")), ".har")
+}
+
+// gather reads a file, or all of a folder. A bad file in a folder costs only itself.
+func (l *loader) gather(g *gathered, source string) error {
+	if !isFolder(source) {
+		known, err := l.gatherFile(g, source, filepath.Base(displayName(source)), filepath.Ext(source) == "")
+		if err == nil && !known {
+			return unknownKind(source)
+		}
+		return err
+	}
+	return fs.WalkDir(os.DirFS(source), ".", func(inside string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(source, filepath.FromSlash(inside))
+		if err != nil {
+			return input.Unreadable(path, err)
+		}
+		skipped := inside != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(skippedFolders, entry.Name()))
+		if skipped && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if info, err := os.Stat(path); skipped || err != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		known, err := l.gatherFile(g, path, inside, false)
+		switch {
+		case g.checkLimits(path) != nil:
+			return err
+		case err != nil:
+			g.LeaveOut("files that can't be read", 1)
+			l.warn("file-left-out", "%v", err)
+		case !known:
+			g.LeaveOut("files of other kinds", 1)
+		}
+		return nil
+	})
+}
+
+// gatherFile reports whether the file is of a kind that it reads. label is its name in an endpoint's.
+func (l *loader) gatherFile(g *gathered, path, label string, isData bool) (known bool, err error) {
+	content, err := l.readBytes(path)
+	if err != nil {
+		return false, err
+	}
+	name := displayName(path)
+	text, _ := input.Text(name, content) // a fault in the text is for its reader to report
+	switch detect := l.options.As != AsData; {
+	case detect && har.Is(text):
+		calls, err := har.Read(name, text)
+		if err != nil {
+			return true, err
+		}
+		g.calls = append(g.calls, calls...)
+	case detect && openapi.Is(text):
+		document, err := openapi.Read(name, text, l.seed())
+		if err != nil {
+			return true, err
+		}
+		g.documents = append(g.documents, document)
+	case isData || isReadable(path):
+		tree, err := l.parseSample(name, content)
+		if err != nil {
+			return true, err
+		}
+		g.files.add(label, tree)
+	default:
+		return false, nil
+	}
+	g.bytes += len(content)
+	return true, g.checkLimits(name)
+}
+
+func (g *gathered) checkLimits(name string) error {
+	limit := ""
+	switch {
+	case g.bytes > input.MaxBytes:
+		limit = fmt.Sprintf("%d MiB", input.MaxBytes>>20)
+	case len(g.calls) > api.MaxCalls:
+		limit = fmt.Sprintf("%d entries", api.MaxCalls)
+	case len(g.files.groups) > api.MaxEndpoints:
+		limit = fmt.Sprintf("%d endpoints", api.MaxEndpoints)
+	default:
+		return nil
+	}
+	return badinput.Errorf("%s: with this file the inputs pass their limit of %s; give fewer", name, limit)
+}
+
+// parseSample reads a data file that is one of many.
+func (l *loader) parseSample(name string, content []byte) (*input.Node, error) {
+	doc, err := input.Parse(name, content, l.Reading)
+	if err == nil && doc.Table != nil {
+		err = doc.InferTypes()
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.w.Warnings = append(l.w.Warnings, doc.Warnings...)
+	return &doc.Root, nil
+}

@@ -1,0 +1,48 @@
+package workload
+
+import (
+	"fmt"
+
+	"whichwire/internal/input/api"
+	"whichwire/internal/results"
+)
+
+func (l *loader) warnOfParts(parts []*part) {
+	var indented []string
+	synthetic := 0
+	for _, p := range parts {
+		if p.indented {
+			indented = append(indented, p.payloadName())
+		}
+		if p.bodies.Synthetic {
+			synthetic++
+		}
+	}
+	if len(indented) > 0 {
+		l.warn("pretty-printed", "the JSON is sent pretty-printed by %s; it is measured without the white space, which you can save today by turning that off", shortList(indented))
+	}
+	if synthetic > 0 && synthetic < len(parts) {
+		l.warn("synthetic", "%d of the %d payloads have no example, so their data is synthetic; give a capture for figures to act on", synthetic, len(parts))
+	}
+}
+
+// foldWarnings keeps the first few of each kind, since a large API can have hundreds. Every endpoint
+// that is left out stays named.
+func foldWarnings(all []results.Warning) (kept []results.Warning) {
+	const most = 3
+	total, seen, last := map[string]int{}, map[string]int{}, map[string]int{}
+	for _, warning := range all {
+		total[warning.Code]++
+		if seen[warning.Code] < most || warning.Code == api.EndpointLeftOut {
+			seen[warning.Code]++
+			last[warning.Code] = len(kept)
+			kept = append(kept, warning)
+		}
+	}
+	for code, at := range last {
+		if more := total[code] - seen[code]; more > 0 {
+			kept[at].Message += fmt.Sprintf(" (and %d more like this)", more)
+		}
+	}
+	return kept
+}
