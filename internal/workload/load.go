@@ -114,15 +114,19 @@ func displayName(path string) string {
 	return path
 }
 
-func (l *loader) readBytes(path string) ([]byte, error) {
+func (l *loader) readBytes(path string) (content []byte, err error) {
 	switch {
 	case path == l.Data && l.content != nil:
 		return l.content, nil
 	case path == "-" && l.options.Stdin != nil:
-		return input.ReadAll(displayName(path), l.options.Stdin)
+		content, err = input.ReadAll(displayName(path), l.options.Stdin)
 	default:
-		return l.read(path)
+		content, err = l.read(path)
 	}
+	if err != nil {
+		return nil, err
+	}
+	return input.Gunzip(displayName(path), content)
 }
 
 func (l *loader) readData(path string, reading input.Options) (*input.Document, error) {

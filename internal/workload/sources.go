@@ -95,7 +95,7 @@ func (l *loader) readOnlyFile() (isAPI bool, err error) {
 
 // isReadable goes by the name alone.
 func isReadable(name string) bool {
-	return input.IsData(name) || strings.EqualFold(filepath.Ext(strings.TrimSuffix(name, ".gz")), ".har")
+	return input.IsData(name) || input.Extension(name) == ".har"
 }
 
 // gather reads a file, or all of a folder. A bad file in a folder costs only itself.

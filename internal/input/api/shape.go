@@ -37,18 +37,21 @@ func (s *Shapes) Sort(kind string, value *input.Node) int {
 func collectKeys(node *input.Node, path string, levels int, keys map[string]bool) {
 	const mostElements, mostMembers = 8, 200
 	if node.Kind == input.Array {
-		for i := range min(len(node.Items), mostElements) {
-			collectKeys(&node.Items[i], path+"[]", levels, keys)
+		for _, element := range node.First(mostElements) {
+			collectKeys(&element, path+"[]", levels, keys)
 		}
 		return
 	}
 	keys[path] = true
-	for i := 0; levels > 0 && i < min(len(node.Items), mostMembers); i++ {
-		key := node.Items[i].Key
+	if levels == 0 {
+		return
+	}
+	for _, member := range node.First(mostMembers) {
+		key := member.Key
 		if IsDataKey(key) {
 			key = "*"
 		}
-		collectKeys(&node.Items[i], path+"."+key, levels-1, keys)
+		collectKeys(&member, path+"."+key, levels-1, keys)
 	}
 }
 

@@ -72,7 +72,7 @@ func findSlugs(siblings map[string][]*routed, depth int, parent string) (slugs [
 				found[segment] = true
 			}
 			// Actions such as /jobs/start and /jobs/stop get like replies too, but they aren't GETs.
-			if r.Method == http.MethodGet && len(doc.Root.Items) > 0 {
+			if r.Method == http.MethodGet && doc.Root.Len() > 0 {
 				group := alike.Sort(r.rest(depth), &doc.Root)
 				members[group] = append(members[group], segment)
 			}
@@ -112,9 +112,9 @@ func namesItself(node *input.Node, segment string, levels int) bool {
 	if node.Kind == input.String {
 		return strings.EqualFold(node.Text, segment) && identity.MatchString(node.Key)
 	}
-	items := node.Items
-	if node.Kind == input.Array {
-		items = items[:min(len(items), 1)]
+	items := node.First(1)
+	if node.Kind == input.Object {
+		items = node.Items()
 	}
 	return levels > 0 && slices.ContainsFunc(items, func(item input.Node) bool { return namesItself(&item, segment, levels-1) })
 }
