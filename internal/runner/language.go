@@ -82,7 +82,9 @@ type Listing struct {
 	Protocol int    `json:"protocol"`
 	Runtime  string `json:"runtime"`
 	// Fetch is true when the runner has the fetch command.
-	Fetch     bool      `json:"fetch"`
+	Fetch bool `json:"fetch"`
+	// Switches is true when one launch of the time command can change its operation.
+	Switches  bool      `json:"switches"`
 	Libraries []Library `json:"libraries"`
 }
 

@@ -17,6 +17,8 @@ func TestConformance(t *testing.T) { conformance.Run(t, dotnet.Language) }
 
 func TestFetch(t *testing.T) { conformance.Fetch(t, dotnet.Language) }
 
+func TestSwitches(t *testing.T) { conformance.Switches(t, dotnet.Language) }
+
 func TestOwnLibraryIsRankedAndABrokenOneCostsOnlyItself(t *testing.T) {
 	testenv.Tool(t, "dotnet")
 	testenv.Tool(t, "sh")

@@ -19,3 +19,5 @@ func TestMain(m *testing.M) {
 func TestConformance(t *testing.T) { conformance.Run(t, jvm.Language) }
 
 func TestFetch(t *testing.T) { conformance.Fetch(t, jvm.Language) }
+
+func TestSwitches(t *testing.T) { conformance.Switches(t, jvm.Language) }

@@ -1,9 +1,21 @@
+using System.Buffers;
+
 namespace Whichwire;
 
 /// <summary>One library's calls for one message type. Adapters return a <see cref="Codec{T}"/>.</summary>
 public abstract class Codec
 {
+    /// <summary>The type of the values that it encodes.</summary>
+    internal abstract Type ValueType { get; }
+
+    internal abstract byte[] Encode(object? value);
+
     internal abstract object? Decode(byte[] bytes);
+
+    /// <summary>Encode and Decode as the server calls them: on its own buffers, from many threads at once.</summary>
+    internal abstract void Write(object? value, IBufferWriter<byte> buffer);
+
+    internal abstract object? Read(ReadOnlyMemory<byte> bytes);
 
     internal abstract Operation Prepare(string operation, byte[][] messages);
 }
@@ -13,7 +25,19 @@ public abstract class Codec
 /// <param name="peek">Reads the string, number or boolean at the message's peek path.</param>
 public sealed class Codec<T>(Func<T, byte[]> encode, Func<byte[], T> decode, Func<byte[], object?>? peek = null) : Codec
 {
+    internal Action<T, IBufferWriter<byte>> WriteTo { get; init; } = (value, buffer) => buffer.Write(encode(value));
+
+    internal Func<ReadOnlyMemory<byte>, T> ReadFrom { get; init; } = bytes => decode(bytes.ToArray());
+
+    internal override Type ValueType => typeof(T);
+
+    internal override byte[] Encode(object? value) => encode((T)value!);
+
     internal override object? Decode(byte[] bytes) => decode(bytes);
+
+    internal override void Write(object? value, IBufferWriter<byte> buffer) => WriteTo((T)value!, buffer);
+
+    internal override object? Read(ReadOnlyMemory<byte> bytes) => ReadFrom(bytes);
 
     internal override Operation Prepare(string operation, byte[][] messages) => operation switch
     {

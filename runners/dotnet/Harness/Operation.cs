@@ -32,6 +32,7 @@ internal sealed class Operation<TInput, TResult>(TInput[] inputs, Func<TInput, T
     }
 
     // The loop is entered too seldom to climb the tiers. The library's code climbs them as it would in an app.
+    // It is never profiled either, so one operation's calls can't shape the code that runs another's.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public override long Run(long count)
     {

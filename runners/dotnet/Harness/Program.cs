@@ -64,6 +64,7 @@ internal static class Program
             Protocol = 1,
             Runtime = RuntimeInformation.FrameworkDescription,
             Fetch = true,
+            Switches = true,
             Libraries = Libraries.Select(entry => Describe(entry.Key, entry.Value())),
         },
         JsonSerializerOptions.Web);

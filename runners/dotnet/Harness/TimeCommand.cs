@@ -22,8 +22,16 @@ internal static class TimeCommand
         }
         Console.WriteLine($"ready {firstCall}");
 
+        Dictionary<string, Operation> prepared = new() { [operationName] = operation };
         while (Console.ReadLine() is { } line)
         {
+            if (line.StartsWith('"'))
+            {
+                var name = line.Trim().Trim('"');
+                operation = prepared.GetValueOrDefault(name) ?? (prepared[name] = codec.Prepare(name, messages));
+                Console.WriteLine("""{"ns":0}""");
+                continue;
+            }
             var count = long.Parse(line, CultureInfo.InvariantCulture);
             var allocated = GC.GetAllocatedBytesForCurrentThread();
             start = Stopwatch.GetTimestamp();

@@ -1,4 +1,6 @@
+using System.Buffers;
 using System.Text;
+using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Serialization.Metadata;
 
@@ -6,23 +8,39 @@ namespace Whichwire.Libraries;
 
 internal class SystemTextJson : JsonLibrary
 {
+    // ASP.NET Core's own choice. The serializer's default also escapes HTML's characters and all that isn't ASCII.
+    private static readonly JavaScriptEncoder Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping;
+    private static readonly JsonWriterOptions WriterOptions = new() { Encoder = Encoder, MaxDepth = MaxDepth, SkipValidation = true };
+
     public override string Version => VersionOf(typeof(JsonSerializer));
 
     public override Codec Open<TModel>(Message message)
     {
         var contract = (JsonTypeInfo<TModel>)Options().GetTypeInfo(typeof(TModel));
         var path = message.PeekPath.Select(key => key is null ? null : Encoding.UTF8.GetBytes(key)).ToArray();
-        return new Codec<TModel>(
-            value => JsonSerializer.SerializeToUtf8Bytes(value, contract),
-            bytes => JsonSerializer.Deserialize(bytes, contract)!,
-            bytes => Peek(bytes, path));
+        return new Codec<TModel>(Encode(contract), bytes => JsonSerializer.Deserialize(bytes, contract)!, bytes => Peek(bytes, path))
+        {
+            WriteTo = (value, buffer) => Write(value, buffer, contract),
+            ReadFrom = bytes => JsonSerializer.Deserialize(bytes.Span, contract)!,
+        };
     }
 
     protected virtual JsonSerializerOptions Options()
     {
-        var options = new JsonSerializerOptions { MaxDepth = MaxDepth, NumberHandling = Catalog.NumberHandling };
+        var options = new JsonSerializerOptions { Encoder = Encoder, MaxDepth = MaxDepth, NumberHandling = Catalog.NumberHandling };
         options.MakeReadOnly(populateMissingResolver: true);
         return options;
+    }
+
+    protected virtual Func<TModel, byte[]> Encode<TModel>(JsonTypeInfo<TModel> contract) =>
+        value => JsonSerializer.SerializeToUtf8Bytes(value, contract);
+
+    protected static void Write<TModel>(TModel value, IBufferWriter<byte> buffer, JsonTypeInfo<TModel> contract)
+    {
+        // step: System.Text.Json
+        using var writer = new Utf8JsonWriter(buffer, WriterOptions);
+        JsonSerializer.Serialize(writer, value, contract);
+        // end of step
     }
 
     private static object? Peek(byte[] bytes, byte[]?[] path)

@@ -34,12 +34,13 @@ public final class FlatBuffers implements Library<FlatBuffers.Binding<?>> {
 
   @Override
   public Codec<?> open(Binding<?> binding) {
-    return new Bound<>(binding, new FlatBufferBuilder());
+    return new Bound<>(binding, ThreadLocal.withInitial(FlatBufferBuilder::new));
   }
 
-  private record Bound<T>(Binding<T> binding, FlatBufferBuilder builder) implements Codec<T> {
+  private record Bound<T>(Binding<T> binding, ThreadLocal<FlatBufferBuilder> builders) implements Codec<T> {
     @Override
     public byte[] encode(T value) {
+      FlatBufferBuilder builder = builders.get();
       builder.clear();
       builder.finish(binding.pack().applyAsInt(builder, value));
       return builder.sizedByteArray();
@@ -57,6 +58,11 @@ public final class FlatBuffers implements Library<FlatBuffers.Binding<?>> {
 
     @Override
     public T value(byte[] bytes, Object decoded) {
+      return read(bytes);
+    }
+
+    @Override
+    public T read(byte[] bytes) {
       return binding.unpack().apply(ByteBuffer.wrap(bytes));
     }
   }

@@ -3,7 +3,7 @@ package whichwire;
 import java.io.IOException;
 
 /**
- * One library's calls for one message type.
+ * One library's calls for one message type. The server makes them from many threads at once.
  *
  * @param <T> the library's fully built value
  */
@@ -20,6 +20,11 @@ public interface Codec<T> {
   @SuppressWarnings("unchecked")
   default T value(byte[] bytes, Object decoded) {
     return (T) decoded;
+  }
+
+  /** The value that encode takes, straight from the bytes. */
+  default T read(byte[] bytes) throws IOException {
+    return value(bytes, decode(bytes));
   }
 
   /** Whether encode leaves work behind in the value, so that a second encode of it would do less. */

@@ -9,13 +9,13 @@ final class FreshLoop extends Loop {
   private static final int ROUND_VALUES = 1024;
 
   private final byte[][] messages;
-  private final Call build;
+  private final Operation encode;
   private int next;
 
-  FreshLoop(Call encode, byte[][] messages, Call build) {
+  FreshLoop(Operation encode, byte[][] messages) {
     super(encode, messages);
     this.messages = messages;
-    this.build = build;
+    this.encode = encode;
   }
 
   @Override
@@ -25,7 +25,7 @@ final class FreshLoop extends Loop {
       Object[] values = new Object[(int) Math.min(left, ROUND_VALUES)];
       int built = 0;
       for (long bytes = 0; built < values.length && bytes < ROUND_BYTES; built++) {
-        values[built] = build.apply(messages[next]);
+        values[built] = encode.input(messages[next]);
         bytes += messages[next].length;
         next = (next + 1) % messages.length;
       }

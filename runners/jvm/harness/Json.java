@@ -54,6 +54,10 @@ final class Json {
     return new Json(line).object();
   }
 
+  static String readString(String line) {
+    return new Json(line).string();
+  }
+
   private Map<String, Object> object() {
     Map<String, Object> members = new LinkedHashMap<>();
     expect('{');

@@ -4,29 +4,31 @@ import com.sun.management.ThreadMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 
-/** Times calls, rotating through their inputs. */
+/** Times an operation's calls, rotating through their inputs. */
 class Loop {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-  private static final int KEEP_EVERY = 256;
   private static final int STRIDE = 1024;
 
-  private final Call call;
+  private final Operation operation;
   private final Object[] inputs;
   private int next;
-  private long calls;
   private long nanoseconds;
   private long allocatedBytes;
 
-  /** Any result may land here, so the compiler must build them all. */
-  private volatile Object kept;
-
-  interface Call {
-    Object apply(Object input) throws IOException;
+  Loop(Operation operation, Object[] inputs) {
+    this.operation = operation;
+    this.inputs = inputs;
   }
 
-  Loop(Call call, Object[] inputs) {
-    this.call = call;
-    this.inputs = inputs;
+  static Loop of(Operation operation, byte[][] messages) throws IOException {
+    if (operation.spendsInput()) {
+      return new FreshLoop(operation, messages);
+    }
+    Object[] inputs = new Object[messages.length];
+    for (int i = 0; i < messages.length; i++) {
+      inputs[i] = operation.input(messages[i]);
+    }
+    return new Loop(operation, inputs);
   }
 
   /** Makes count calls, and returns the protocol's line about them. */
@@ -34,7 +36,7 @@ class Loop {
     nanoseconds = 0;
     allocatedBytes = 0;
     run(count);
-    return "{\"ns\":" + nanoseconds + ",\"sink\":" + (kept == null ? 0 : calls) + ",\"alloc_bytes\":" + allocatedBytes + "}";
+    return "{\"ns\":" + nanoseconds + ",\"sink\":" + operation.sink() + ",\"alloc_bytes\":" + allocatedBytes + "}";
   }
 
   void run(long count) throws IOException {
@@ -48,24 +50,10 @@ class Loop {
     long start = System.nanoTime();
     // In strides, so that the inner loop is an ordinary hot method and not one replaced on the stack.
     for (long left = count; left > 0; left -= STRIDE) {
-      index = stride(from, index, (int) Math.min(left, STRIDE));
+      index = operation.repeat(from, index, (int) Math.min(left, STRIDE));
     }
     nanoseconds += System.nanoTime() - start;
     allocatedBytes += THREADS.getCurrentThreadAllocatedBytes() - allocated;
-    return index;
-  }
-
-  private int stride(Object[] from, int first, int count) throws IOException {
-    int index = first;
-    for (int i = 0; i < count; i++) {
-      Object result = call.apply(from[index]);
-      if (calls++ % KEEP_EVERY == 0) {
-        kept = result;
-      }
-      if (++index == from.length) {
-        index = 0;
-      }
-    }
     return index;
   }
 }

@@ -47,7 +47,8 @@ public final class Main {
       described.add(library.describe());
     }
     String runtime = System.getProperty("java.vm.name") + " " + System.getProperty("java.version");
-    System.out.println(Json.write(Map.of("protocol", 1, "runtime", runtime, "fetch", true, "libraries", described)));
+    System.out.println(Json.write(
+        Map.of("protocol", 1, "runtime", runtime, "fetch", true, "switches", true, "libraries", described)));
   }
 
   private static Installed find(List<Installed> libraries, String name) {

@@ -10,7 +10,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Proves one operation to the host, and then runs the batches that it asks for. */
 record TimeCommand(String operation, Path input, Path output) {
@@ -20,41 +22,47 @@ record TimeCommand(String operation, Path input, Path output) {
     long start = System.nanoTime();
     Codec<?> codec = library.open(message);
     long setUp = System.nanoTime() - start;
-    Loop loop = prove(codec, messages, setUp);
-    for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-      System.out.println(loop.batch(Long.parseLong(line.trim())));
-    }
+    System.out.println("ready " + (setUp + prove(codec, messages)));
+    runBatches(codec, messages, requests);
   }
 
-  @SuppressWarnings("unchecked")
-  private <T> Loop prove(Codec<T> codec, byte[][] messages, long setUp) throws IOException {
-    Loop.Call build = bytes -> codec.value((byte[]) bytes, codec.decode((byte[]) bytes));
-    Loop.Call call = switch (operation) {
-      case "encode" -> value -> codec.encode((T) value);
-      case "decode" -> bytes -> codec.decode((byte[]) bytes);
-      case "peek" -> bytes -> codec.peek((byte[]) bytes);
-      default -> throw new IllegalArgumentException("no operation is named " + operation);
-    };
-    boolean encodes = "encode".equals(operation);
-    Object[] inputs = new Object[messages.length];
+  /** Writes each message's result for the host to check, and returns the first call's time. */
+  private <T> long prove(Codec<T> codec, byte[][] messages) throws IOException {
+    Operation timed = Operation.named(operation, codec);
     long firstCall = 0;
     try (OutputStream evidence = new BufferedOutputStream(Files.newOutputStream(output))) {
       for (int i = 0; i < messages.length; i++) {
-        inputs[i] = encodes ? build.apply(messages[i]) : messages[i];
+        Object given = timed.input(messages[i]);
         long start = System.nanoTime();
-        Object result = call.apply(inputs[i]);
+        Object result = timed.call(given);
         if (i == 0) {
           firstCall = System.nanoTime() - start;
         }
-        if ("peek".equals(operation)) {
-          evidence.write((Json.write(result) + "\n").getBytes(StandardCharsets.UTF_8));
-        } else {
-          writeFrame(evidence, encodes ? (byte[]) result : codec.encode(codec.value(messages[i], result)));
+        switch (operation) {
+          case "encode" -> writeFrame(evidence, (byte[]) result);
+          case "decode" -> writeFrame(evidence, codec.encode(codec.value(messages[i], result)));
+          default -> evidence.write((Json.write(result) + "\n").getBytes(StandardCharsets.UTF_8));
         }
       }
     }
-    System.out.println("ready " + (setUp + firstCall));
-    return encodes && codec.memoizes() ? new FreshLoop(call, messages, build) : new Loop(call, inputs);
+    return firstCall;
+  }
+
+  private void runBatches(Codec<?> codec, byte[][] messages, BufferedReader requests) throws IOException {
+    Loop loop = Loop.of(Operation.named(operation, codec), messages);
+    Map<String, Loop> loops = new HashMap<>(Map.of(operation, loop));
+    for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+      if (!line.startsWith("\"")) {
+        System.out.println(loop.batch(Long.parseLong(line.trim())));
+        continue;
+      }
+      String name = Json.readString(line);
+      if (!loops.containsKey(name)) {
+        loops.put(name, Loop.of(Operation.named(name, codec), messages));
+      }
+      loop = loops.get(name);
+      System.out.println("{\"ns\":0}");
+    }
   }
 
   private byte[][] readFrames() throws IOException {

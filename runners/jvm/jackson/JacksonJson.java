@@ -1,6 +1,9 @@
 package whichwire.jackson;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 
@@ -12,7 +15,14 @@ public final class JacksonJson extends JacksonLibrary {
 
   @Override
   ObjectMapper newMapper() {
-    return new JsonMapper();
+    // step: jackson-json
+    JsonMapper mapper = JsonMapper.builder()
+        .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+        .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+        .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+        .build();
+    // end of step
+    return mapper;
   }
 
   @Override
