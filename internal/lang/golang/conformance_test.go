@@ -8,3 +8,5 @@ import (
 )
 
 func TestConformance(t *testing.T) { conformance.Run(t, golang.Language) }
+
+func TestFetch(t *testing.T) { conformance.Fetch(t, golang.Language) }

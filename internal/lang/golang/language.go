@@ -27,7 +27,7 @@ var Language = runner.Language{
 	Build:         build,
 	Client:        runner.Client{Undoes: []string{"gzip", "zstd", "br"}, TLS: true, Dials: true},
 	Server: &runner.Server{
-		Framework: "net/http", Build: buildServer, TLS: true, GRPC: true,
+		Framework: "net/http", Build: buildServer, TLS: true, GRPC: true, Undoes: []string{"gzip", "zstd", "br"},
 		Codings: []results.Coding{
 			{Compression: "gzip", Level: 6}, {Compression: "zstd", Level: 3}, {Compression: "br", Level: 4},
 			{Compression: "gzip", Level: 6, Compressor: compress.Klauspost},

@@ -35,7 +35,7 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 		Formats:     formats(w.Service.MediaTypes),
 		Libraries:   append([]string{}, options.Libraries...),
 		Keys:        append([]string{}, w.Keys...),
-		Objects:     cmp.Or(options.Objects, results.Plain),
+		Objects:     cmp.Or(options.Objects, w.Objects, results.Plain),
 		Levels:      map[string]int{},
 		Floor:       options.Floor,
 		LogRequests: options.LogRequests,

@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"google.golang.org/protobuf/proto"
@@ -20,11 +21,15 @@ import (
 // the reference codec of the format in use.
 type Call struct {
 	// Method is /package.Service/Method.
-	Method         string
+	Method string
+	// Request is nil for the get of a served payload, and Reply for an accept. Such a message has no bytes
+	// in any format.
 	Request, Reply *schema.Message
 	// Requests are to be sent in rotation. A read has one for each of the payload's Values, and a save
 	// or a validate one for each of the workload's records.
 	Requests []schema.Value
+	// Metadata, where it isn't nil, holds the metadata of each of Requests.
+	Metadata []map[string]string
 	// Result leads from the reply of a read to the payload's value. It is empty where they are the same.
 	Result schema.Path
 }
@@ -40,6 +45,9 @@ func GRPCSubtype(name string) string {
 // GRPCCall describes an operation. For a read, operation must be payload.Operation; a save and a
 // validate ignore the payload.
 func GRPCCall(w *workload.Workload, operation string, payload workload.Payload) (Call, error) {
+	if call, served := servedCall(w, payload); served && operation == payload.Operation {
+		return call, nil
+	}
 	methods, err := w.Methods()
 	if err != nil {
 		return Call{}, err
@@ -51,6 +59,31 @@ func GRPCCall(w *workload.Workload, operation string, payload workload.Payload) 
 		}
 	}
 	return Call{}, fmt.Errorf("there is no operation %q", operation)
+}
+
+// servedCall describes the method of contract.PayloadsService that carries a payload, if one does.
+func servedCall(w *workload.Workload, payload workload.Payload) (call Call, served bool) {
+	position := slices.IndexFunc(w.Served, func(p workload.Payload) bool { return slices.Contains(payload.Paths, p.Paths[0]) })
+	if position < 0 {
+		return call, false
+	}
+	if payload.Operation == contract.Accept {
+		return Call{Method: contract.PayloadsService + "Accept" + strconv.Itoa(position), Request: payload.Message, Requests: payload.Values}, true
+	}
+	call = Call{Method: contract.PayloadsService + "Get" + strconv.Itoa(position), Reply: payload.Message}
+	for sample := range payload.Values {
+		call.Requests = append(call.Requests, schema.Value{})
+		call.Metadata = append(call.Metadata, map[string]string{contract.SampleMetadata: strconv.Itoa(sample)})
+	}
+	return call, true
+}
+
+// Bodies returns Requests in a format.
+func (c Call) Bodies(f format.Format) ([][]byte, error) {
+	if c.Request == nil {
+		return make([][]byte, len(c.Requests)), nil
+	}
+	return f.EncodeAll(c.Request, c.Requests)
 }
 
 func requestsFor(w *workload.Workload, m workload.Method, payload workload.Payload) ([]schema.Value, error) {

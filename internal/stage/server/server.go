@@ -69,4 +69,6 @@ type Info struct {
 	Chosen    map[string]string
 	// Operations, Transports and Compressions are what this language's server offers.
 	Operations, Transports, Compressions []string
+	// Features are the optional parts of the config that it honours, such as contract.FeatureObjects.
+	Features []string
 }

@@ -128,6 +128,7 @@ func checkOffer(ready contract.Ready, config *contract.Config, language string) 
 		{config.Floor, contract.FeatureFloor, "handler without a codec"},
 		{config.Store != "memory", contract.FeatureStores, "durable store"},
 		{config.LogRequests, contract.FeatureLog, "request log"},
+		{len(config.Payloads) > 0, contract.FeaturePayloads, "route for an API's endpoints or an upload"},
 	} {
 		if need.asked && !slices.Contains(ready.Features, need.feature) {
 			return &runner.Unavailable{Reason: fmt.Sprintf("the %s server has no %s", language, need.what), Remedy: "use --server go"}
@@ -164,6 +165,7 @@ func (p *Process) describe(ready contract.Ready, config *contract.Config) {
 		p.Libraries = append(p.Libraries, library)
 	}
 	p.Chosen, p.Operations, p.Transports, p.Compressions = ready.Chosen, ready.Operations, ready.Transports, ready.Compressions
+	p.Features = ready.Features
 }
 
 // dialable turns an address that means every interface into one that a local client can use.

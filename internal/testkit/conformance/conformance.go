@@ -26,6 +26,7 @@ func Run(t *testing.T, language runner.Language) {
 }
 
 func requireToolchain(t *testing.T, language runner.Language) {
+	testenv.Slow(t)
 	if _, err := language.Probe(t.Context()); errors.As(err, new(*runner.Unavailable)) {
 		testenv.Missing(t, language.Name+" ("+err.Error()+")")
 	}

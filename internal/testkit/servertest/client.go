@@ -54,6 +54,7 @@ func Start(t testing.TB, w *workload.Workload, options server.Options) *Service 
 // StartDoomed runs a server that the test means to kill.
 func StartDoomed(t testing.TB, w *workload.Workload, options server.Options) *Service {
 	t.Helper()
+	testenv.Slow(t)
 	// The test's own context ends before its clean-up, which would kill the server.
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)

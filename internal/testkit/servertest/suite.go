@@ -3,29 +3,87 @@ package servertest
 import (
 	"fmt"
 	"net/http"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"whichwire/internal/format"
+	"whichwire/internal/lang"
+	"whichwire/internal/results"
+	"whichwire/internal/runner"
 	"whichwire/internal/stage/server"
+	"whichwire/internal/workload"
+	"whichwire/runners/go/server/contract"
 )
 
-// Run checks a language's list and get against "Servers" in docs/runner-protocol.md.
+// Run checks a language's server against "Servers" in docs/runner-protocol.md: list and get, and
+// whatever else its runner.Server declares or its ready line offers.
 func Run(t *testing.T, language string) {
-	options := server.Options{Language: language}
+	found, err := lang.Find(language, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	declared, options := found.Server, server.Options{Language: language}
 	beers := Start(t, Load(t, "beers"), options)
 	t.Run("paging", func(t *testing.T) { testPaging(t, beers) })
 	t.Run("negotiation", func(t *testing.T) { testNegotiation(t, beers) })
-	t.Run("headers", func(t *testing.T) { testHeaders(t, beers) })
+	t.Run("headers", func(t *testing.T) { testHeaders(t, beers, "/beers", "/beers/0") })
 	t.Run("problems", func(t *testing.T) { testProblems(t, beers) })
 	t.Run("payloads", func(t *testing.T) { testPayloads(t, beers) })
+
+	serves := slices.Contains(beers.Features, contract.FeaturePayloads) || len(declared.Undoes) > 0
+	load := func(input string) *workload.Workload {
+		if serves {
+			return WithPayloads(Load(t, input))
+		}
+		return Load(t, input)
+	}
 	t.Run("keys", func(t *testing.T) {
-		bank := Start(t, Load(t, "bank"), options)
+		bank := Start(t, load("bank"), options)
 		testPayloads(t, bank)
 		bank.Get(t, "/account/0").Problem(t, http.StatusNotFound)
 		bank.Expect(t, "/account/%31", format.All[0], bank.Workload.Record, bank.Workload.Records[0])
+		if serves {
+			t.Run("served", func(t *testing.T) { testServed(t, bank, declared) })
+		}
 	})
+	t.Run("options", func(t *testing.T) { testOptions(t, beers, load("beers"), options, declared) })
+}
+
+// testOptions changes every option in one further server, since some frameworks take seconds to start.
+func testOptions(t *testing.T, usual *Service, w *workload.Workload, options server.Options, declared *runner.Server) {
+	changed := options
+	changed.TLS, changed.Objects = declared.TLS, results.Generated
+	for _, coding := range declared.Codings {
+		if coding.Compressor == "" && !declared.FixedLevels {
+			changed.Codings = append(changed.Codings, farFrom(coding))
+		}
+	}
+	tuned := Start(t, w, changed)
+	testPayloads(t, tuned)
+	if secure := tuned.Get(t, "/healthz").TLS != nil; secure != declared.TLS {
+		t.Errorf("TLS is %t", secure)
+	}
+	if len(w.Served) > 0 {
+		t.Run("served", func(t *testing.T) { testServed(t, tuned, declared) })
+	}
+	for _, coding := range declared.Codings {
+		t.Run(coding.String(), func(t *testing.T) {
+			if !slices.Contains(usual.Compressions, coding.Compression) {
+				t.Errorf("the ready line has only %v", usual.Compressions)
+			}
+			switch {
+			case coding.Compressor != "":
+				other := options
+				other.Codings = []results.Coding{coding}
+				testCompressor(t, usual, Start(t, usual.Workload, other), coding)
+			case declared.FixedLevels:
+				compressedJSON(t, usual, coding.Compression)
+			default:
+				testLevel(t, usual, tuned, coding)
+			}
+		})
+	}
 }
 
 func testPayloads(t *testing.T, s *Service) {
@@ -101,13 +159,14 @@ func testNegotiation(t *testing.T, s *Service) {
 	}
 }
 
-func testHeaders(t *testing.T, s *Service) {
-	for _, path := range []string{"/beers", "/beers/0"} {
+func testHeaders(t *testing.T, s *Service, paths ...string) {
+	for _, path := range paths {
 		reply := s.Get(t, path)
-		if vary := reply.Header.Get("Vary"); vary != "Accept, Accept-Encoding" {
+		vary := strings.Split(strings.ToLower(strings.ReplaceAll(reply.list("Vary"), " ", "")), ",")
+		if !slices.Contains(vary, "accept") || !slices.Contains(vary, "accept-encoding") {
 			t.Errorf("%s: Vary is %q", path, vary)
 		}
-		if timing := reply.Header.Get("Server-Timing"); !regexp.MustCompile(`^encode;dur=\d+\.\d+$`).MatchString(timing) {
+		if timing := reply.list("Server-Timing"); !timingOf("encode").MatchString(timing) {
 			t.Errorf("%s: Server-Timing is %q", path, timing)
 		}
 		if reply.ContentLength != int64(len(reply.Bytes)) {

@@ -114,10 +114,13 @@ func readConfig(path string) (config *contract.Config, data []byte, err error) {
 func announce(l *listeners, b *backend.Backend, listing any) error {
 	ready := contract.Ready{
 		Protocol: protocol, Runtime: runtime.Version(), HTTP: l.httpListener.Addr().String(), Chosen: map[string]string{},
-		Operations:   []string{contract.List, contract.Get, contract.Save, contract.Validate},
+		Operations:   []string{contract.List, contract.Get, contract.Save, contract.Validate, contract.Accept},
 		Transports:   httpapi.Transports,
 		Compressions: compress.Names(),
-		Features:     []string{contract.FeatureTLS, contract.FeatureFloor, contract.FeatureStores, contract.FeatureLog},
+		Features: []string{
+			contract.FeatureTLS, contract.FeatureFloor, contract.FeatureStores, contract.FeatureLog,
+			contract.FeaturePayloads, contract.FeatureObjects,
+		},
 	}
 	if l.grpcListener != nil {
 		ready.GRPC, ready.Transports = l.grpcListener.Addr().String(), append(ready.Transports, "grpc")

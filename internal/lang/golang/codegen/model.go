@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -25,7 +26,7 @@ type Model struct {
 func NewModel(w *workload.Workload) *Model {
 	m := &Model{Workload: w, unusual: map[protoreflect.FieldDescriptor]bool{}}
 	m.survey(w.Root, w.Data)
-	for _, payload := range w.Payloads {
+	for _, payload := range slices.Concat(w.Payloads, w.Served) {
 		for _, value := range payload.Values {
 			m.survey(payload.Message, value)
 		}

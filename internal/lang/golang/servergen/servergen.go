@@ -88,7 +88,7 @@ func (w *writer) main(forms []form, methods []workload.Method, options runner.Se
 	}
 	w.P("})\n}\n")
 
-	w.P("var workload = binding.Workload{\nRoot: %s,\nRecord: %s,", w.message(w.Workload.Root), w.message(w.Workload.Record))
+	w.P("var workload = binding.Workload{\nMessages: model.Messages,\nRoot: %s,\nRecord: %s,", w.message(w.Workload.Root), w.message(w.Workload.Record))
 	if len(w.Workload.List) > 0 {
 		w.split()
 		w.page()

@@ -1,4 +1,4 @@
-// Package backend is the service's four operations, on any transport and in any format.
+// Package backend is the service's operations, on any transport and in any format.
 package backend
 
 import (
@@ -8,8 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"google.golang.org/protobuf/proto"
-
+	"whichwire/internal/format/compress"
 	"whichwire/runners/go/codec"
 	"whichwire/runners/go/server/binding"
 	"whichwire/runners/go/server/contract"
@@ -28,7 +27,9 @@ type Backend struct {
 	Workload binding.Workload
 	// Formats are those that have a library, in order of preference.
 	Formats []*Format
-	Store   store.Store
+	// Compressors is compress.All at the config's levels, and in its library.
+	Compressors []compress.Compressor
+	Store       store.Store
 	// Floor is nil unless the service runs with no codec.
 	Floor *Floor
 
@@ -44,6 +45,8 @@ type Format struct {
 	// Page and Record write the replies of list and get, and Body reads a bare record.
 	Page, Record *Output
 	Body         *Input
+	// Payloads is in the order of the config's.
+	Payloads []*Payload
 }
 
 // New loads data, which is the whole payload in Protobuf, and opens the store.
@@ -51,6 +54,9 @@ func New(ctx context.Context, config *contract.Config, w binding.Workload, libra
 	b := &Backend{Config: config, Workload: w, views: map[viewKey]*store.View{}}
 	if config.Floor {
 		b.Floor = &Floor{replies: map[FloorKey][]byte{}}
+	}
+	for _, c := range compress.All {
+		b.Compressors = append(b.Compressors, c.With(config.Levels[c.Name], config.Compressor))
 	}
 	var err error
 	if b.rules, err = rules.Compile(config.Rules); err != nil {
@@ -63,10 +69,15 @@ func New(ctx context.Context, config *contract.Config, w binding.Workload, libra
 	for _, spec := range config.Formats {
 		if library, found := choose(libraries, spec.Name, config.Libraries); found {
 			f := &Format{Format: spec, Library: library}
-			f.Page = b.output(f, contract.List, w.Root, b.page)
-			f.Record = b.output(f, contract.Get, w.Record, func(records []any) any { return records[0] })
-			f.Body = b.Input(f, w.Record, binding.Body{})
+			f.Page = b.storeOutput(f, contract.List, w.Root, b.page)
+			f.Record = b.storeOutput(f, contract.Get, w.Record, func(records []any) any { return records[0] })
+			f.Body = b.RecordInput(f, w.Record, binding.Body{})
 			b.Formats = append(b.Formats, f)
+		}
+	}
+	for i, payload := range config.Payloads {
+		if err := b.addPayload(payload); err != nil {
+			return nil, fmt.Errorf("reading payload %d: %w", i, err)
 		}
 	}
 	library, _ := choose(libraries, "json", []string{storeLibrary})
@@ -94,13 +105,8 @@ func choose(libraries []codec.Library, format string, picks []string) (codec.Lib
 }
 
 func (b *Backend) load(data []byte) ([]store.Record, error) {
-	model := b.Workload.Root.Proto
-	message := model.New()
-	err := proto.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, message.(proto.Message))
-	if err != nil {
-		return nil, err
-	}
-	if b.root, err = model.ToPlain(message); err != nil {
+	var err error
+	if b.root, err = plainFromProtobuf(b.Workload.Root, data); err != nil {
 		return nil, err
 	}
 	records := []any{b.root}

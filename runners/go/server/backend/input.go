@@ -8,6 +8,7 @@ import (
 
 	"whichwire/runners/go/codec"
 	"whichwire/runners/go/server/binding"
+	"whichwire/runners/go/server/contract"
 	"whichwire/runners/go/server/metrics"
 	"whichwire/runners/go/server/problem"
 	"whichwire/runners/go/server/screen"
@@ -28,6 +29,9 @@ type Input struct {
 	// decoded is the form in which the rules see what the library decodes, and viewed the form in
 	// which they see a body in place.
 	decoded, viewed form
+	// converts is true where a decoded value must still be read into the application's own objects, and
+	// inPlace where the server may read a body where it lies.
+	converts, inPlace bool
 	// foreign is true where the library's type has no getters, so that its values are converted first.
 	foreign bool
 	// trusting is true where the library leaves the bounds check to its caller.
@@ -46,16 +50,24 @@ type form struct {
 }
 
 // Input prepares to read requests of the type m.
-func (b *Backend) Input(f *Format, m *codec.Message, body binding.Body) *Input {
-	w := b.Workload
-	in := &Input{format: f.Name, message: m, codec: f.Library.Open(m), screen: screen.Formats[f.Name], body: body}
-	if m == w.Record && in.screen.Unwrap != nil {
-		in.envelope = b.Config.Envelope
-	}
+func (b *Backend) Input(f *Format, m *codec.Message) *Input {
+	in := &Input{format: f.Name, message: m, codec: f.Library.Open(m), screen: screen.Formats[f.Name]}
 	if in.screen.Check != nil {
 		in.check = in.screen.Check(m)
 	}
 	in.trusting = in.screen.View != nil && slices.Contains(f.Library.Traits, "no-bounds-check")
+	in.converts = b.converts(in.codec, m)
+	in.inPlace = in.screen.View != nil && b.Config.Objects == contract.GeneratedObjects
+	return in
+}
+
+// RecordInput is Input for a request that is a record, or holds one where body finds it.
+func (b *Backend) RecordInput(f *Format, m *codec.Message, body binding.Body) *Input {
+	w, in := b.Workload, b.Input(f, m)
+	in.body = body
+	if m == w.Record && in.screen.Unwrap != nil {
+		in.envelope = b.Config.Envelope
+	}
 	in.aliasing = f.Library.Own || slices.Contains(f.Library.Traits, "aliases-input")
 	in.hoarding = in.aliasing
 	in.decoded, in.viewed = form{Access: w.Plain, find: body.Plain}, form{Access: w.Flat, find: body.Flat}
@@ -81,7 +93,7 @@ func (in *Input) Plain(body []byte) (any, time.Duration, error) {
 // record returns the record in a body, in place where that is allowed and the format can.
 func (in *Input) record(body []byte, inPlace bool) (record any, as *form, spent time.Duration, err error) {
 	as = &in.decoded
-	if inPlace = inPlace && in.screen.View != nil && in.viewed.Inspect != nil; inPlace {
+	if inPlace = inPlace && in.inPlace && in.viewed.Inspect != nil; inPlace {
 		as = &in.viewed
 	}
 	if record, spent, err = in.read(body, inPlace); err != nil || as.find == nil {
@@ -94,6 +106,15 @@ func (in *Input) record(body []byte, inPlace bool) (record any, as *form, spent 
 }
 
 func (in *Input) read(body []byte, inPlace bool) (value any, spent time.Duration, err error) {
+	spent, err = in.timed(func() (err error) {
+		value, err = in.decode(body, inPlace)
+		return err
+	})
+	return value, spent, err
+}
+
+// timed runs a library on a body, and words its failure for the client.
+func (in *Input) timed(decode func() error) (spent time.Duration, err error) {
 	start := metrics.Now()
 	defer func() {
 		// Some libraries panic on damaged input.
@@ -102,8 +123,7 @@ func (in *Input) read(body []byte, inPlace bool) (value any, spent time.Duration
 		}
 		spent = metrics.Now() - start
 	}()
-	value, err = in.decode(body, inPlace)
-	return value, 0, in.malformed(err)
+	return 0, in.malformed(decode())
 }
 
 func (in *Input) decode(body []byte, inPlace bool) (any, error) {
@@ -124,6 +144,20 @@ func (in *Input) decode(body []byte, inPlace bool) (any, error) {
 		return decodePlain(in.codec, body)
 	}
 	return in.codec.Decode(body)
+}
+
+// readAll leaves every field usable, in the objects that the server holds.
+func (in *Input) readAll(body []byte) error {
+	visits := in.inPlace && in.codec.Visit != nil
+	value, err := in.decode(body, visits)
+	switch {
+	case err != nil:
+	case visits:
+		_, err = in.codec.Visit(body)
+	case in.converts:
+		_, err = in.codec.ToPlain(value)
+	}
+	return err
 }
 
 func (in *Input) malformed(err error) error {

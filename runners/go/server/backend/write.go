@@ -12,6 +12,7 @@ import (
 
 	"whichwire/runners/go/codec"
 	"whichwire/runners/go/server/inspect"
+	"whichwire/runners/go/server/metrics"
 	"whichwire/runners/go/server/problem"
 	"whichwire/runners/go/server/rules"
 	"whichwire/runners/go/server/store"
@@ -31,7 +32,7 @@ type Receipt struct {
 }
 
 // Validate says whether Save would take a body. The receipt has the record only where keep is true;
-// otherwise a format that can be read in place is, unless the record holds something unusual.
+// otherwise a server of generated objects reads in place where it can, unless the record holds something unusual.
 func (b *Backend) Validate(in *Input, body []byte, keep bool) (Receipt, error) {
 	value, as, spent, err := in.record(body, !keep)
 	if err != nil {
@@ -39,7 +40,13 @@ func (b *Backend) Validate(in *Input, body []byte, keep bool) (Receipt, error) {
 	}
 	record, unusual, err := b.examine(value, as)
 	switch {
-	case err != nil || !unusual:
+	case err != nil:
+	case !unusual && in.converts:
+		start := metrics.Now()
+		record.Value, err = record.Plain()
+		record.ToPlain = nil
+		spent += metrics.Now() - start
+	case !unusual:
 	case as == &in.viewed:
 		return b.Validate(in, body, true)
 	default:

@@ -10,6 +10,8 @@ import (
 
 // Workload binds one workload.
 type Workload struct {
+	// Messages holds every whole message, Root and Record among them.
+	Messages     []*codec.Message
 	Root, Record *codec.Message
 	// Split returns the records of a root, and Page a copy of a root that holds other records. Both are
 	// nil where there is no list.

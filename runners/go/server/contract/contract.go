@@ -21,6 +21,12 @@ const PayloadsPath = "/whichwire/payloads"
 // and its metadata "sample" picks the sample. An accept's reply is empty.
 const PayloadsService = "/whichwire.v1.Payloads/"
 
+// SampleMetadata is that metadata's key.
+const SampleMetadata = "sample"
+
+// GeneratedObjects is the Config.Objects of a server that holds the library's values.
+const GeneratedObjects = "generated"
+
 // Features are the parts of a Config that a server may ignore. It lists those that it honours.
 const (
 	FeatureTLS      = "tls"

@@ -13,9 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"whichwire/runners/go/server/backend"
-	"whichwire/runners/go/server/binding"
 	"whichwire/runners/go/server/buffers"
-	"whichwire/runners/go/server/contract"
 	"whichwire/runners/go/server/metrics"
 	"whichwire/runners/go/server/problem"
 )
@@ -32,65 +30,63 @@ var grpcCodes = map[int]codes.Code{
 	http.StatusInsufficientStorage:  codes.ResourceExhausted,
 }
 
+// answerer serves a method in one format. It returns a pooledFrame or a keptFrame.
+type answerer func(ctx context.Context, request []byte, x *call) (frame any, err error)
+
 // method serves one operation in every format.
 type method struct {
-	*backend.Backend
-	binding.Method
-	operation string
-	// lanes is keyed by content type.
-	lanes      map[string]*lane
-	offered    []string
-	unreadable *metrics.Series
+	// formats is keyed by content type.
+	formats    map[string]formatHandler
+	unreadable formatHandler
 }
 
-// lane is a method in one format.
-type lane struct {
-	in     *backend.Input
-	out    *backend.Output
+type formatHandler struct {
+	answer answerer
 	series *metrics.Series
 }
 
-func newMethod(b *backend.Backend, counts *metrics.Metrics, operation string) *method {
-	m := &method{Backend: b, Method: b.Workload.Methods[operation], operation: operation, lanes: map[string]*lane{}}
-	m.unreadable = counts.Series(operation, metrics.NoFormat, Transport)
+func newMethod(b *backend.Backend, counts *metrics.Metrics, operation string, answererOf func(*backend.Format) answerer) *method {
+	m := &method{formats: map[string]formatHandler{}}
+	var offered []string
 	for _, f := range b.Formats {
-		l := &lane{in: b.Input(f, m.Request, m.Body), out: f.Page, series: counts.Series(operation, f.Name, Transport)}
-		if operation != contract.List {
-			l.out = b.Reply(f, m.Method)
+		name := contentType + "+" + f.Subtype
+		offered = append(offered, name)
+		m.formats[name] = formatHandler{answererOf(f), counts.Series(operation, f.Name, Transport)}
+		if f.Subtype == "proto" {
+			m.formats[contentType] = m.formats[name]
 		}
-		m.offered = append(m.offered, contentType+"+"+f.Subtype)
-		m.lanes[contentType+"+"+f.Subtype] = l
 	}
-	m.lanes[contentType] = m.lanes[contentType+"+proto"]
+	refuse := func(context.Context, []byte, *call) (any, error) {
+		return nil, problem.Offering(http.StatusUnsupportedMediaType, "the content subtype names no format that the service reads", offered)
+	}
+	m.unreadable = formatHandler{refuse, counts.Series(operation, metrics.NoFormat, Transport)}
 	return m
 }
 
-func (m *method) laneOf(ctx context.Context) *lane {
-	types := metadata.ValueFromIncomingContext(ctx, "content-type")
-	if len(types) == 0 {
-		return nil
+func (m *method) handlerOf(ctx context.Context) formatHandler {
+	if types := metadata.ValueFromIncomingContext(ctx, "content-type"); len(types) > 0 {
+		name, _, _ := strings.Cut(types[0], ";")
+		if h, known := m.formats[strings.ToLower(name)]; known {
+			return h
+		}
 	}
-	name, _, _ := strings.Cut(types[0], ";")
-	return m.lanes[strings.ToLower(name)]
+	return m.unreadable
 }
 
 func (m *method) handle(_ any, ctx context.Context, receive func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
-	x := metrics.Request{Start: metrics.Now(), Status: http.StatusOK}
+	x := &call{Request: metrics.Request{Start: metrics.Now(), Status: http.StatusOK}, timing: make([]byte, 0, 32)}
 	request := buffers.Get()
 	defer buffers.Put(request)
-	l, series := m.laneOf(ctx), m.unreadable
-	if l != nil {
-		series = l.series
-	}
-	defer func() { series.Observe(x) }()
+	h := m.handlerOf(ctx)
+	defer func() { h.series.Observe(x.Request) }()
 	if err := receive(pooledFrame{request}); err != nil {
 		x.Problem = unreceived(err)
 		return nil, err
 	}
 	x.Received = len(*request)
-	reply, err := m.answer(ctx, l, *request, &x)
+	reply, err := guarded(ctx, h.answer, *request, x)
 	if err == nil {
-		return reply, nil
+		return reply, grpc.SetTrailer(ctx, metadata.MD{"server-timing": {string(x.timing)}})
 	}
 	x.Problem = problem.From(err)
 	code, known := grpcCodes[x.Problem.Status]
@@ -112,27 +108,41 @@ func unreceived(err error) *problem.Problem {
 	}
 }
 
-func (m *method) answer(ctx context.Context, l *lane, request []byte, x *metrics.Request) (frame any, err error) {
+func guarded(ctx context.Context, answer answerer, request []byte, x *call) (frame any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	switch {
-	case l == nil:
-		return nil, problem.Offering(http.StatusUnsupportedMediaType, "the content subtype names no format that the service reads", m.offered)
-	case m.Floor != nil:
-		reply, err := m.floor(ctx, l, request)
-		x.Sent = len(reply)
-		return keptFrame(reply), err
-	}
-	value, err := m.run(ctx, l, request, x)
-	if err != nil {
-		return nil, err
-	}
+	return answer(ctx, request, x)
+}
+
+// call is what an answerer tells the metrics, and the client in the trailer Server-Timing.
+type call struct {
+	metrics.Request
+	timing []byte
+}
+
+func (x *call) encode(out *backend.Output, value any) (frame any, err error) {
 	reply := buffers.Get()
 	var spent time.Duration
-	*reply, spent, err = l.out.Encode(*reply, value)
+	*reply, spent, err = out.Encode(*reply, value)
 	x.Codec, x.Sent = x.Codec+spent, len(*reply)
+	x.timing = metrics.AppendTiming(x.timing, "encode", spent)
 	return pooledFrame{reply}, err
+}
+
+// kept returns the reply to a request, which is encoded from value only the first time.
+func (x *call) kept(floor *backend.Floor, out *backend.Output, request string, value func() (any, error)) (frame any, err error) {
+	reply, err := floor.Reply(backend.FloorKey{Output: out, Request: request}, func() ([]byte, error) {
+		ready, err := value()
+		if err != nil {
+			return nil, err
+		}
+		reply, _, err := out.Encode(nil, ready)
+		return reply, err
+	})
+	x.Sent = len(reply)
+	x.timing = metrics.AppendTiming(x.timing, "encode", 0)
+	return keptFrame(reply), err
 }

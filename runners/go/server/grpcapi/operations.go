@@ -5,42 +5,74 @@ import (
 	"net/http"
 
 	"whichwire/runners/go/server/backend"
+	"whichwire/runners/go/server/binding"
 	"whichwire/runners/go/server/contract"
-	"whichwire/runners/go/server/metrics"
 	"whichwire/runners/go/server/problem"
 )
 
-func (m *method) reads() bool { return m.operation == contract.List || m.operation == contract.Get }
+// operation is list, get, save or validate in one format.
+type operation struct {
+	*backend.Backend
+	binding.Method
+	name string
+	in   *backend.Input
+	out  *backend.Output
+}
 
-// run does the operation, and returns the reply ready to encode.
-func (m *method) run(ctx context.Context, l *lane, request []byte, x *metrics.Request) (any, error) {
-	if !m.reads() {
-		return m.write(ctx, l, request, x)
+func newOperation(b *backend.Backend, name string, f *backend.Format) *operation {
+	m := b.Workload.Methods[name]
+	o := &operation{Backend: b, Method: m, name: name, in: b.RecordInput(f, m.Request, m.Body), out: f.Page}
+	if name != contract.List {
+		o.out = b.Reply(f, m)
 	}
-	plain, spent, err := l.in.Plain(request)
+	return o
+}
+
+func (o *operation) answer(ctx context.Context, request []byte, x *call) (frame any, err error) {
+	reads := o.name == contract.List || o.name == contract.Get
+	var value any
+	switch {
+	case o.Floor != nil && reads:
+		return x.kept(o.Floor, o.out, string(request), func() (any, error) { return o.read(ctx, request, new(call)) })
+	case o.Floor != nil:
+		return x.kept(o.Floor, o.out, "", func() (any, error) { return o.out.Ready(o.Answer("", o.Workload.Record.Plain.New())) })
+	case reads:
+		value, err = o.read(ctx, request, x)
+	default:
+		value, err = o.write(ctx, request, x)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return x.encode(o.out, value)
+}
+
+// read returns the reply ready to encode, and so does write.
+func (o *operation) read(ctx context.Context, request []byte, x *call) (any, error) {
+	plain, spent, err := o.in.Plain(request)
 	if x.Codec = spent; err != nil {
 		return nil, err
 	}
-	if m.operation == contract.Get {
-		return m.Get(ctx, l.out, m.Key(plain))
+	if o.name == contract.Get {
+		return o.Get(ctx, o.out, o.Key(plain))
 	}
-	start, limit, limited := m.Paging(plain)
+	start, limit, limited := o.Paging(plain)
 	if start < 0 || limit < 0 {
 		return nil, problem.New(http.StatusBadRequest, "the start and the limit must be 0 or more, not %d and %d", start, limit)
 	}
 	if !limited {
-		limit = m.DefaultLimit()
+		limit = o.DefaultLimit()
 	}
-	return m.List(ctx, l.out, start, limit)
+	return o.List(ctx, o.out, start, limit)
 }
 
-func (m *method) write(ctx context.Context, l *lane, request []byte, x *metrics.Request) (any, error) {
+func (o *operation) write(ctx context.Context, request []byte, x *call) (any, error) {
 	var receipt backend.Receipt
 	var err error
-	if m.operation == contract.Save {
-		receipt, err = m.Save(ctx, l.in, request)
+	if o.name == contract.Save {
+		receipt, err = o.Save(ctx, o.in, request)
 	} else {
-		receipt, err = m.Validate(l.in, request, m.Echo)
+		receipt, err = o.Validate(o.in, request, o.Echo)
 	}
 	if x.Codec = receipt.Decode; err != nil {
 		return nil, err
@@ -49,30 +81,10 @@ func (m *method) write(ctx context.Context, l *lane, request []byte, x *metrics.
 		x.Status = http.StatusCreated
 	}
 	var record any
-	if m.Echo {
+	if o.Echo {
 		if record, err = receipt.Record.Plain(); err != nil {
 			return nil, err
 		}
 	}
-	return l.out.Ready(m.Answer(receipt.Record.Key, record))
-}
-
-// floor keeps a read's reply under the request's bytes, and gives every write the same empty reply.
-func (m *method) floor(ctx context.Context, l *lane, request []byte) ([]byte, error) {
-	key := backend.FloorKey{Output: l.out}
-	if m.reads() {
-		key.Request = string(request)
-	}
-	return m.Floor.Reply(key, func() (reply []byte, err error) {
-		var value any
-		if m.reads() {
-			value, err = m.run(ctx, l, request, new(metrics.Request))
-		} else {
-			value, err = l.out.Ready(m.Answer("", m.Workload.Record.Plain.New()))
-		}
-		if err == nil {
-			reply, _, err = l.out.Encode(nil, value)
-		}
-		return reply, err
-	})
+	return o.out.Ready(o.Answer(receipt.Record.Key, record))
 }

@@ -1,6 +1,8 @@
 package grpcapi
 
 import (
+	"strings"
+
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/reflection"
 	reflectionv1 "google.golang.org/grpc/reflection/grpc_reflection_v1"
@@ -10,6 +12,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"whichwire/runners/go/server/contract"
 )
 
 // registerReflection describes the user's own files. The generated types have the same wire format,
@@ -23,11 +27,20 @@ func registerReflection(server *grpc.Server, descriptors []byte) error {
 	if err != nil {
 		return err
 	}
-	options := reflection.ServerOptions{Services: server, DescriptorResolver: resolver{files}}
+	options := reflection.ServerOptions{Services: describedServices{server}, DescriptorResolver: resolver{files}}
 	reflectionv1.RegisterServerReflectionServer(server, reflection.NewServerV1(options))
 	//nolint:staticcheck // Many clients still speak only the older version.
 	reflectionv1alpha.RegisterServerReflectionServer(server, reflection.NewServer(options))
 	return nil
+}
+
+// describedServices leaves out contract.PayloadsService, which no file describes.
+type describedServices struct{ *grpc.Server }
+
+func (s describedServices) GetServiceInfo() map[string]grpc.ServiceInfo {
+	services := s.Server.GetServiceInfo()
+	delete(services, strings.Trim(contract.PayloadsService, "/"))
+	return services
 }
 
 // resolver looks among the program's own files second, for the health and reflection services.

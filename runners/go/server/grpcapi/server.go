@@ -5,16 +5,17 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"slices"
 	"strings"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
-	_ "google.golang.org/grpc/encoding/gzip" // A client that compresses with gzip is answered with it.
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/tap"
 
+	"whichwire/internal/format/compress"
 	"whichwire/runners/go/server"
 	"whichwire/runners/go/server/backend"
 	"whichwire/runners/go/server/metrics"
@@ -25,15 +26,21 @@ const Transport = "grpc"
 
 // New returns a server with the workload's methods, health checks and reflection. secure may be nil.
 func New(b *backend.Backend, m *metrics.Metrics, secure *tls.Config) (server.GRPCServer, error) {
+	gzip := slices.IndexFunc(b.Compressors, func(c compress.Compressor) bool { return c.Name == "gzip" })
+	if err := useGzip(b.Compressors[gzip]); err != nil {
+		return nil, err
+	}
+	methods := payloadMethods(b, m)
+	for name, fullName := range b.Config.GRPC.Methods {
+		methods[fullName] = newMethod(b, m, name, func(f *backend.Format) answerer { return newOperation(b, name, f).answer })
+	}
 	services := map[string]*grpc.ServiceDesc{}
-	ours := map[string]bool{}
-	for operation, fullName := range b.Config.GRPC.Methods {
+	for fullName, method := range methods {
 		owner, name, _ := strings.Cut(strings.TrimPrefix(fullName, "/"), "/")
 		if services[owner] == nil {
 			services[owner] = &grpc.ServiceDesc{ServiceName: owner}
 		}
-		services[owner].Methods = append(services[owner].Methods, grpc.MethodDesc{MethodName: name, Handler: newMethod(b, m, operation).handle})
-		ours[fullName] = true
+		services[owner].Methods = append(services[owner].Methods, grpc.MethodDesc{MethodName: name, Handler: method.handle})
 	}
 
 	timeout := b.Config.Limits.ClientTimeout()
@@ -44,7 +51,7 @@ func New(b *backend.Backend, m *metrics.Metrics, secure *tls.Config) (server.GRP
 		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionIdle: 4 * timeout, Time: 2 * timeout, Timeout: 4 * timeout}),
 		// A deadline is the only way to end a call whose request never comes.
 		grpc.InTapHandle(func(ctx context.Context, call *tap.Info) (context.Context, error) {
-			if !ours[call.FullMethodName] {
+			if methods[call.FullMethodName] == nil {
 				return ctx, nil
 			}
 			ctx, cancel := context.WithTimeout(ctx, 2*timeout)

@@ -80,6 +80,7 @@ func New(b *backend.Backend, m *metrics.Metrics, router Router) http.Handler {
 		{http.MethodGet, "/metrics", m.Handler().ServeHTTP},
 		{http.MethodGet, "/", a.index},
 	}
+	routes = append(routes, a.payloadRoutes()...)
 	return router(routes, a.observed("unknown", unmatched(routes)))
 }
 

@@ -12,23 +12,24 @@ import (
 	"whichwire/internal/format/compress"
 	"whichwire/runners/go/server/backend"
 	"whichwire/runners/go/server/buffers"
+	"whichwire/runners/go/server/metrics"
 	"whichwire/runners/go/server/negotiate"
 	"whichwire/runners/go/server/problem"
 )
 
 var varyHeader = []string{"Accept, Accept-Encoding"}
 
-// source is one of the two reads.
+// source is where a reply comes from.
 type source interface {
 	output(f *backend.Format) *backend.Output
-	value(a *api, r *http.Request, out *backend.Output) (any, error)
+	value(a *api, r *http.Request, f *backend.Format) (any, error)
 }
 
 type pageSource struct{}
 
 func (pageSource) output(f *backend.Format) *backend.Output { return f.Page }
 
-func (pageSource) value(a *api, r *http.Request, out *backend.Output) (any, error) {
+func (pageSource) value(a *api, r *http.Request, f *backend.Format) (any, error) {
 	start, limit := int64(0), a.DefaultLimit()
 	if r.URL.RawQuery != "" {
 		query, err := url.ParseQuery(r.URL.RawQuery)
@@ -42,7 +43,7 @@ func (pageSource) value(a *api, r *http.Request, out *backend.Output) (any, erro
 			return nil, err
 		}
 	}
-	return a.List(r.Context(), out, start, limit)
+	return a.List(r.Context(), f.Page, start, limit)
 }
 
 func parameter(query url.Values, name string, otherwise int64) (int64, error) {
@@ -62,8 +63,8 @@ type recordSource struct{}
 
 func (recordSource) output(f *backend.Format) *backend.Output { return f.Record }
 
-func (recordSource) value(a *api, r *http.Request, out *backend.Output) (any, error) {
-	return a.Get(r.Context(), out, r.PathValue(KeyName))
+func (recordSource) value(a *api, r *http.Request, f *backend.Format) (any, error) {
+	return a.Get(r.Context(), f.Record, r.PathValue(KeyName))
 }
 
 func (a *api) list(w http.ResponseWriter, r *http.Request, x *exchange) error {
@@ -87,7 +88,7 @@ func (a *api) read(w http.ResponseWriter, r *http.Request, x *exchange, from sou
 		return problem.Offering(http.StatusNotAcceptable, "Accept-Encoding refuses every coding on offer", a.codingNames)
 	}
 
-	reply := reply{out: from.output(x.format), compressor: compress.All[coding]}
+	reply := reply{format: x.format, out: from.output(x.format), compressor: &a.Compressors[coding]}
 	defer reply.release()
 	var body []byte
 	var err error
@@ -103,10 +104,10 @@ func (a *api) read(w http.ResponseWriter, r *http.Request, x *exchange, from sou
 		return err
 	}
 
-	timing := appendTiming(make([]byte, 0, 64), "encode", reply.encoding)
+	timing := metrics.AppendTiming(make([]byte, 0, 64), "encode", reply.encoding)
 	if coding > 0 {
 		header["Content-Encoding"] = a.codingNames[coding : coding+1 : coding+1]
-		timing = appendTiming(append(timing, ", "...), "compress", reply.compressing)
+		timing = metrics.AppendTiming(timing, "compress", reply.compressing)
 	}
 	header["Content-Type"] = a.media[offer].header
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
@@ -121,14 +122,15 @@ func (a *api) read(w http.ResponseWriter, r *http.Request, x *exchange, from sou
 
 // reply is one body in the making, in pooled buffers.
 type reply struct {
+	format                *backend.Format
 	out                   *backend.Output
-	compressor            compress.Compressor
+	compressor            *compress.Compressor
 	encoded, compressed   *[]byte
 	encoding, compressing time.Duration
 }
 
 func (p *reply) make(a *api, r *http.Request, from source) ([]byte, error) {
-	value, err := from.value(a, r, p.out)
+	value, err := from.value(a, r, p.format)
 	if err != nil {
 		return nil, err
 	}
@@ -149,13 +151,4 @@ func (p *reply) release() {
 			buffers.Put(buf)
 		}
 	}
-}
-
-// appendTiming writes milliseconds to the nanosecond. The width then seldom differs between formats.
-func appendTiming(dst []byte, name string, d time.Duration) []byte {
-	dst = strconv.AppendInt(append(append(dst, name...), ";dur="...), d.Milliseconds(), 10)
-	point := len(dst)
-	dst = strconv.AppendInt(dst, int64(time.Millisecond+d%time.Millisecond), 10)
-	dst[point] = '.'
-	return dst
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"whichwire/internal/format/compress"
 	"whichwire/runners/go/server/backend"
@@ -24,7 +25,7 @@ const (
 func (a *api) save(w http.ResponseWriter, r *http.Request, x *exchange) error {
 	body := buffers.Get()
 	defer buffers.Put(body)
-	if err := a.receive(w, r, x, body); err != nil {
+	if _, err := a.receive(w, r, x, body, minInflated); err != nil {
 		return err
 	}
 	x.Status = http.StatusCreated
@@ -45,7 +46,7 @@ func (a *api) save(w http.ResponseWriter, r *http.Request, x *exchange) error {
 func (a *api) validate(w http.ResponseWriter, r *http.Request, x *exchange) error {
 	body := buffers.Get()
 	defer buffers.Put(body)
-	if err := a.receive(w, r, x, body); err != nil {
+	if _, err := a.receive(w, r, x, body, minInflated); err != nil {
 		return err
 	}
 	if a.Floor == nil {
@@ -67,24 +68,27 @@ func (a *api) recordPath(key string) string {
 	return a.keyPrefix + segment + a.keySuffix
 }
 
-// receive finds the body's format, and reads it into body with any compression undone.
-func (a *api) receive(w http.ResponseWriter, r *http.Request, x *exchange, body *[]byte) error {
+// receive finds the body's format, and reads it into body with any compression undone. It returns the time
+// that the undoing took. However small, a compressed body may grow to mayInflate bytes.
+func (a *api) receive(w http.ResponseWriter, r *http.Request, x *exchange, body *[]byte, mayInflate int) (time.Duration, error) {
 	if x.format = a.formatOf(r.Header["Content-Type"]); x.format == nil {
 		w.Header().Set("Accept", strings.Join(a.usualTypes, ", "))
-		return problem.Offering(http.StatusUnsupportedMediaType, "Content-Type names no format that the service reads", a.usualTypes)
+		return 0, problem.Offering(http.StatusUnsupportedMediaType, "Content-Type names no format that the service reads", a.usualTypes)
 	}
 	coding := 0
 	if names := r.Header["Content-Encoding"]; len(names) > 0 {
 		if coding = slices.Index(a.codingNames, strings.ToLower(strings.Join(names, ","))); coding < 0 {
 			w.Header().Set("Accept-Encoding", strings.Join(a.codingNames, ", "))
-			return problem.Offering(http.StatusUnsupportedMediaType, "Content-Encoding names no coding that the service reads", a.codingNames)
+			return 0, problem.Offering(http.StatusUnsupportedMediaType, "Content-Encoding names no coding that the service reads", a.codingNames)
 		}
 	}
 	err := a.readBody(w, r, body)
 	if x.Received = len(*body); err != nil || coding == 0 {
-		return err
+		return 0, err
 	}
-	return a.inflate(compress.All[coding], body)
+	start := time.Now()
+	err = inflate(a.Compressors[coding], body, min(a.Config.Limits.BodyBytes, max(mayInflate, maxExpansion*len(*body))))
+	return time.Since(start), err
 }
 
 func (a *api) formatOf(contentType []string) *backend.Format {
@@ -131,8 +135,7 @@ func (a *api) readBody(w http.ResponseWriter, r *http.Request, body *[]byte) err
 	}
 }
 
-func (a *api) inflate(c compress.Compressor, body *[]byte) error {
-	limit := min(a.Config.Limits.BodyBytes, max(minInflated, maxExpansion*len(*body)))
+func inflate(c compress.Compressor, body *[]byte, limit int) error {
 	spare := buffers.Get()
 	defer buffers.Put(spare)
 	inflated, err := c.Decompress(*spare, *body, limit)
