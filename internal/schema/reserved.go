@@ -1,8 +1,24 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Every name here is folded: lower case, with no underscores.
+// Reserved holds further words that one language can't use. It is data in that language's folder, and
+// changes only that language's own generated code.
+type Reserved []string
+
+// Escape returns a spelling of an Ident that is free in the language. No Ident ends in an underscore.
+func (r Reserved) Escape(name string) string {
+	if slices.Contains(r, name) {
+		return name + "_"
+	}
+	return name
+}
+
+// The lists below are version 1 of the names, and are frozen: they decide the names in users' .fbs files,
+// adapters and apps. Every name is folded: lower case, with no underscores.
 
 // keywords are those of Go, Swift, C#, Java, JavaScript, TypeScript, Python and the two schema languages.
 const keywords = `abstract and any arguments as assert associatedtype async await base bool boolean break byte

@@ -125,6 +125,10 @@ func (f *Field) IsMap() bool { return f.MapKey != 0 }
 // Singular reports whether the field is neither a list nor a map.
 func (f *Field) Singular() bool { return !f.List && !f.IsMap() }
 
+// NullSetsIt reports whether the field is a NullValue with presence, as in a oneof. In JSON, only
+// whether its key is there tells set from unset.
+func (f *Field) NullSetsIt() bool { return f.Optional && f.Enum != nil && f.Enum.WellKnown }
+
 // Enum is a Protobuf enum.
 type Enum struct {
 	Ident Ident

@@ -74,13 +74,10 @@ func isStruct(m *schema.Message) bool {
 	})
 }
 
-// attribute names a field without hiding a name that the class's annotations and defaults use.
-func attribute(f *schema.Field) string {
-	if slices.Contains([]string{"bytes", "datetime", "dict", "list", "msgspec", "str", "typing"}, f.Ident.Snake) {
-		return f.Ident.Snake + "_"
-	}
-	return f.Ident.Snake
-}
+// reserved are the names that a class's annotations and defaults use, which a field would hide.
+var reserved = schema.Reserved{"bytes", "datetime", "dict", "list", "msgspec", "str", "typing"}
+
+func attribute(f *schema.Field) string { return reserved.Escape(f.Ident.Snake) }
 
 func (p *structPrinter) member(f *schema.Field, annotation, unset string) {
 	if f.Key != attribute(f) {

@@ -2,21 +2,17 @@ package codegen
 
 import (
 	"fmt"
-	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"whichwire/internal/schema"
 )
 
-// member is a field's or an enum value's name. A few that are free elsewhere are taken here, by
-// CodingKey or the language; no Ident ends in an underscore.
-func member(ident schema.Ident) string {
-	if slices.Contains([]string{"rawValue", "stringValue", "intValue", "precedencegroup"}, ident.Camel) {
-		return ident.Camel + "_"
-	}
-	return ident.Camel
-}
+// reserved are taken by CodingKey or the language.
+var reserved = schema.Reserved{"rawValue", "stringValue", "intValue", "precedencegroup"}
+
+// member is a field's or an enum value's name.
+func member(ident schema.Ident) string { return reserved.Escape(ident.Camel) }
 
 // supplied returns the type that Foundation or Wire has for a message, or "" for one that is generated.
 func supplied(m *schema.Message) string {
