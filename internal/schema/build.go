@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
-
-	"whichwire/internal/sys/badinput"
 )
 
 // Comments that carry what Protobuf can't say. Each stands on a line of its own before a declaration.
@@ -20,13 +18,6 @@ const (
 	MixedDirective = "whichwire:mixed"
 	// KeyDirective, followed by a quoted string, is a JSON key that json_name can't hold.
 	KeyDirective = "whichwire:key"
-)
-
-const (
-	// MaxFields keeps a FlatBuffers table inside the 64 kB that its offsets can address.
-	MaxFields = 4000
-	// MaxTotalFields bounds the code that a schema generates.
-	MaxTotalFields = 100_000
 )
 
 var wellKnownShapes = map[protoreflect.Name]Shape{
@@ -45,27 +36,8 @@ func New(source *Source, roots ...protoreflect.MessageDescriptor) (*Schema, erro
 	for _, root := range roots {
 		b.message(root)
 	}
-	total := 0
-	for _, m := range b.Messages {
-		total += len(m.Fields)
-		if len(m.Fields) > MaxFields {
-			return nil, badinput.Errorf("%s: %s has %d fields, and the limit is %d; split the message or use a map",
-				source.Name, m.Desc.FullName(), len(m.Fields), MaxFields)
-		}
-	}
-	if err := CheckFieldCount(source.Name, total); err != nil {
-		return nil, err
-	}
 	b.assignNames()
 	return b.Schema, nil
-}
-
-// CheckFieldCount refuses a schema with more than MaxTotalFields.
-func CheckFieldCount(file string, total int) error {
-	if total > MaxTotalFields {
-		return badinput.Errorf("%s: the schema has at least %d fields, and the limit is %d; measure a smaller part of it", file, total, MaxTotalFields)
-	}
-	return nil
 }
 
 // IsWellKnown reports whether the message is one of those that JSON spells in a way of its own.

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -39,32 +40,60 @@ type Source struct {
 // Compile compiles text in-process, as the file with the given import path. Imports are looked for
 // among the well-known files and then in dirs, which may be nil. name is the file's name in errors.
 func Compile(name, importPath, text string, dirs []fs.FS) (*Source, error) {
-	source := &Source{Name: name, Text: text, Imports: map[string]string{}}
-	var mu sync.Mutex
-	standard := protocompile.WithStandardImports(protocompile.CompositeResolver{})
-	resolve := func(path string) (protocompile.SearchResult, error) {
-		if path == importPath {
-			return protocompile.SearchResult{Source: strings.NewReader(text)}, nil
-		}
-		if found, err := standard.FindFileByPath(path); err == nil {
-			return found, nil
-		}
-		for _, dir := range dirs {
-			if content, err := fs.ReadFile(dir, path); err == nil {
-				mu.Lock()
-				defer mu.Unlock()
-				source.Imports[path] = string(content)
-				return protocompile.SearchResult{Source: strings.NewReader(string(content))}, nil
-			}
-		}
-		return protocompile.SearchResult{}, missingImport(path)
+	files := &sourceFiles{dirs: dirs, texts: map[string]string{}, declared: census{}}
+	if err := files.add(name, importPath, text); err != nil {
+		return nil, err
 	}
-	compiler := protocompile.Compiler{Resolver: protocompile.ResolverFunc(resolve), SourceInfoMode: protocompile.SourceInfoStandard}
-	files, err := compiler.Compile(context.Background(), importPath)
+	compiler := protocompile.Compiler{Resolver: files, SourceInfoMode: protocompile.SourceInfoStandard}
+	compiled, err := compiler.Compile(context.Background(), importPath)
 	if err != nil {
 		return nil, explain(err, name, importPath)
 	}
-	return source, source.link(files[0])
+	delete(files.texts, importPath)
+	source := &Source{Name: name, Text: text, Imports: files.texts}
+	return source, source.link(compiled[0])
+}
+
+// sourceFiles finds the files of one schema, and checks each against the limits before it is compiled.
+type sourceFiles struct {
+	dirs     []fs.FS
+	mu       sync.Mutex
+	texts    map[string]string
+	declared census
+}
+
+var standardImports = protocompile.WithStandardImports(protocompile.CompositeResolver{})
+
+func (s *sourceFiles) add(name, path, text string) error {
+	s.texts[path] = text
+	imports, err := s.declared.add(name, text)
+	for i := 0; i < len(imports) && err == nil; i++ {
+		if _, err = s.find(imports[i]); errors.As(err, new(missingImport)) {
+			err = nil // the compiler says so, with the place
+		}
+	}
+	return err
+}
+
+func (s *sourceFiles) find(path string) (protocompile.SearchResult, error) {
+	if text, known := s.texts[path]; known {
+		return protocompile.SearchResult{Source: strings.NewReader(text)}, nil
+	}
+	if found, err := standardImports.FindFileByPath(path); err == nil {
+		return found, nil
+	}
+	for _, dir := range s.dirs {
+		if content, err := fs.ReadFile(dir, path); err == nil {
+			return protocompile.SearchResult{Source: bytes.NewReader(content)}, s.add(path, path, string(content))
+		}
+	}
+	return protocompile.SearchResult{}, missingImport(path)
+}
+
+func (s *sourceFiles) FindFileByPath(path string) (protocompile.SearchResult, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.find(path)
 }
 
 // link rebuilds the descriptors with protobuf-go's own types, which are much faster to read.

@@ -141,6 +141,9 @@ func readFile(name string) (*file, error) {
 	if f.Proto == "" && f.Data == "" && len(f.Endpoints) == 0 {
 		return nil, badinput.Errorf("%s:1: there is nothing to measure; add proto: or data:", f.path)
 	}
+	if f.Records < 0 {
+		return nil, f.errorAt(fmt.Errorf("%d isn't a number of records; write 1 or more, or leave it out", f.Records), "records")
+	}
 	if f.example == "" {
 		f.anchorPaths()
 	}

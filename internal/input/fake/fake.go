@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"whichwire/internal/input"
 	"whichwire/internal/schema"
 )
 
@@ -22,6 +23,9 @@ const (
 	mostDepth         = 100
 )
 
+// valueBytes is about what one value takes, less its text, in memory or as JSON.
+const valueBytes = 24
+
 type generator struct {
 	*gofakeit.Faker
 	hints Hints
@@ -31,15 +35,37 @@ type generator struct {
 	open        []*schema.Message
 	budget      int
 	err         error
+
+	// A trial makes one element of each hinted list, and counts it for all. So lengths that multiply are
+	// refused before they cost anything. weight is the number of values that each one stands for.
+	trial         bool
+	weight, bytes float64
 }
 
 // Message makes one value of m. The same seed gives the same value.
 func Message(m *schema.Message, hints Hints, seed uint64) (schema.Value, error) {
+	if _, err := generate(m, hints, seed, true); err != nil {
+		return schema.Value{}, err
+	}
+	return generate(m, hints, seed, false)
+}
+
+func generate(m *schema.Message, hints Hints, seed uint64, trial bool) (schema.Value, error) {
 	g := &generator{
-		Faker: gofakeit.NewFaker(rand.NewPCG(seed, 1), false), hints: hints, budget: messagesPerRecord,
+		Faker: gofakeit.NewFaker(rand.NewPCG(seed, 1), false), hints: hints, budget: messagesPerRecord, trial: trial, weight: 1,
 		made: map[*schema.Field]int{}, lists: map[*schema.Field]int{}, guesses: map[*schema.Field]string{},
 	}
-	return g.message(m), g.err
+	v := g.message(m)
+	return v, g.err
+}
+
+// charge counts a value that was made for f.
+func (g *generator) charge(f *schema.Field, v schema.Value) schema.Value {
+	if g.bytes += g.weight * float64(valueBytes+len(v.Text())); g.bytes > input.MaxBytes && g.err == nil {
+		g.err = fmt.Errorf("at %s the fake data passes the limit of %d MiB, since records, lengths and chars multiply; lower one of them",
+			f.Desc.FullName(), input.MaxBytes>>20)
+	}
+	return v
 }
 
 func (g *generator) message(m *schema.Message) schema.Value {
@@ -61,11 +87,23 @@ func (g *generator) message(m *schema.Message) schema.Value {
 	}
 	items := make([]schema.Value, len(m.Fields))
 	for i, f := range m.Fields {
-		if !g.closed(f) && (f.Oneof == nil || chosen[f.Oneof] == f) {
+		switch {
+		case g.closed(f):
+		case g.trial && f.Oneof != nil:
+			items[i] = g.standIn(1/float64(len(f.Oneof.Fields)), func() schema.Value { return g.field(f) })
+		case f.Oneof == nil || chosen[f.Oneof] == f:
 			items[i] = g.field(f)
 		}
+		g.charge(f, items[i])
 	}
 	return schema.Items(items)
+}
+
+// standIn makes a value, in a trial, that counts for some number of them.
+func (g *generator) standIn(count float64, create func() schema.Value) schema.Value {
+	defer func(outer float64) { g.weight = outer }(g.weight)
+	g.weight *= count
+	return create()
 }
 
 // closed reports whether a field stays empty, to keep the data bounded.
@@ -87,6 +125,16 @@ func (g *generator) closed(f *schema.Field) bool {
 
 func (g *generator) field(f *schema.Field) schema.Value {
 	hint := g.hints[f]
+	if g.trial && hint.hasLength() {
+		if hint.meanLength() == 0 {
+			return schema.Value{}
+		}
+		return g.standIn(hint.meanLength(), func() schema.Value {
+			g.budget = messagesPerRecord
+			g.charge(f, g.element(f, f))
+			return schema.Value{}
+		})
+	}
 	if hint.Unset > 0 && g.Float64() < hint.Unset && f.Desc.Cardinality() != protoreflect.Required {
 		return schema.Value{}
 	}
@@ -95,7 +143,7 @@ func (g *generator) field(f *schema.Field) schema.Value {
 	}
 	var items []schema.Value
 	keys := map[string]bool{}
-	for range g.length(f, hint) {
+	for left := g.length(f, hint); left > 0 && g.err == nil; left-- {
 		if hint.hasLength() {
 			g.budget = messagesPerRecord
 		}
@@ -106,7 +154,7 @@ func (g *generator) field(f *schema.Field) schema.Value {
 			}
 			keys[schema.KeyText(f.MapKey, key)], items = true, append(items, key)
 		}
-		items = append(items, g.element(f, f))
+		items = append(items, g.charge(f, g.element(f, f)))
 	}
 	return schema.Items(items)
 }

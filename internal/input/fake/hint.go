@@ -44,6 +44,19 @@ type Hints map[*schema.Field]Hint
 
 func (h Hint) hasLength() bool { return h.Length != nil || len(h.Lengths) > 0 }
 
+// meanLength is the average length of the lists that a hint with a length asks for.
+func (h Hint) meanLength() float64 {
+	lengths := h.Lengths
+	if len(lengths) == 0 {
+		lengths = []int{h.Length.Low, h.Length.High}
+	}
+	sum := 0.0
+	for _, length := range lengths {
+		sum += float64(length)
+	}
+	return (1 - h.Unset) * sum / float64(len(lengths))
+}
+
 // Range is written as one number, or as [low, high].
 type Range struct{ Low, High int }
 
