@@ -14,6 +14,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/crash"
 	"whichwire/internal/workload"
 )
 
@@ -86,8 +87,9 @@ func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error
 	finished := make(chan error, 1)
 	go func() {
 		var err error
+		defer func() { finished <- err }()
+		defer crash.Catch(&err)
 		result, err = work()
-		finished <- err
 	}()
 	select {
 	case err := <-finished:

@@ -9,12 +9,14 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"whichwire/internal/report"
 	"whichwire/internal/results/machine"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/crash"
 	"whichwire/internal/sys/progress"
 )
 
@@ -28,22 +30,27 @@ const (
 // display shows progress on stderr. Clear it before printing.
 var display = progress.NewDisplay(os.Stderr)
 
-func main() { os.Exit(execute()) }
+func main() { os.Exit(execute(rootCommand())) }
 
-func execute() int {
+func execute(root *cobra.Command) int {
 	// Children are in process groups of their own, so a closed terminal must reach them through us too.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	root, started := rootCommand(), false
+	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
 		return err
 	}
-	cmd, err := root.ExecuteContextC(ctx)
+	ctx = crash.Watch(ctx)
+	cmd, err := runToEnd(ctx, root)
 	display.Clear()
+	var bug *crash.Error
 	switch {
+	case errors.As(context.Cause(ctx), &bug), errors.As(err, &bug):
+		complain(bug.Save(machine.Version()))
+		return exitFailed
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
@@ -59,6 +66,30 @@ func execute() int {
 		complain(err.Error())
 		return exitFailed
 	}
+}
+
+// unwindTime is how long a command may take to stop after a panic. It may be waiting for the goroutine that died.
+const unwindTime = 15 * time.Second
+
+func runToEnd(ctx context.Context, root *cobra.Command) (*cobra.Command, error) {
+	type ending struct {
+		cmd *cobra.Command
+		err error
+	}
+	ended := make(chan ending, 2)
+	go func() {
+		var e ending
+		defer func() { ended <- e }()
+		defer crash.Catch(&e.err)
+		e.cmd, e.err = root.ExecuteContextC(ctx)
+	}()
+	context.AfterFunc(ctx, func() {
+		if cause := context.Cause(ctx); errors.As(cause, new(*crash.Error)) {
+			time.AfterFunc(unwindTime, func() { ended <- ending{root, cause} })
+		}
+	})
+	e := <-ended
+	return e.cmd, e.err
 }
 
 func complain(message string) {

@@ -16,6 +16,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/internal/stage"
+	"whichwire/internal/sys/crash"
 	"whichwire/internal/workload"
 )
 
@@ -30,6 +31,7 @@ func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	o.Progress.Step("Measuring sizes", 0, len(parts))
 	for i := range parts {
 		group.Go(func() (err error) {
+			defer crash.Catch(&err)
 			parts[i], err = sizeOf(ctx, o.Payloads[i/len(formats)], formats[i%len(formats)], i < len(formats), o)
 			o.Progress.Step("Measuring sizes", int(done.Add(1)), len(parts))
 			return err
