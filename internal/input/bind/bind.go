@@ -91,6 +91,9 @@ func (b *binder) record(m *schema.Message, node *input.Node) (schema.Value, erro
 	for _, member := range node.All() {
 		f := keys[member.Key]
 		if f == nil {
+			if advice := extensionAdvice(m, member.Key); advice != "" {
+				return schema.Value{}, b.doc.Errorf(member.Offset, "%s", advice)
+			}
 			return schema.Value{}, b.doc.Errorf(member.Offset, "%s has no field %.80q; add it to the schema or remove it from the data (the fields are %s)", m.Desc.Name(), member.Key, m.KeyList())
 		}
 		at, seen := slices.BinarySearchFunc(b.members[first:], f.Index, func(m schema.Member, index int) int { return m.Index - index })
@@ -177,6 +180,9 @@ func (b *binder) entries(f *schema.Field, node *input.Node) (schema.Value, error
 		}
 		if seen[schema.KeyText(f.MapKey, key)] {
 			return schema.Value{}, b.doc.Errorf(member.Offset, "the key %.80q is in %s twice; keep one", member.Key, fieldName(f))
+		}
+		if f.MapKey != protoreflect.StringKind && f.MapKey != protoreflect.BoolKind && !isPlainInteger(member.Key) {
+			b.sampler.respelled(b.owner, "has integer keys, which come back as plain digits")
 		}
 		seen[schema.KeyText(f.MapKey, key)] = true
 		value, err := b.element(f, &member)

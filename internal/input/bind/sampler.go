@@ -67,7 +67,12 @@ func (s *Sampler) sawMember(f *schema.Field, node *input.Node, v schema.Value) {
 	if node.Key != f.Key {
 		t.otherKey++
 	}
+	if t.otherKey > 0 && t.otherKey < t.present {
+		s.respelled(f, "is written under two names; both come back as the commoner")
+	}
 	switch {
+	case node.Kind == input.Null && v.IsSet() && (f.NullSetsIt() || f.Oneof != nil):
+		// This null is a value, and says nothing of how an unset field is spelled.
 	case node.Kind == input.Null:
 		t.nulls++
 	case f.HoldsNothing(v):
@@ -75,13 +80,19 @@ func (s *Sampler) sawMember(f *schema.Field, node *input.Node, v schema.Value) {
 	}
 }
 
-func (s *Sampler) sawScalar(f *schema.Field, node *input.Node) {
-	switch {
-	case s == nil || !s.typed:
-	case node.Kind == input.Number:
-		s.tally(f).numbers++
-	default:
-		s.tally(f).strings++
+// sawScalar counts an integer or an enum. owner is f, or the field that holds f's wrapper.
+func (s *Sampler) sawScalar(f, owner *schema.Field, isNumber bool) {
+	if s == nil || !s.typed {
+		return
+	}
+	t := s.tally(f)
+	if isNumber {
+		t.numbers++
+	} else {
+		t.strings++
+	}
+	if t.numbers > 0 && t.strings > 0 {
+		s.respelled(owner, "is of a type that the data writes both as text and as a number; both come back as the commoner")
 	}
 }
 

@@ -48,7 +48,10 @@ func (b *binder) scalar(f *schema.Field, node *input.Node) (schema.Value, error)
 	if !ok {
 		return v, b.mismatch(f, node, article(f.Kind), "write a whole number in its range, or change the field's type")
 	}
-	b.sampler.sawScalar(f, node)
+	if b.sampler != nil && !isPlainInteger(node.Text) {
+		b.sampler.respelled(b.owner, "is an integer, so it comes back as plain digits")
+	}
+	b.sampler.sawScalar(f, b.owner, node.Kind == input.Number)
 	return v, nil
 }
 
@@ -106,6 +109,7 @@ func (b *binder) float(f *schema.Field, node *input.Node) (schema.Value, error) 
 			}
 			return schema.Value{}, b.mismatch(f, node, article(f.Kind), remedy)
 		}
+		b.sampler.respelled(b.owner, "is a number in quotes, and comes back without them")
 	}
 	bits := 8 * schema.KindSize(f.Kind)
 	x, _ := strconv.ParseFloat(node.Text, bits) // out of range gives an infinity
@@ -152,7 +156,10 @@ func (b *binder) enum(f *schema.Field, node *input.Node) (schema.Value, error) {
 		return schema.Int(0), nil
 	}
 	if named := f.Enum.Desc.Values().ByName(protoreflect.Name(node.Text)); named != nil && node.Kind != input.Bool {
-		b.sampler.sawScalar(f, node)
+		if first, _ := f.Enum.NameOf(int64(named.Number())); first != node.Text {
+			b.sampler.respelled(b.owner, "uses an alias of an enum value, which comes back under its first name")
+		}
+		b.sampler.sawScalar(f, b.owner, false)
 		return schema.Int(int64(named.Number())), nil
 	}
 	v, ok := integer(protoreflect.Int32Kind, node.Text)
@@ -168,7 +175,10 @@ func (b *binder) enum(f *schema.Field, node *input.Node) (schema.Value, error) {
 		f.Enum.Hold(v.Int())
 	}
 	if named { // a number with no name says nothing about spelling
-		b.sampler.sawScalar(f, &input.Node{Kind: input.Number})
+		b.sampler.sawScalar(f, b.owner, true)
+	}
+	if node.Kind != input.Number || !isPlainInteger(node.Text) {
+		b.sampler.respelled(b.owner, "is an enum's number, so it comes back as plain digits")
 	}
 	return v, nil
 }
@@ -189,6 +199,9 @@ func (b *binder) bytes(f *schema.Field, node *input.Node) (schema.Value, error) 
 		(strings.Trim(hex, "0123456789abcdef") == "" || strings.Trim(hex, "0123456789ABCDEF") == "" && strings.Trim(hex, "A") != "") {
 		b.sampler.warn("hex-as-base64", b.owner, "looks like hex, but bytes are read as base64, which makes it half as large again; convert it, or make the field a string")
 	}
+	if b.sampler.watchesSpelling(b.owner) && base64.StdEncoding.EncodeToString(decoded) != node.Text {
+		b.sampler.respelled(b.owner, "comes back as standard base64, with padding")
+	}
 	return schema.Text(string(decoded)), nil
 }
 
@@ -199,15 +212,20 @@ func (b *binder) timestamp(node *input.Node) (schema.Value, error) {
 	}
 	if _, offset := t.Zone(); offset != 0 {
 		b.sampler.warn("timestamp-offset", b.owner, "has a time zone, which a Timestamp doesn't keep; it is measured as the same instant in UTC")
+	} else if !isPlainTimestamp(node.Text) {
+		b.sampler.respelled(b.owner, "is a Timestamp, so it comes back with Z and the fewest of 0, 3, 6 or 9 decimals")
 	}
 	return schema.Items([]schema.Value{schema.Int(t.Unix()), schema.Int(int64(t.Nanosecond()))}), nil
 }
 
 func (b *binder) viaProtoJSON(m *schema.Message, node *input.Node) (schema.Value, error) {
-	message := dynamicpb.NewMessage(m.Desc)
-	if err := (protojson.UnmarshalOptions{Resolver: m.Source.Types}).Unmarshal(node.AppendJSON(nil), message); err != nil {
+	message, written := dynamicpb.NewMessage(m.Desc), node.AppendJSON(nil)
+	if err := (protojson.UnmarshalOptions{Resolver: m.Source.Types}).Unmarshal(written, message); err != nil {
 		_, cause, _ := strings.Cut(err.Error(), "): ")
 		return schema.Value{}, b.doc.Errorf(node.Offset, "%s isn't a valid %s: %s; spell it as ProtoJSON does, and import the .proto of any type that it names", b.subject(), m.Desc.Name(), cause)
+	}
+	if b.sampler.watchesSpelling(b.owner) && !spelledAsProtoJSON(written, message, m.Source) {
+		b.sampler.respelled(b.owner, "holds a google.protobuf."+string(m.Desc.Name())+", which comes back as ProtoJSON spells it, not as it was written")
 	}
 	return m.FromProto(message)
 }

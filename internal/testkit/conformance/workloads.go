@@ -39,6 +39,7 @@ var Cases = []Case{
 	{Inputs: []string{"cases/recursive.proto"}, Message: "Folder"},
 	{Inputs: []string{"cases/lazy_decode.json"}},
 	{Inputs: []string{"cases/oneof_interleaved.proto"}},
+	{Inputs: []string{"cases/null_in_oneof.proto", "cases/null_in_oneof.json"}},
 	{Inputs: []string{"awkward/keys.json"}},
 	{Inputs: []string{"awkward/mixed.json"}},
 	{Inputs: []string{"awkward/deep.json"}},

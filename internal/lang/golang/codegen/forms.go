@@ -75,11 +75,12 @@ func typeable(message *schema.Message) bool {
 	if message.Shape != schema.Record {
 		return isAlias(message) && wrapperDepth(message) <= maxWrappers || message.Shape == schema.Timestamp
 	}
-	// Most libraries match keys whatever their case, and differ in which field then wins.
+	// Most libraries match keys whatever their case, and differ in which field then wins. In a struct,
+	// they all read null as they read an absent member.
 	folded := map[string]bool{}
 	for _, f := range message.Fields {
 		key := strings.ToLower(strings.ToUpper(f.Key))
-		if !taggable(f.Key) || folded[key] {
+		if !taggable(f.Key) || folded[key] || f.NullSetsIt() {
 			return false
 		}
 		folded[key] = true

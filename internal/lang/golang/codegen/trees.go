@@ -122,6 +122,10 @@ func (w *treeWriter) parse(message *schema.Message) {
 	default:
 		w.P("members := tree.Object(x)")
 		for _, f := range message.Fields {
+			if f.NullSetsIt() {
+				w.P("if _, set := members[%q]; set {\n%s = new(int32)\n}", f.Key, w.Select(message, f, "v"))
+				continue
+			}
 			w.parseField(message, f, w.Select(message, f, "v"), fmt.Sprintf("members[%q]", f.Key))
 		}
 	}
