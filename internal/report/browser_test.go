@@ -125,9 +125,13 @@ func (b *browser) next() (m message) {
 	return m
 }
 
-// open shows a file on a screen of that width, with the colour scheme "light" or "dark".
-func (b *browser) open(path string, width int, scheme string) {
-	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false}, nil)
+type size struct{ width, height int }
+
+var laptop, phone = size{1280, 720}, size{390, 844}
+
+// open shows a file on a screen of that size, with the colour scheme "light" or "dark".
+func (b *browser) open(path string, screen size, scheme string) {
+	b.call("Emulation.setDeviceMetricsOverride", params{"width": screen.width, "height": screen.height, "deviceScaleFactor": 1, "mobile": false}, nil)
 	b.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
 	b.complaints, b.requests, b.loaded = nil, nil, false
 	b.call("Page.navigate", params{"url": "file://" + path}, nil)

@@ -100,9 +100,12 @@ func (s *console) table(t outline.Table) {
 		widths[t.LabelColumn()]--
 	}
 
-	var names []string
+	var marks, names []string
 	for _, column := range t.Columns {
-		names = append(names, column.Name)
+		marks, names = append(marks, string(column.Mark)), append(names, column.Name)
+	}
+	if strings.Join(marks, "") != "" {
+		s.tableLine(t.Columns, widths, marks, s.strong)
 	}
 	s.tableLine(t.Columns, widths, names, s.subtle)
 	for _, row := range t.Rows {
@@ -140,7 +143,7 @@ func shorten(text string, width int) string {
 func columnWidths(t outline.Table) []int {
 	widths := make([]int, len(t.Columns))
 	for i, column := range t.Columns {
-		widths[i] = lipgloss.Width(Visible(column.Name))
+		widths[i] = max(lipgloss.Width(Visible(column.Name)), len(column.Mark))
 		for _, row := range t.Rows {
 			widths[i] = max(widths[i], lipgloss.Width(Visible(row.Cells[i])))
 		}

@@ -15,12 +15,12 @@ import (
 	"whichwire/internal/results"
 )
 
-//go:embed page/report.html.tmpl page/report.css page/charts.js page/libraries/*.min.js page/libraries/LICENSE
+//go:embed page/*.tmpl page/report.css page/charts.js page/libraries/*.min.js page/libraries/LICENSE
 var pageFiles embed.FS
 
 // HTML writes the report as one file that asks the network for nothing. Its tables need no script.
 func HTML(w io.Writer, r *results.Results) error {
-	page, err := template.New("report.html.tmpl").Funcs(template.FuncMap{"json": toJSON}).ParseFS(pageFiles, "page/report.html.tmpl")
+	page, err := template.New("report.html.tmpl").Funcs(template.FuncMap{"json": toJSON}).ParseFS(pageFiles, "page/*.tmpl")
 	if err != nil {
 		return err
 	}

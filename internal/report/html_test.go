@@ -10,6 +10,7 @@ import (
 
 	"whichwire/internal/report"
 	"whichwire/internal/results"
+	"whichwire/internal/testkit/resultstest"
 )
 
 func writePage(t *testing.T, r *results.Results) string {
@@ -48,7 +49,7 @@ func TestHTMLInChromium(t *testing.T) {
 	b := startBrowser(t)
 	page := writePage(t, full())
 
-	b.open(page, 1280, "light")
+	b.open(page, laptop, "light")
 	checkPage(b, "desktop")
 	sections := evaluate[[]string](b, `[...document.querySelectorAll("section")].map(e => e.id)`)
 	if want := []string{"verdict", "size", "fields", "codec", "compression", "fetch", "load", "gaps", "repeat"}; !slices.Equal(sections, want) {
@@ -65,7 +66,7 @@ func TestHTMLInChromium(t *testing.T) {
 	const background = `getComputedStyle(document.body).backgroundColor`
 	light := evaluate[string](b, background)
 
-	b.open(page, 375, "dark")
+	b.open(page, phone, "dark")
 	checkPage(b, "dark phone")
 	if evaluate[string](b, background) == light {
 		t.Error("dark mode has the light background")
@@ -75,14 +76,14 @@ func TestHTMLInChromium(t *testing.T) {
 		t.Errorf("paper is %s", got)
 	}
 
-	b.open(writePage(t, hostile()), 375, "light")
+	b.open(writePage(t, hostile()), phone, "light")
 	checkPage(b, "hostile")
 	if got := evaluate[string](b, `document.querySelector("h1").textContent`); !strings.Contains(got, "</script><img src=") {
 		t.Errorf("the title lost the user's text: %q", got)
 	}
 
 	for name, r := range partial() {
-		b.open(writePage(t, r), 1280, "light")
+		b.open(writePage(t, r), laptop, "light")
 		checkPage(b, name)
 	}
 }
@@ -97,7 +98,7 @@ func TestPictures(t *testing.T) {
 	if *pictures == "" {
 		t.Skip("skipped: only scripts/screenshot needs pictures")
 	}
-	r := full()
+	r := resultstest.Advised()
 	if *pictureFrom != "" {
 		var err error
 		r, err = results.Read(*pictureFrom)
@@ -109,18 +110,18 @@ func TestPictures(t *testing.T) {
 		name, scheme, bottom string
 		width                int
 	}{
-		{"report.png", "light", ".charts figure", 1200},
-		{"desktop.png", "light", "body", 1200},
-		{"dark.png", "dark", "body", 1200},
+		{"report.png", "light", "#answer, .charts figure", 1000},
+		{"desktop.png", "light", "body", 1280},
+		{"dark.png", "dark", "body", 1280},
 		{"phone.png", "light", "body", 390},
 	} {
-		b.open(page, view.width, view.scheme)
+		b.open(page, size{view.width, 900}, view.scheme)
 		height := evaluate[float64](b, `document.querySelector("`+view.bottom+`").getBoundingClientRect().bottom`)
 		save(view.name, b.capture("Page.captureScreenshot", params{
-			"captureBeyondViewport": true, "clip": params{"x": 0, "y": 0, "width": view.width, "height": height + 8, "scale": 1},
+			"captureBeyondViewport": true, "clip": params{"x": 0, "y": 0, "width": view.width, "height": height + 14, "scale": 1},
 		}))
 		checkPage(b, view.name)
 	}
-	b.open(page, 1200, "dark")
+	b.open(page, laptop, "dark")
 	save("print.pdf", b.capture("Page.printToPDF", params{}))
 }

@@ -3,33 +3,43 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 
 	"whichwire/internal/report/outline"
 	"whichwire/internal/results"
 )
 
-// Markdown writes the report for a pull request: the verdict in the open, and each stage folded away.
+// Markdown writes the report for a pull request: the answer in the open, and each stage folded away.
 func Markdown(w io.Writer, r *results.Results) error {
 	o := outline.New(r)
 	var m markdown
-	m.printf("## whichwire: %s\n\n%s\n", o.Title, o.Summary)
+	m.printf("## whichwire: %s\n", o.Title)
+	if o.Decision != nil {
+		m.decision(o.Decision)
+	} else {
+		m.paragraph(o.Summary)
+	}
 	if o.Verdict != nil {
+		if o.Decision != nil {
+			m.printf("\n### %s\n", o.Verdict.Title)
+		}
 		m.printf("\n")
 		for _, goal := range o.Verdict.Goals {
 			m.printf("- **%s: %s** %s\n", goal.Name, goal.Headline, goal.Reason)
 		}
-		m.printf("\n%s\n", o.Verdict.Situation)
-		m.list("What would change the answer", o.Verdict.Conditions)
+		m.paragraph(o.Verdict.Situation)
+		m.list(o.Verdict.ConditionsTitle, o.Verdict.Conditions)
 		m.list("Caveats", o.Verdict.Caveats)
 	}
-	for _, section := range o.Sections {
-		if o.Verdict == nil && section.ID == o.Sections[0].ID {
+	for i, section := range slices.Concat(o.Ranking, o.Stages) {
+		if i == 0 && (len(o.Ranking) > 0 || o.Verdict == nil && o.Decision == nil) {
 			m.printf("\n<details open>")
 		} else {
 			m.printf("\n<details>")
 		}
-		m.printf("<summary>%s</summary>\n\n%s\n", section.Title+syntheticLabel(o), section.Intro)
+		m.printf("<summary>%s</summary>\n\n%s\n", section.Title+syntheticLabel(section), section.Intro)
 		for _, figure := range section.Figures {
 			if figure.PageOnly {
 				continue
@@ -37,12 +47,10 @@ func Markdown(w io.Writer, r *results.Results) error {
 			m.printf("\n#### %s\n\n", figure.Title)
 			m.table(figure.Table)
 			for _, note := range figure.Notes {
-				m.printf("\n%s\n", note)
+				m.paragraph(note)
 			}
 		}
-		if section.Rest != "" {
-			m.printf("\n%s\n", section.Rest)
-		}
+		m.paragraph(section.Rest)
 		m.printf("\n</details>\n")
 	}
 
@@ -78,6 +86,41 @@ func (m *markdown) printf(markup string, texts ...string) {
 	fmt.Fprintf(&m.text, markup, escaped...)
 }
 
+func (m *markdown) paragraph(text string) {
+	if text != "" {
+		m.printf("\n%s\n", text)
+	}
+}
+
+func (m *markdown) decision(d *outline.Decision) {
+	m.printf("\n**%s**\n\n", d.Text)
+	m.table(d.Table())
+	m.paragraph(d.ShortList)
+	m.paragraph(strings.Join(d.Reasons, " "))
+	m.printf("\n")
+	for _, fact := range d.Basis {
+		m.printf("- **%s:** %s\n", fact.Name, fact.Value)
+	}
+	m.paragraph(strings.Join(d.Notes, " "))
+	m.printf("\n### The set-up\n\n")
+	m.table(d.Setup)
+	if len(d.Clients.Rows) > 0 {
+		m.printf("\n")
+		m.table(d.Clients)
+	}
+	if len(d.Steps) > 0 {
+		m.printf("\n### Next steps\n")
+	}
+	for i, step := range d.Steps {
+		m.printf("\n**%s.** %s\n", strconv.Itoa(i+1), step.Text)
+		// Nothing inside an indented block can end it, as three backticks would end a fenced one.
+		if lines := codeLines(step.Code); len(lines) > 0 {
+			m.text.WriteString("\n    " + strings.Join(lines, "\n    ") + "\n")
+		}
+	}
+	m.list("Caveats", d.Caveats)
+}
+
 func (m *markdown) list(title string, items []string) {
 	if len(items) > 0 {
 		m.printf("\n### %s\n\n", title)
@@ -91,7 +134,7 @@ func (m *markdown) table(t outline.Table) {
 	t = spellMarks(t)
 	rule := ""
 	for _, column := range t.Columns {
-		m.printf("| %s ", column.Name)
+		m.printf("| %s ", spellMark(column.Name, column.Mark, column))
 		if rule += "|---"; column.Numeric {
 			rule += ":"
 		}

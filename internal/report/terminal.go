@@ -18,32 +18,98 @@ const (
 	terminalSuggestions = 3
 )
 
-// Terminal prints the verdict, then ranked tables for the stages that ran. See also Warnings.
+// Terminal prints the answer, then ranked tables for the stages that ran. The tables scroll the answer
+// away, so it ends with the next steps and the answer again. See also Warnings.
 func Terminal(w io.Writer, r *results.Results) error {
 	o, s := outline.New(r), newConsole(w)
-	s.titled(o.Title, o.Summary)
+	if o.Decision != nil {
+		s.answer(o.Decision)
+		s.basis(o.Decision)
+	} else {
+		s.titled(o.Title, o.Summary)
+	}
 	if o.Verdict != nil {
 		s.verdict(o.Verdict)
 	}
-	for _, section := range o.Sections {
-		for _, figure := range section.Figures {
-			if figure.PageOnly {
-				continue
-			}
-			if rows := figure.Table.Rows; section.ID == outline.FieldsID && len(rows) > terminalFields {
-				figure.Table.Rows = rows[:terminalFields]
-				figure.Title += fmt.Sprintf(", the %d largest fields", terminalFields)
-			}
-			s.heading(section.Title, figure.Title+syntheticLabel(o))
-			s.table(figure.Table)
-			if len(figure.Notes) > 0 {
-				s.paragraph(columnGap, "", strings.Join(figure.Notes, " "), s.subtle)
-			}
-		}
-		if section.Rest != "" {
-			s.paragraph(columnGap, "", section.Rest, s.subtle)
+	for _, section := range slices.Concat(o.Ranking, o.Stages) {
+		s.section(section)
+	}
+	s.gaps(r)
+	if o.Decision != nil {
+		s.steps(o.Decision.Steps)
+		s.blank()
+		s.answer(o.Decision)
+	}
+	return s.writeTo(w)
+}
+
+func (s *console) answer(d *outline.Decision) {
+	s.paragraph("", d.Text, "", s.plain)
+	s.table(d.Table())
+	for _, reason := range append([]string{d.ShortList}, d.Reasons...) {
+		if reason != "" {
+			s.paragraph("", "", reason, s.plain)
 		}
 	}
+}
+
+func (s *console) basis(d *outline.Decision) {
+	s.blank()
+	for _, fact := range d.Basis {
+		s.paragraph(fmt.Sprintf("%s%-14s", columnGap, fact.Name), "", fact.Value, s.plain)
+	}
+	s.paragraph(columnGap, "", strings.Join(d.Notes, " "), s.subtle)
+	s.heading("The set-up", "")
+	s.table(d.Setup)
+	if len(d.Clients.Rows) > 0 {
+		s.heading("Each client", "")
+		s.table(d.Clients)
+	}
+	s.list("Caveats", d.Caveats)
+}
+
+// steps leaves code unwrapped, so that it can be copied.
+func (s *console) steps(steps []outline.NextStep) {
+	if len(steps) > 0 {
+		s.heading("Next steps", "")
+	}
+	for i, step := range steps {
+		s.paragraph(fmt.Sprintf("%s%d. ", columnGap, i+1), "", step.Text, s.plain)
+		for _, line := range codeLines(step.Code) {
+			s.text.WriteString(strings.TrimRight("       "+line, " ") + "\n")
+		}
+	}
+}
+
+func codeLines(code string) (lines []string) {
+	for line := range strings.Lines(code) {
+		lines = append(lines, Visible(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
+	}
+	return lines
+}
+
+func (s *console) section(section outline.Section) {
+	for _, figure := range section.Figures {
+		if figure.PageOnly {
+			continue
+		}
+		if rows := figure.Table.Rows; section.ID == outline.FieldsID && len(rows) > terminalFields {
+			figure.Table.Rows = rows[:terminalFields]
+			figure.Title += fmt.Sprintf(", the %d largest fields", terminalFields)
+		}
+		s.heading(section.Title, figure.Title+syntheticLabel(section))
+		s.table(figure.Table)
+		if len(figure.Notes) > 0 {
+			s.paragraph(columnGap, "", strings.Join(figure.Notes, " "), s.subtle)
+		}
+	}
+	if section.Rest != "" {
+		s.paragraph(columnGap, "", section.Rest, s.subtle)
+	}
+}
+
+// gaps prints what the tables leave out.
+func (s *console) gaps(r *results.Results) {
 	s.list("Skipped", skippedLines(r.Skipped))
 	s.list("Failed", failedLines(r.Failed))
 	suggestions := r.Workload.Suggestions
@@ -59,7 +125,6 @@ func Terminal(w io.Writer, r *results.Results) error {
 		}
 	}
 	s.list("Generated source", sources)
-	return s.writeTo(w)
 }
 
 // Warnings prints one line for each warning. Commands send them to stderr.
@@ -70,14 +135,14 @@ func Warnings(w io.Writer, warnings []results.Warning) {
 }
 
 func (s *console) verdict(v *outline.Verdict) {
-	s.heading("Verdict", "")
+	s.heading(v.Title, "")
 	for _, goal := range v.Goals {
 		s.paragraph(fmt.Sprintf("%s%-14s", columnGap, goal.Name), goal.Headline, goal.Reason, s.plain)
 	}
 	if v.Situation != "" {
 		s.paragraph(columnGap, "", v.Situation, s.subtle)
 	}
-	s.list("What would change the answer", v.Conditions)
+	s.list(v.ConditionsTitle, v.Conditions)
 	s.list("Caveats", v.Caveats)
 }
 
@@ -96,8 +161,8 @@ func (s *console) list(title string, items []string) {
 	}
 }
 
-func syntheticLabel(o outline.Outline) string {
-	if o.Synthetic {
+func syntheticLabel(section outline.Section) string {
+	if section.Synthetic {
 		return " (synthetic)"
 	}
 	return ""

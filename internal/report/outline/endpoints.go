@@ -13,11 +13,8 @@ import (
 // chartedEndpoints is how many of the leading endpoints get a bar.
 const chartedEndpoints = 10
 
-// EndpointsID names the section that ranks an API's endpoints.
-const EndpointsID = "endpoints"
-
 func endpoints(r *results.Results) Section {
-	section := Section{ID: EndpointsID, Title: "Endpoints"}
+	section := Section{ID: "endpoints", Title: "Endpoints"}
 	if len(r.Endpoints) == 0 {
 		return section
 	}
@@ -75,6 +72,37 @@ func savings(r *results.Results) Figure {
 	}
 	figure.Charts = []Chart{chart}
 	return figure
+}
+
+// The short list is the fewest endpoints that reach this share of the saving. It names only the first few.
+const (
+	shortListShare = 0.9
+	shortListNames = 3
+)
+
+func shortList(r *results.Results) string {
+	var names []string
+	share := 0.0
+	for _, e := range r.Endpoints {
+		if share < shortListShare && e.Advice != results.Stay && e.Share != nil && *e.Share > 0 {
+			share += *e.Share
+			names = append(names, e.Name)
+		}
+	}
+	names, all := distinct(names, func(name string) string { return name }), endpointCount(r)
+	if len(names) == 0 || all < 2 {
+		return ""
+	}
+	count, verb := len(names), cmp.Or(when(len(names) == 1, "carries"), "carry")
+	if count > shortListNames+1 {
+		names = append(names[:shortListNames], units.Count(count-shortListNames)+" more")
+	}
+	return fmt.Sprintf("%s of %s %s %s of the saving: %s.", units.Count(count), units.Plural(all, "endpoint"), verb, units.Percent(min(share, 1)), inWords(names))
+}
+
+// endpointCount counts an endpoint once, though its reply and its request are each a row.
+func endpointCount(r *results.Results) int {
+	return len(distinct(r.Endpoints, func(e results.Endpoint) string { return e.Name }))
 }
 
 const estimateNote = "~ is an estimate: summed or modelled, not measured whole."

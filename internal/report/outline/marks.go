@@ -6,7 +6,7 @@ import (
 	"whichwire/internal/results"
 )
 
-// Mark points out a figure of today's set-up, of the advised one, or of both. It is empty for any other.
+// Mark points out a figure, such as that of today's set-up or of the advised one. Most figures have none.
 type Mark string
 
 // The marks.

@@ -15,8 +15,11 @@ import (
 type Outline struct {
 	Title, Summary string
 	Synthetic      bool
-	Verdict        *Verdict
-	Sections       []Section
+	// Decision is nil where the results have no recommendation.
+	Decision *Decision
+	Verdict  *Verdict
+	// Ranking is the section on an API's endpoints, where there is one. Stages hold the evidence.
+	Ranking, Stages []Section
 	// Facts say where the figures come from.
 	Facts   []Fact
 	Formats []string
@@ -26,7 +29,8 @@ type Outline struct {
 type Section struct {
 	ID, Title string
 	// Intro says how to read the section.
-	Intro string
+	Intro     string
+	Synthetic bool
 	// Rest says where the figures are that the terminal and Markdown have no room for.
 	Rest    string
 	Figures []Figure
@@ -55,13 +59,20 @@ type Fact struct{ Name, Value string }
 
 // New arranges r. A stage with no rows gets no section.
 func New(r *results.Results) Outline {
-	sections := []Section{endpoints(r), sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)}
+	filled := func(sections ...Section) []Section {
+		for i := range sections {
+			sections[i].Synthetic = r.Workload.Synthetic
+		}
+		return filter(sections, func(s Section) bool { return len(s.Figures) > 0 })
+	}
 	return Outline{
 		Title:     cmp.Or(r.Workload.Name, "Your server"),
 		Summary:   summary(r),
 		Synthetic: r.Workload.Synthetic,
+		Decision:  decision(r),
 		Verdict:   verdict(r),
-		Sections:  slices.DeleteFunc(sections, func(s Section) bool { return len(s.Figures) == 0 }),
+		Ranking:   filled(endpoints(r)),
+		Stages:    filled(sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)),
 		Facts:     facts(r),
 		Formats:   formats(r),
 	}
@@ -72,7 +83,7 @@ func summary(r *results.Results) string {
 	w := r.Workload
 	origin := join(", ", when(w.Inferred, "schema inferred from the data"), when(w.Synthetic, "synthetic data"))
 	if len(r.Endpoints) > 0 {
-		return join(", ", "an API of "+units.Plural(len(distinct(r.Endpoints, func(e results.Endpoint) string { return e.Name })), "endpoint"), origin)
+		return join(", ", "an API of "+units.Plural(endpointCount(r), "endpoint"), origin)
 	}
 	main, found := find(w.Payloads, func(p results.Payload) bool { return p.Name == mainPayload(r) })
 	if !found {

@@ -10,8 +10,9 @@ import (
 	"whichwire/internal/results/units"
 )
 
-// Verdict is the advice for every goal.
+// Verdict is the advice for each goal alone.
 type Verdict struct {
+	Title, ConditionsTitle string
 	// Situation says what the advice starts from.
 	Situation  string
 	Goals      []Goal
@@ -31,14 +32,14 @@ var goalNames = map[string]string{
 }
 
 var stepNames = map[string]string{
-	results.Stay: "today", results.Compress: "compress", results.SwitchLibrary: "switch", results.Migrate: "migrate",
+	results.Stay: "stay", results.Compress: "compress", results.SwitchLibrary: "switch", results.Migrate: "migrate",
 }
 
 func verdict(r *results.Results) *Verdict {
 	if len(r.Verdict) == 0 {
 		return nil
 	}
-	v := &Verdict{Situation: situation(r)}
+	v := &Verdict{Title: "Verdict", ConditionsTitle: "What would change the answer", Situation: situation(r)}
 	for _, advice := range r.Verdict {
 		v.Goals = append(v.Goals, goal(advice))
 		v.Conditions = append(v.Conditions, advice.Conditions...)
@@ -47,6 +48,11 @@ func verdict(r *results.Results) *Verdict {
 				v.Caveats = append(v.Caveats, caveat)
 			}
 		}
+	}
+	// A recommendation has its own account of what was measured, and its own caveats.
+	if r.Recommendation != nil {
+		v.Title, v.ConditionsTitle = "If only one thing matters", "What would change those"
+		v.Situation, v.Caveats = "", nil
 	}
 	return v
 }
@@ -57,11 +63,10 @@ func situation(r *results.Results) string {
 		return ""
 	}
 	server, client := cmp.Or(q.ServerLibrary, baseline(r, q.Server)), cmp.Or(q.ClientLibrary, baseline(r, q.Client))
-	if client != server && client != "" {
-		server += " to " + client
-	}
-	return fmt.Sprintf("For payload %s, from a %s server to a %s client. Today: %s. A costlier step must win by %s and by more than the noise.",
-		mainPayload(r), q.Server, q.Client, join(", ", server, codingTitle(results.Coding{Compression: cmp.Or(q.Compression, uncompressed), Level: q.Level}, nil)), units.Percent(q.Margin))
+	libraries := join(" to ", server, when(client != server, client))
+	coding := codingTitle(results.Coding{Compression: cmp.Or(q.Compression, uncompressed), Level: q.Level}, nil)
+	return fmt.Sprintf("For %s, from %s to a %s client. Today: %s. A costlier step must win by %s and by more than the noise.",
+		subject(r, mainPayload(r)), when(q.Server != targetServer, "a ")+serverName(q.Server), q.Client, join(", ", libraries, coding), units.Percent(q.Margin))
 }
 
 func goal(advice results.Advice) Goal {
@@ -74,9 +79,10 @@ func goal(advice results.Advice) Goal {
 	for _, step := range advice.Steps {
 		name, option := cmp.Or(stepNames[step.Advice], step.Advice), withCompression(cmp.Or(step.Library, step.Format), step.Compression)
 		figure := units.Writer(advice.Unit)(step.Value)
-		g.Table.Add(step.Format, name, option, figure)
+		mark := Mark(join(", ", when(step.Advice == results.Stay, string(Today)), when(step.Advice == advice.Advice, "best")))
+		g.Table.addMarked(mark, step.Format, name, option, figure)
 		g.Chart.Points = append(g.Chart.Points, Point{
-			Label: name + ": " + option, Format: step.Format, Value: step.Value, Text: figure, Mark: when(step.Advice == advice.Advice, Mark("best")),
+			Label: name + ": " + option, Format: step.Format, Value: step.Value, Text: figure, Mark: mark,
 		})
 	}
 	return g

@@ -1,4 +1,4 @@
-/* global Plot, d3, document, getComputedStyle, addEventListener, matchMedia */
+/* global Plot, d3, document, getComputedStyle, addEventListener */
 // Draws each [data-chart] with Observable Plot. Labels are user text, so they only ever become text nodes.
 
 /**
@@ -11,18 +11,21 @@
  */
 
 const FONT_SIZE = 12;
+const BOLD_WIDTH = 1.15;
 const STYLE = { fontSize: `${FONT_SIZE}px`, fontFamily: "inherit", background: "transparent" };
-const DASHES = ["none", "6 3", "2 3", "8 3 2 3"];
+const DASHES = ["none", "6 3", "2 3", "8 3 2 3", "12 4", "1 6", "8 3 2 3 2 3", "4 7"];
+/** The width that a chart is drawn at for paper, where it is then scaled to its column. */
+const PRINT_WIDTH = 400;
 
-/** The shades of a format's colour for the phases of a fetch. Handshakes owe nothing to the format.
- * @type {Record<string, (colour: string) => string>} */
-const PHASE_SHADES = {
-  connect: () => "color-mix(in srgb, var(--muted) 25%, var(--card))",
-  TLS: () => "color-mix(in srgb, var(--muted) 55%, var(--card))",
-  encode: (colour) => `color-mix(in srgb, ${colour} 50%, var(--ink))`,
-  transfer: (colour) => colour,
-  decompress: (colour) => `color-mix(in srgb, ${colour} 40%, var(--card))`,
-  decode: () => "var(--ink)",
+/** The phases of a fetch have the same colours in every bar, so that one legend serves them all.
+ * @type {Record<string, string>} */
+const PHASE_COLOURS = {
+  connect: "color-mix(in srgb, var(--muted) 25%, var(--card))",
+  TLS: "color-mix(in srgb, var(--muted) 55%, var(--card))",
+  encode: "#b5367a",
+  transfer: "#7384c9",
+  decompress: "#c9b458",
+  decode: "var(--ink)",
 };
 
 /** @param {string} format */
@@ -61,6 +64,11 @@ function fitted(text, width) {
   return kept.length < characters.length ? `…${kept.slice(1).join("")}` : kept.join("");
 }
 
+/** @param {Point} point */
+function markedLabel(point) {
+  return point.mark ? `${point.label} ← ${point.mark}` : point.label;
+}
+
 /** Lays out one row per label around the given bars. Where labels would crowd the bars, they go above them.
  * @param {Chart} chart @param {number} width @param {Point[]} rows
  * @param {(insets: object) => object[]} bars */
@@ -68,14 +76,15 @@ function barFrame(chart, width, rows, bars) {
   const end = (/** @type {Point} */ row) => Math.max(row.value, row.high ?? 0);
   const largest = chart.max || Math.max(...rows.map(end)) || 1;
   const unit = axisUnit(chart.unit, largest);
-  const labelWidth = Math.max(...rows.map((row) => widthOf(row.label))) + 10;
+  const labelWidth = Math.max(...rows.map((row) => widthOf(markedLabel(row)) * (row.mark ? BOLD_WIDTH : 1))) + 10;
   const above = labelWidth > width * 0.42 || chart.above;
   const drop = above ? 7 : 0;
   const marginLeft = above ? 4 : labelWidth;
   const marginRight = Math.max(...rows.map((row) => widthOf(row.text ?? ""))) + 10;
-  const labels = (/** @type {Point[]} */ some, /** @type {string} */ fontWeight, /** @type {string} */ mark) => Plot.text(some, {
+  const labels = (/** @type {Point[]} */ some, /** @type {string} */ fontWeight) => Plot.text(some, {
     y: "label", frameAnchor: "left", textAnchor: above ? "start" : "end", dx: above ? 0 : -7, dy: above ? -8 : 0, fontWeight,
-    text: (/** @type {Point} */ row) => fitted(row.label, width - 8) + mark,
+    text: (/** @type {Point} */ row) => fitted(markedLabel(row), (width - 8) / (row.mark ? BOLD_WIDTH : 1)),
+    fill: (/** @type {Point} */ row) => (row.mark?.endsWith("advised") ? "var(--good)" : "var(--ink)"),
   });
   return Plot.plot({
     width, marginLeft, marginRight, marginTop: 0, marginBottom: 34, style: STYLE, ariaLabel: chart.title,
@@ -91,8 +100,8 @@ function barFrame(chart, width, rows, bars) {
       bars({ insetTop: above ? 17 : 3, insetBottom: 3 }),
       Plot.ruleY(rows.filter((row) => row.high), { y: "label", x1: (/** @type {Point} */ row) => row.low ?? 0, x2: end, dy: drop, marker: "tick" }),
       Plot.text(rows, { y: "label", x: end, text: "text", textAnchor: "start", dx: 5, dy: drop }),
-      labels(rows.filter((row) => !row.mark), "normal", ""),
-      labels(rows.filter((row) => row.mark), "bold", " ✓"),
+      labels(rows.filter((row) => !row.mark), "normal"),
+      labels(rows.filter((row) => row.mark), "bold"),
     ],
   });
 }
@@ -111,15 +120,14 @@ function drawStacks(chart, width) {
   const rows = new Map();
   for (const point of chart.points) rows.set(point.label, { ...point, value: point.value + (rows.get(point.label)?.value ?? 0) });
   const segments = chart.points.filter((point) => point.value > 0);
-  const shade = (/** @type {string} */ part, /** @type {string} */ format) => PHASE_SHADES[part](colourOf(format));
-  const parts = Object.keys(PHASE_SHADES).filter((part) => segments.some((point) => point.part === part));
+  const parts = Object.keys(PHASE_COLOURS).filter((part) => segments.some((point) => point.part === part));
   return [
     barFrame(chart, width, [...rows.values()], (insets) => Plot.barX(segments, {
       ...insets, y: "label", x: "value",
-      fill: (/** @type {Point} */ point) => shade(point.part ?? "", point.format),
+      fill: (/** @type {Point} */ point) => PHASE_COLOURS[point.part ?? ""],
       title: (/** @type {Point} */ point) => `${point.part}: ${shortNumber(point.value)} ${chart.unit}`,
     })),
-    legend(parts.map((part) => ({ label: part, stroke: shade(part, chart.points[0].format), thickness: 10, dash: "none" }))),
+    legend(parts.map((part) => ({ label: part, stroke: PHASE_COLOURS[part], thickness: 10, dash: "none" }))),
   ];
 }
 
@@ -142,7 +150,7 @@ function drawLines(chart, width) {
   // Lines of one format share its colour, so a dash pattern tells them apart.
   const heads = [...new Map(chart.points.map((point) => [point.label, point])).values()];
   const lines = heads.map((head, i) => ({
-    label: head.label, stroke: colourOf(head.format), thickness: 2,
+    series: head.label, label: markedLabel(head), stroke: colourOf(head.format), thickness: head.mark ? 3.5 : 1.5,
     dash: DASHES[heads.slice(0, i).filter((other) => other.format === head.format).length % DASHES.length],
   }));
   const names = chart.x.names;
@@ -163,7 +171,7 @@ function drawLines(chart, width) {
     },
     color: { type: "identity" },
     marks: [
-      lines.map((line) => Plot.line(points.filter((point) => point.label === line.label), {
+      lines.map((line) => Plot.line(points.filter((point) => point.label === line.series), {
         x: "x", y: "value", stroke: line.stroke, strokeWidth: line.thickness, strokeDasharray: line.dash,
       })),
       positions.length > 20 ? null : Plot.dot(points, {
@@ -179,8 +187,8 @@ function drawLines(chart, width) {
 function legend(entries) {
   const list = Object.assign(document.createElement("p"), { className: "legend" });
   for (const entry of entries) {
-    const swatch = d3.create("svg").attr("width", 20).attr("height", 10).attr("aria-hidden", true);
-    swatch.append("path").attr("d", "M0,5H20").attr("stroke-width", entry.thickness).attr("stroke-dasharray", entry.dash).style("stroke", entry.stroke);
+    const swatch = d3.create("svg").attr("width", 30).attr("height", 10).attr("aria-hidden", true);
+    swatch.append("path").attr("d", "M0,5H30").attr("stroke-width", entry.thickness).attr("stroke-dasharray", entry.dash).style("stroke", entry.stroke);
     list.appendChild(document.createElement("span")).append(swatch.node(), entry.label);
   }
   return list;
@@ -190,9 +198,14 @@ function legend(entries) {
 const PAINTERS = { bars: drawBars, stacks: drawStacks, lines: drawLines };
 const holders = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-chart]")]);
 
+let printing = false;
+
 /** Draws the charts whose width changed. One in a closed fold waits until it opens. */
 function drawAll() {
-  const widths = holders.map((holder) => (holder.closest("details:not([open])") ? 0 : holder.clientWidth));
+  const widths = holders.map((holder) => {
+    if (holder.closest("details:not([open])")) return 0;
+    return printing ? PRINT_WIDTH * Number(getComputedStyle(holder).getPropertyValue("--print-scale") || 1) : holder.clientWidth;
+  });
   holders.forEach((holder, i) => {
     if (widths[i] === 0 || holder.dataset.width === String(widths[i])) return;
     holder.dataset.width = String(widths[i]);
@@ -205,11 +218,16 @@ function drawAll() {
 drawAll();
 addEventListener("resize", drawAll);
 document.addEventListener("toggle", drawAll, true);
-matchMedia("print").addEventListener("change", drawAll);
-// Paper can't unfold anything, so all but the longest tables are opened for it.
+// The browser counts the pages once, after this event, so no chart may change its height later.
 addEventListener("beforeprint", () => {
+  // Paper can't unfold anything, so all but the longest tables are opened for it.
   for (const fold of document.querySelectorAll("details")) {
     if (!fold.matches(".more") || (!fold.closest(".goal") && fold.querySelectorAll("tr").length <= 30)) fold.open = true;
   }
+  printing = true;
+  drawAll();
+});
+addEventListener("afterprint", () => {
+  printing = false;
   drawAll();
 });

@@ -71,6 +71,19 @@ func Bytes(bytes float64) string { return scaled(bytes, "B", "kB", "MB", "GB", "
 // Kbps writes a bandwidth.
 func Kbps(kbps float64) string { return scaled(kbps, "kbit/s", "Mbit/s", "Gbit/s") }
 
+// Dollars writes an amount: whole from $100, with cents from 10 cents, and to two digits below that.
+func Dollars(amount float64) string {
+	switch {
+	case amount < 0:
+		return "-" + Dollars(-amount)
+	case amount >= 99.995:
+		return english.Sprintf("$%.0f", amount)
+	case amount >= 0.0995:
+		return english.Sprintf("$%.2f", amount)
+	}
+	return "$" + strconv.FormatFloat(Round(amount, 2), 'f', -1, 64)
+}
+
 // Writer returns the function for a unit as the results file names it: ms, us, ns, percent or bytes.
 func Writer(unit string) func(float64) string {
 	switch unit {
