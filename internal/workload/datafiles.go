@@ -3,6 +3,8 @@ package workload
 import (
 	"fmt"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,38 +16,47 @@ import (
 // dataFiles sorts files by shape. Those of one shape are samples of one endpoint.
 type dataFiles struct {
 	shapes api.Shapes
-	groups []fileGroup
+	groups [][]dataFile
 }
 
-type fileGroup struct {
-	names   []string
-	samples [][]byte
+type dataFile struct {
+	// label is the part of path that may name an endpoint.
+	path, label string
+	content     []byte
 }
 
-func (d *dataFiles) add(name string, tree *input.Node) {
+func (d *dataFiles) add(path, label string, tree *input.Node) {
 	at := d.shapes.Sort("", tree)
 	if at == len(d.groups) {
-		d.groups = append(d.groups, fileGroup{})
+		d.groups = append(d.groups, nil)
 	}
-	group := &d.groups[at]
-	group.names = append(group.names, name)
-	group.samples = append(group.samples, tree.AppendJSON(nil))
+	d.groups[at] = append(d.groups[at], dataFile{filepath.Clean(path), label, tree.AppendJSON(nil)})
 }
 
-// group counts each file as a call.
-func (d *dataFiles) group(direction string) *api.API {
+// group counts each file as a call. It skips those that are parts of an OpenAPI document.
+func (d *dataFiles) group(direction string, skipped []string) *api.API {
 	a := &api.API{}
 	uses := map[string]int{}
 	for _, group := range d.groups {
-		name := sharedName(group.names)
+		var labels []string
+		var bodies api.Bodies
+		for _, f := range group {
+			if !slices.Contains(skipped, f.path) {
+				labels, bodies.Samples = append(labels, f.label), append(bodies.Samples, f.content)
+			}
+		}
+		if len(labels) == 0 {
+			continue
+		}
+		name := sharedName(labels)
 		if uses[name]++; uses[name] > 1 {
 			name = fmt.Sprintf("%s %d", name, uses[name])
 		}
-		e := &api.Endpoint{Name: name, Calls: len(group.samples), Weight: float64(len(group.samples))}
+		e := &api.Endpoint{Name: name, Calls: len(labels), Weight: float64(len(labels))}
 		if direction == results.Request {
-			e.Request.Samples = group.samples
+			e.Request = bodies
 		} else {
-			e.Reply.Samples = group.samples
+			e.Reply = bodies
 		}
 		a.Endpoints = append(a.Endpoints, e)
 	}

@@ -71,7 +71,9 @@ func (l *loader) samplesIn(source string, a *api.API) (samples [][]byte, err err
 	}
 	a.Add(&g.API)
 	for _, group := range g.files.groups {
-		samples = append(samples, group.samples...)
+		for _, f := range group {
+			samples = append(samples, f.content)
+		}
 	}
 	if len(samples) == 0 {
 		return nil, l.errorAt(fmt.Errorf("%s holds no data file; a capture or an OpenAPI document goes under the workload's own data", source), "endpoints")

@@ -41,12 +41,7 @@ type sample struct {
 	size int
 }
 
-func (p *part) payloadName() string {
-	if p.direction == results.Request {
-		return p.endpoint.Name + " (request)"
-	}
-	return p.endpoint.Name
-}
+func (p *part) payloadName() string { return api.PayloadName(p.endpoint.Name, p.direction) }
 
 // parts splits endpoints by direction, and keeps the one that the user asks for.
 func (l *loader) parts(a *api.API) (parts []*part) {

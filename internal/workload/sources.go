@@ -25,7 +25,7 @@ var skippedFolders = []string{"node_modules", "whichwire-out"}
 type gathered struct {
 	api.API
 	calls     []api.Call
-	documents []*api.API
+	documents []*openapi.Document
 	files     dataFiles
 	bytes     int
 }
@@ -65,10 +65,12 @@ func (l *loader) readAPI() (*api.API, error) {
 		}
 	}
 	g.Add(api.Group(l.onHosts(g.calls, &g.API), routes))
+	var described []string
 	for _, document := range g.documents {
-		g.Add(document)
+		g.Add(&document.API)
+		described = append(described, document.Files...)
 	}
-	g.Add(g.files.group(l.options.Direction))
+	g.Add(g.files.group(l.options.Direction, described))
 	return &g.API, l.addListed(&g.API)
 }
 
@@ -159,7 +161,7 @@ func (l *loader) gatherFile(g *gathered, path, label string, isData bool) (known
 		if err != nil {
 			return true, err
 		}
-		g.files.add(label, tree)
+		g.files.add(path, label, tree)
 	default:
 		return false, nil
 	}

@@ -9,10 +9,13 @@ import (
 
 func (l *loader) warnOfParts(parts []*part) {
 	var indented []string
-	synthetic := 0
+	synthetic, uncounted := 0, 0
 	for _, p := range parts {
 		if p.indented {
 			indented = append(indented, p.payloadName())
+		}
+		if p.endpoint.Calls == 0 {
+			uncounted++
 		}
 		if p.bodies.Synthetic {
 			synthetic++
@@ -20,6 +23,10 @@ func (l *loader) warnOfParts(parts []*part) {
 	}
 	if len(indented) > 0 {
 		l.warn("pretty-printed", "the JSON is sent pretty-printed by %s; it is measured without the white space, which you can save today by turning that off", shortList(indented))
+	}
+	isWeighted := len(l.Endpoints) > 0 && l.Endpoints[0].Weight != nil
+	if uncounted > 1 && !isWeighted {
+		l.warn("equal-weights", "an OpenAPI document doesn't say how often each endpoint is called, so each counts once; give weights in a workload file")
 	}
 	if synthetic > 0 && synthetic < len(parts) {
 		l.warn("synthetic", "%d of the %d payloads have no example, so their data is synthetic; give a capture for figures to act on", synthetic, len(parts))

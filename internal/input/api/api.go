@@ -51,6 +51,14 @@ type Bodies struct {
 	Synthetic   bool
 }
 
+// PayloadName tells an endpoint's request body from its reply.
+func PayloadName(endpoint, direction string) string {
+	if direction == results.Request {
+		return endpoint + " (request)"
+	}
+	return endpoint
+}
+
 // LeaveOut counts calls, files or endpoints that aren't measured.
 func (a *API) LeaveOut(reason string, count int) {
 	at := slices.IndexFunc(a.LeftOut, func(l results.LeftOut) bool { return l.Reason == reason })

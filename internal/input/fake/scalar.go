@@ -80,9 +80,13 @@ func (g *generator) number(kind protoreflect.Kind, named *schema.Field, hint Hin
 	if hint.Sequence != nil {
 		return float64(*hint.Sequence + int64(g.made[named]-1))
 	}
+	return g.numberFor(kind, nameWords(named), hint)
+}
+
+// numberFor goes by the last word of a name.
+func (g *generator) numberFor(kind protoreflect.Kind, words []string, hint Hint) float64 {
 	lowest, highest := limits(kind)
 	low, high, decimals := 1.0, 1000.0, 2
-	words := nameWords(named)
 	for _, guide := range numberRanges {
 		isTime := guide.low > 1e9
 		if slices.Contains(strings.Fields(guide.words), words[len(words)-1]) && (!isTime || schema.KindSize(kind) == 8) {

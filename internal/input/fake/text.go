@@ -92,14 +92,13 @@ var kindsByWord = func() map[string]string {
 
 var people = strings.Fields("user person customer employee author member contact owner account profile")
 
-func guessKind(f *schema.Field) string {
-	words := nameWords(f)
+func guessKind(owner string, words []string) string {
 	last := words[len(words)-1]
 	if len(words) > 1 && kindsByWord[words[len(words)-2]+last] != "" {
 		return kindsByWord[words[len(words)-2]+last]
 	}
 	if last == "name" {
-		about := append(schema.Words(string(f.Desc.Parent().Name()), ""), words...)
+		about := append(schema.Words(owner, ""), words...)
 		if slices.ContainsFunc(about, func(word string) bool { return slices.Contains(people, word) }) {
 			return "person"
 		}
@@ -128,7 +127,7 @@ func (g *generator) text(named *schema.Field, hint Hint) string {
 	}
 	if hint.As == "" {
 		if g.guesses[named] == "" {
-			g.guesses[named] = guessKind(named)
+			g.guesses[named] = guessKind(string(named.Desc.Parent().Name()), nameWords(named))
 		}
 		hint.As = g.guesses[named]
 	}

@@ -1,0 +1,118 @@
+package openapi
+
+import (
+	"slices"
+	"strconv"
+
+	"whichwire/internal/input"
+)
+
+// flat is a schema as the list of those that a value must satisfy: itself, what it refers to, all of its
+// allOf, and one of its oneOf or anyOf.
+type flat []value
+
+// place tells one schema from another, however each was reached.
+type place struct {
+	file   *file
+	offset uint32
+}
+
+func (v value) place() place { return place{v.file, v.Offset} }
+
+func flatten(schema value) (s flat, err error) {
+	const mostParts = 200
+	for queue := []value{schema}; len(queue) > 0 && len(s) < mostParts; queue = queue[1:] {
+		part := queue[0]
+		if part.Kind != input.Object || slices.ContainsFunc(s, func(v value) bool { return v.place() == part.place() }) {
+			continue
+		}
+		s = append(s, part)
+		target, err := part.follow(part.get("$ref").Text)
+		if err != nil {
+			return nil, err
+		}
+		queue = append(queue, target, firstChoice(part.get("oneOf")), firstChoice(part.get("anyOf")))
+		for _, required := range part.get("allOf").members() {
+			queue = append(queue, required)
+		}
+	}
+	return s, nil
+}
+
+func firstChoice(choices value) value {
+	for _, choice := range choices.members() {
+		if choice.get("type").Text != "null" {
+			return choice
+		}
+	}
+	return value{}
+}
+
+func (s flat) get(keyword string) value {
+	for _, part := range s {
+		if found := part.get(keyword); found.exists() {
+			return found
+		}
+	}
+	return value{}
+}
+
+func (s flat) number(keyword string) *float64 {
+	number, err := strconv.ParseFloat(s.get(keyword).Text, 64)
+	if err != nil {
+		return nil
+	}
+	return &number
+}
+
+// kind is the type that the schema names or implies, or empty where it allows anything.
+func (s flat) kind() string {
+	named := s.get("type")
+	for _, choice := range named.members() {
+		if choice.Text != "null" {
+			return choice.Text
+		}
+	}
+	switch {
+	case named.Text != "":
+		return named.Text
+	case s.get("properties").exists(), s.get("additionalProperties").exists():
+		return "object"
+	case s.get("items").exists(), s.get("prefixItems").exists():
+		return "array"
+	default:
+		return ""
+	}
+}
+
+// properties has each name once, in the document's order.
+func (s flat) properties() (all []value) {
+	seen := map[string]bool{}
+	for _, part := range s {
+		for name, property := range part.get("properties").members() {
+			if !seen[name] {
+				seen[name], all = true, append(all, property)
+			}
+		}
+	}
+	return all
+}
+
+// examples are those of the schema as a whole. One of an allOf's parts shows only that part.
+func (s flat) examples() (all []value) {
+	for _, part := range s {
+		if example := part.get("example"); example.exists() {
+			all = append(all, example)
+		}
+		if listed := part.get("examples"); listed.Kind == input.Array {
+			for _, example := range listed.members() {
+				all = append(all, example)
+			}
+		}
+		joined := part.get("allOf")
+		if len(all) > 0 || joined.Len() > 1 || part.get("properties").exists() {
+			break
+		}
+	}
+	return all
+}
