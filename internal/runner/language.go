@@ -56,6 +56,8 @@ type Program struct {
 	Command []string
 	// ByLibrary holds the commands that take Command's place for some libraries.
 	ByLibrary map[string][]string
+	// Fetcher, where set, builds and returns the command that takes their place for fetch.
+	Fetcher func(ctx context.Context, library string) ([]string, error)
 	// Dir is where it runs. Empty leaves it in the host's folder.
 	Dir string
 	// Env is added to the host's environment.

@@ -71,12 +71,12 @@ type Session struct {
 
 // Start launches the program with the protocol's arguments. The caller must Close the session.
 func (p *Program) Start(ctx context.Context, args ...string) (*Session, error) {
+	command, err := p.commandFor(ctx, args)
+	if err != nil {
+		return nil, err
+	}
 	alive, kill := context.WithCancel(ctx)
 	s := &Session{ctx: ctx, kill: kill, lines: make(chan string)}
-	command := p.Command
-	if len(args) > 1 && p.ByLibrary[args[1]] != nil {
-		command = p.ByLibrary[args[1]]
-	}
 	s.cmd = child.Command(alive, p.Env, slices.Concat(command, args)...)
 	s.cmd.Dir, s.cmd.Stderr = p.Dir, &s.stderr
 	s.wait = sync.OnceValue(s.cmd.Wait)
@@ -104,6 +104,17 @@ func (p *Program) Start(ctx context.Context, args ...string) (*Session, error) {
 		}
 	}()
 	return s, nil
+}
+
+func (p *Program) commandFor(ctx context.Context, args []string) ([]string, error) {
+	switch {
+	case len(args) > 1 && args[0] == "fetch" && p.Fetcher != nil:
+		return p.Fetcher(ctx, args[1])
+	case len(args) > 1 && p.ByLibrary[args[1]] != nil:
+		return p.ByLibrary[args[1]], nil
+	default:
+		return p.Command, nil
+	}
 }
 
 // ReadLine waits for the program's next line. After an error the program is dead.

@@ -17,6 +17,8 @@ import (
 
 const name = "go"
 
+var codings = []string{"gzip", "zstd", "br"}
+
 // Language is Go's toolchain entry.
 var Language = runner.Language{
 	TakesAdapters: true,
@@ -25,9 +27,9 @@ var Language = runner.Language{
 	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
 	Probe:         probe,
 	Build:         build,
-	Client:        runner.Client{Undoes: []string{"gzip", "zstd", "br"}, TLS: true, Dials: true},
+	Client:        runner.Client{Undoes: codings, Uploads: true, Applies: codings, TLS: true, Dials: true, GRPC: true},
 	Server: &runner.Server{
-		Framework: "net/http", Build: buildServer, TLS: true, GRPC: true, Undoes: []string{"gzip", "zstd", "br"},
+		Framework: "net/http", Build: buildServer, TLS: true, GRPC: true, Undoes: codings,
 		Codings: []results.Coding{
 			{Compression: "gzip", Level: 6}, {Compression: "zstd", Level: 3}, {Compression: "br", Level: 4},
 			{Compression: "gzip", Level: 6, Compressor: compress.Klauspost},
@@ -55,12 +57,17 @@ func probe(ctx context.Context) (string, error) {
 }
 
 func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
-	return BuildProgram(ctx, req, Main{Name: "runner", Generate: runnerMain, Lean: true, Check: listsItsLibraries})
+	return BuildProgram(ctx, req, Main{Name: "runner", Generate: runnerMain, Runner: true, Check: listsItsLibraries})
 }
 
 func runnerMain(*codegen.Model) (runner.Files, error) {
+	return mainCalling("whichwire/runners/go/harness")
+}
+
+// mainCalling returns a package main that hands over to another package's Main.
+func mainCalling(importPath string) (runner.Files, error) {
 	out := codegen.NewFile("main")
-	out.P("func main() { %s.Main(libraries, model.Messages) }", out.Import("whichwire/runners/go/harness"))
+	out.P("func main() { %s.Main(libraries, model.Messages) }", out.Import(importPath))
 	source, err := out.Bytes()
 	return runner.Files{"main.go": source}, err
 }

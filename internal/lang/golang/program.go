@@ -29,9 +29,9 @@ type Main struct {
 	Generate func(model *codegen.Model) (runner.Files, error)
 	// Flags are further arguments of go build.
 	Flags []string
-	// Lean also links a binary without the libraries that may fill the heap as they start, for the
-	// others to be timed in.
-	Lean bool
+	// Runner also links a binary without the libraries that may fill the heap as they start, for the
+	// others to be timed in. It gives the program a Fetcher too.
+	Runner bool
 	// Check, where set, tries a new binary that has a user's adapter in it.
 	Check func(ctx context.Context, program *runner.Program) error
 }
@@ -71,7 +71,8 @@ func BuildProgram(ctx context.Context, req runner.Request, main Main) (*runner.P
 		}
 		b.include(ctx, own)
 	}
-	if b.program.Failed = b.failed; main.Lean {
+	if b.program.Failed = b.failed; main.Runner {
+		b.program.Fetcher = b.buildFetcher
 		err = b.addLean(ctx)
 	}
 	return b.program, cmp.Or(ctx.Err(), err)
@@ -81,7 +82,7 @@ func BuildProgram(ctx context.Context, req runner.Request, main Main) (*runner.P
 // Beside sonic, the collector runs often enough to slow every decoder that allocates by about 7%.
 func (b *builder) addLean(ctx context.Context) error {
 	lean := builder{workspace: b.workspace, main: b.main, files: b.files}
-	if err := lean.try(ctx, slices.DeleteFunc(slices.Clone(b.kept), func(l library) bool { return l.heavy || l.own })); err != nil {
+	if err := lean.try(ctx, b.light()); err != nil {
 		return err
 	}
 	b.program.ByLibrary = map[string][]string{}
@@ -89,6 +90,27 @@ func (b *builder) addLean(ctx context.Context) error {
 		b.program.ByLibrary[l.name] = lean.program.Command
 	}
 	return nil
+}
+
+func (b *builder) light() []library {
+	return slices.DeleteFunc(slices.Clone(b.kept), func(l library) bool { return l.heavy || l.own })
+}
+
+// buildFetcher links the fetch command at its first use, so that timing codecs never waits for gRPC.
+func (b *builder) buildFetcher(ctx context.Context, name string) ([]string, error) {
+	files, err := mainCalling("whichwire/runners/go/fetch")
+	if err != nil {
+		return nil, err
+	}
+	libraries := b.light()
+	if !slices.ContainsFunc(libraries, func(l library) bool { return l.name == name }) {
+		libraries = b.kept
+	}
+	client := builder{workspace: b.workspace, main: Main{Name: "client"}, files: files}
+	if err := client.try(ctx, libraries); err != nil {
+		return nil, fmt.Errorf("the Go client doesn't build: %w", err)
+	}
+	return client.program.Command, nil
 }
 
 type builder struct {

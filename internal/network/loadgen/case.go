@@ -40,7 +40,10 @@ type Endpoint struct {
 
 // Step is one request of a round. Each visit sends the next of Requests, so that bodies rotate.
 type Step struct {
-	Name     string
+	Name string
+	// Weight, where any step has one, is this step's share of the requests. Steps are then drawn in
+	// proportion across all users, always in the same order, and not in turn.
+	Weight   float64
 	Requests []Request
 }
 
@@ -50,7 +53,9 @@ type Request struct {
 	Method string
 	// Path is the escaped path and query, or gRPC's "/package.Service/Method".
 	Path string
-	// Header is gRPC's metadata too. There a Content-Type of "application/grpc+NAME" names the codec.
+	// Header is gRPC's metadata too. There a Content-Type of "application/grpc+NAME" names the codec,
+	// and an Accept-Encoding of gzip asks for a compressed reply. With a Content-Encoding, Body is
+	// compressed already.
 	Header http.Header
 	Body   []byte
 	Expect Expect

@@ -44,7 +44,7 @@ func (r *run) actAsUser(active context.Context) {
 			}
 			now = time.Now()
 		}
-		finished, o := r.send(l, r.steps[n%len(r.steps)].next(), due, now, int(r.users.Load()))
+		finished, o := r.send(l, r.call(n), due, now, int(r.users.Load()))
 		if own == nil {
 			r.lanes.put(l)
 		}

@@ -22,6 +22,7 @@ type Generator struct {
 	close context.CancelFunc
 
 	steps    []*rotation
+	mix      *mix // nil where steps take turns
 	lanes    *lanePool
 	recorder *recorder
 	// users counts the closed model's users that haven't finished.
@@ -51,6 +52,7 @@ func (g *Generator) prepare(c Case) error {
 		return err
 	}
 	g.lanes = newLanePool(cl, c.Shape)
+	g.mix = newMix(c.Steps)
 	for _, step := range c.Steps {
 		if len(step.Requests) == 0 {
 			return errors.New("the step " + step.Name + " has no requests")
@@ -64,6 +66,14 @@ func (g *Generator) prepare(c Case) error {
 		g.steps = append(g.steps, &rotation{calls: calls})
 	}
 	return nil
+}
+
+// call returns what to send as a user's, or the schedule's, nth request.
+func (g *Generator) call(n int) *call {
+	if g.mix != nil {
+		return g.steps[g.mix.next()].next()
+	}
+	return g.steps[n%len(g.steps)].next()
 }
 
 // Close ends the connections, and any Run.

@@ -2,20 +2,21 @@ package loadgen
 
 import (
 	"context"
-	"math"
-	"strings"
+	"net/http"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+
+	"whichwire/internal/format/compress"
+	"whichwire/runners/go/rawgrpc"
 )
 
-// grpcClient makes unary calls with messages that are already encoded.
+// grpcClient makes unary calls with messages that are already encoded, and decompresses no reply.
 type grpcClient struct {
 	ctx context.Context
 	peer
@@ -25,25 +26,27 @@ type grpcClient struct {
 type grpcCall struct {
 	ctx     context.Context // carries the metadata
 	options []grpc.CallOption
+	request rawgrpc.Message
 }
 
 func (*grpcClient) lanesPerConnection() int { return streamsPerConnection }
 
 func (g *grpcClient) prepare(c *call) error {
-	codec, pairs := rawCodec("proto"), metadata.MD{}
-	for name, values := range c.Header {
-		if !strings.EqualFold(name, "Content-Type") {
-			pairs.Append(name, values...)
-		} else if subtype, ok := strings.CutPrefix(values[0], "application/grpc+"); ok {
-			codec = rawCodec(subtype)
-		}
+	raw, err := rawgrpc.NewCall(c.Header, "proto")
+	if err != nil {
+		return err
 	}
-	prepared := &grpcCall{g.ctx, []grpc.CallOption{grpc.ForceCodecV2(codec), grpc.MaxCallRecvMsgSize(math.MaxInt32)}}
-	if len(pairs) > 0 {
-		prepared.ctx = metadata.NewOutgoingContext(g.ctx, pairs)
+	prepared := &grpcCall{ctx: g.ctx, options: raw.Options, request: rawgrpc.Message{Body: c.Body}}
+	if len(raw.Metadata) > 0 {
+		prepared.ctx = metadata.NewOutgoingContext(g.ctx, raw.Metadata)
+	}
+	if raw.Compressed && c.Header.Get("Content-Encoding") != rawgrpc.Gzip && len(c.Body) > 0 {
+		// A gRPC client asks for a compressed reply by compressing its request.
+		gzip, _ := compress.Named(rawgrpc.Gzip)
+		prepared.request.Body, err = gzip.Compress(nil, c.Body)
 	}
 	c.prepared = prepared
-	return nil
+	return err
 }
 
 func (g *grpcClient) lane(connection int) lane {
@@ -52,11 +55,10 @@ func (g *grpcClient) lane(connection int) lane {
 		if g.tls != nil {
 			security = credentials.NewTLS(g.tls)
 		}
-		conn, err := grpc.NewClient("passthrough:///"+g.address,
+		conn, err := grpc.NewClient("passthrough:///"+g.address, append(rawgrpc.DialOptions(),
 			grpc.WithTransportCredentials(security), grpc.WithUserAgent(userAgent),
-			grpc.WithNoProxy(), grpc.WithDisableRetry(), grpc.WithDisableServiceConfig(),
 			grpc.WithStaticStreamWindowSize(receiveWindow), grpc.WithStaticConnWindowSize(1<<30),
-			grpc.WithReadBufferSize(256<<10))
+			grpc.WithReadBufferSize(256<<10))...)
 		if err != nil {
 			return &grpcLane{err: err}
 		}
@@ -69,7 +71,7 @@ func (g *grpcClient) lane(connection int) lane {
 type grpcLane struct {
 	conn  *grpc.ClientConn
 	err   error // why there is no conn
-	reply rawReply
+	reply rawgrpc.Message
 }
 
 func (l *grpcLane) send(c *call, _, deadline time.Time, keep *Reply) outcome {
@@ -79,14 +81,19 @@ func (l *grpcLane) send(c *call, _, deadline time.Time, keep *Reply) outcome {
 	prepared := c.prepared.(*grpcCall)
 	ctx, cancel := context.WithDeadline(prepared.ctx, deadline)
 	defer cancel()
-	l.reply = rawReply{keep: keep}
-	err := l.conn.Invoke(ctx, c.Path, c, &l.reply, prepared.options...)
+	reply := &l.reply
+	*reply = rawgrpc.Message{Drop: keep == nil}
+	err := l.conn.Invoke(ctx, c.Path, &prepared.request, reply, prepared.options...)
 	switch code := status.Code(err); code {
 	case codes.OK:
-		if c.Expect.Length != 0 && l.reply.length != c.Expect.Length {
-			return outcome{failure: causeLength, received: l.reply.length}
+		if keep != nil {
+			keep.Body, keep.Encoding = reply.Body, reply.Encoding
 		}
-		return outcome{received: l.reply.length}
+		expect := Expect{Length: c.Expect.Length}
+		if reply.Length > 0 { // gRPC never compresses an empty message.
+			expect.Encoding = c.Expect.Encoding
+		}
+		return expect.judge(http.StatusOK, nil, []byte(reply.Encoding), reply.Length)
 	case codes.DeadlineExceeded:
 		return outcome{failure: causeTimeout, err: err}
 	case codes.Unavailable:
@@ -97,28 +104,4 @@ func (l *grpcLane) send(c *call, _, deadline time.Time, keep *Reply) outcome {
 		}
 		return outcome{failure: "grpc " + code.String()}
 	}
-}
-
-type rawReply struct {
-	keep   *Reply
-	length int
-}
-
-// rawCodec sends a call's body as it is, and measures the reply without copying it. Its name is the
-// content subtype.
-type rawCodec string
-
-func (c rawCodec) Name() string { return string(c) }
-
-func (rawCodec) Marshal(v any) (mem.BufferSlice, error) {
-	return mem.BufferSlice{mem.SliceBuffer(v.(*call).Body)}, nil
-}
-
-func (rawCodec) Unmarshal(data mem.BufferSlice, v any) error {
-	reply := v.(*rawReply)
-	reply.length = data.Len()
-	if reply.keep != nil {
-		reply.keep.Body = data.Materialize()
-	}
-	return nil
 }

@@ -40,7 +40,7 @@ func (r *run) followSchedule() {
 		}
 		queued = queued || waited
 
-		j := job{l, r.steps[n%len(r.steps)].next(), due}
+		j := job{l, r.call(n), due}
 		select {
 		case jobs <- j:
 		default:

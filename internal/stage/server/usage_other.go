@@ -6,13 +6,13 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"whichwire/internal/sys/child"
 )
 
-// UsageOf reads the cost so far of any process of ours.
-func UsageOf(pid int) (Usage, error) {
+func ownUsage(pid int) (Usage, error) {
 	out, err := child.Output(context.Background(), "", []string{"LC_ALL=C"}, "ps", "-o", "time=", "-o", "rss=", "-p", strconv.Itoa(pid))
 	if err != nil {
 		return Usage{}, err
@@ -24,4 +24,14 @@ func UsageOf(pid int) (Usage, error) {
 	}
 	cpu := time.Duration(minutes)*time.Minute + time.Duration(seconds*float64(time.Second))
 	return Usage{CPU: cpu, PeakBytes: kilobytes << 10}, nil
+}
+
+func childrenOf(pid int) (children []int) {
+	// pgrep fails where there is none.
+	list, _ := child.Output(context.Background(), "", nil, "pgrep", "-P", strconv.Itoa(pid))
+	for text := range strings.FieldsSeq(list) {
+		id, _ := strconv.Atoi(text)
+		children = append(children, id)
+	}
+	return children
 }

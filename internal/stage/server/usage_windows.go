@@ -16,8 +16,7 @@ type memoryCounters struct {
 	_              [7]uintptr
 }
 
-// UsageOf reads the cost so far of any process of ours.
-func UsageOf(pid int) (Usage, error) {
+func ownUsage(pid int) (Usage, error) {
 	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
 	if err != nil {
 		return Usage{}, err
@@ -37,3 +36,6 @@ func UsageOf(pid int) (Usage, error) {
 func span(t windows.Filetime) time.Duration {
 	return time.Duration(int64(t.HighDateTime)<<32|int64(t.LowDateTime)) * 100
 }
+
+// childrenOf finds none: Windows keeps no list of them, and reuses the ids of ended parents.
+func childrenOf(int) []int { return nil }

@@ -1,4 +1,4 @@
-// Package harness is the Go runner's side of docs/runner-protocol.md.
+// Package harness is the Go runner's side of docs/runner-protocol.md, apart from the fetch command.
 package harness
 
 import (
@@ -31,29 +31,24 @@ func run(libraries []codec.Library, messages []*codec.Message, args []string) er
 			"protocol": protocol, "runtime": Runtime(), "fetch": true, "libraries": Describe(libraries, messages),
 		})
 	case len(args) == 6 && args[0] == "time":
-		c, err := open(libraries, messages, args[1], args[3])
+		library, message, err := Find(libraries, messages, args[1], args[3])
 		if err != nil {
 			return err
 		}
-		return timeOperation(c, args[2], args[4], args[5])
-	case len(args) == 3 && args[0] == "fetch":
-		c, err := open(libraries, messages, args[1], args[2])
-		if err != nil {
-			return err
-		}
-		return fetch(c)
+		return timeOperation(library.Open(message), args[2], args[4], args[5])
 	default:
-		return errors.New("usage: runner list | time LIBRARY OPERATION MESSAGE INPUT OUTPUT | fetch LIBRARY MESSAGE")
+		return errors.New("usage: runner list | time LIBRARY OPERATION MESSAGE INPUT OUTPUT")
 	}
 }
 
-func open(libraries []codec.Library, messages []*codec.Message, library, message string) (codec.Codec, error) {
+// Find looks up the library and the message that a command names.
+func Find(libraries []codec.Library, messages []*codec.Message, library, message string) (codec.Library, *codec.Message, error) {
 	l := slices.IndexFunc(libraries, func(l codec.Library) bool { return l.Name == library })
 	m := slices.IndexFunc(messages, func(m *codec.Message) bool { return m.Name == message })
 	if l < 0 || m < 0 {
-		return codec.Codec{}, fmt.Errorf("this runner has no library %s or no message %s", library, message)
+		return codec.Library{}, nil, fmt.Errorf("this runner has no library %s or no message %s", library, message)
 	}
-	return libraries[l].Open(messages[m]), nil
+	return libraries[l], messages[m], nil
 }
 
 // Runtime names the Go that built the program. It includes any GOEXPERIMENT, since jsonv2 changes

@@ -53,7 +53,7 @@ func prepareEncode(c codec.Codec, messages [][]byte) (operation, error) {
 }
 
 func prepareDecode(c codec.Codec, messages [][]byte) (operation, error) {
-	decode := fullRead(c)
+	decode := FullRead(c)
 	op := operation{call: func(i int) (uint64, error) { return decode(messages[i]) }}
 	start := time.Now()
 	if _, err := op.call(0); err != nil {
@@ -65,8 +65,8 @@ func prepareDecode(c codec.Codec, messages [][]byte) (operation, error) {
 	return op, err
 }
 
-// fullRead returns the work that the decode operation stands for.
-func fullRead(c codec.Codec) func([]byte) (uint64, error) {
+// FullRead returns the work that the decode operation stands for.
+func FullRead(c codec.Codec) func([]byte) (uint64, error) {
 	if c.Visit != nil {
 		return c.Visit
 	}

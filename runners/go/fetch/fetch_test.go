@@ -1,4 +1,4 @@
-package harness
+package fetch
 
 import (
 	"encoding/pem"
@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"whichwire/internal/format/compress"
+	"whichwire/runners/go/codec"
 )
 
 var body = strings.Repeat("records ", 1000)
@@ -28,22 +29,22 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(reply)
 }
 
-func newFetcher() *fetcher {
-	return &fetcher{decode: func(data []byte) (uint64, error) {
+func bodyFetcher() *fetcher {
+	return newFetcher(codec.Codec{Visit: func(data []byte) (uint64, error) {
 		if string(data) != body {
 			return 0, errors.New("another body")
 		}
 		return 0, nil
-	}}
+	}}, "json")
 }
 
 func TestFetchUndoesCompressionItself(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(serve))
 	defer server.Close()
-	f := newFetcher()
-	get := func(path, coding string) (reply fetchReply, err error) {
-		err = f.get(fetchRequest{URL: server.URL + path, Headers: map[string]string{"Accept-Encoding": coding}}, &reply)
-		return reply, err
+	f := bodyFetcher()
+	get := func(path, coding string) (answer reply, err error) {
+		err = f.fetch(request{URL: server.URL + path, Headers: map[string]string{"Accept-Encoding": coding}}, &answer)
+		return answer, err
 	}
 	for _, coding := range []string{"identity", "gzip", "zstd", "br"} {
 		reply, err := get("/", coding)
@@ -64,14 +65,15 @@ func TestFetchConnectsOnlyWhenAsked(t *testing.T) {
 	defer server.Close()
 	elsewhere := httptest.NewTLSServer(http.NotFoundHandler())
 	defer elsewhere.Close()
-	request := fetchRequest{
-		URL: elsewhere.URL, ConnectTo: server.Listener.Addr().String(), Headers: map[string]string{"Host": "shop.test"},
-		RootCA: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
+	request := request{
+		URL: elsewhere.URL, Headers: map[string]string{"Host": "shop.test"},
 	}
-	f := newFetcher()
+	request.ConnectTo = server.Listener.Addr().String()
+	request.RootCA = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+	f := bodyFetcher()
 	for _, request.NewConnection = range []bool{true, false, true} {
-		var reply fetchReply
-		err := f.get(request, &reply)
+		var reply reply
+		err := f.fetch(request, &reply)
 		if err != nil || (reply.TLS > 0) != request.NewConnection || (reply.Connect > 0) != request.NewConnection {
 			t.Errorf("with new_connection %t: %+v, %v", request.NewConnection, reply, err)
 		}
