@@ -4,11 +4,12 @@
 package input
 
 import (
-	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
+	"os/exec"
 	"runtime"
 	"strings"
 	"syscall"
@@ -18,56 +19,61 @@ import (
 	"whichwire/internal/testkit/clitest"
 )
 
-// write makes a file of about the given size, from rows of orders.
-func write(b *testing.B, name string, size int, head, row, tail string) string {
-	path := filepath.Join(b.TempDir(), name)
-	file, err := os.Create(path)
-	if err != nil {
-		b.Fatal(err)
+// olderVariable may name an older whichwire, which then runs on the same files.
+const olderVariable = "WHICHWIRE_OLDER"
+
+// report gives the time and memory of a command that has ended, and returns the latter in MB.
+func report(b *testing.B, prefix string, cmd *exec.Cmd, started time.Time) float64 {
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
 	}
-	defer file.Close()
-	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 1))
-	written, _ := out.WriteString(head)
-	for id := 1; written < size; id++ {
-		n, _ := fmt.Fprintf(out, row, id, random.Uint64(), random.IntN(1e5), random.IntN(100), random.IntN(9e5), random.IntN(20))
-		written += n
-	}
-	if _, _ = out.WriteString(tail); out.Flush() != nil {
-		b.Fatal("the disk is full")
-	}
-	return path
+	b.ReportMetric(time.Since(started).Seconds(), prefix+"s")
+	b.ReportMetric((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), prefix+"cpu-s")
+	b.ReportMetric(peak, prefix+"peak-MB")
+	b.ReportMetric(0, "ns/op")
+	return peak
 }
 
-const (
-	jsonRow = `{"id":%d,"token":"%016x","total":%d.%02d,"customer":{"name":"Customer %d","vip":false},"tags":["new","web"],"items":%d},`
-	csvRow  = "%d,t%016x,%d.%02d,Customer %d,%d\n"
-)
-
-func measure(b *testing.B, wantCode int, args ...string) {
+func measure(b *testing.B, wantCode int, args ...string) (peak float64) {
 	cmd := clitest.Command(b, args...)
 	started := time.Now()
 	if result := clitest.Finish(b, cmd); result.Code != wantCode {
 		b.Fatalf("exit %d: %s", result.Code, result.Stderr)
 	}
-	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" {
-		peak *= 1024
+	return report(b, "", cmd, started)
+}
+
+// measureOlder stops the older binary after a while, since some shapes would keep it busy for hours.
+func measureOlder(b *testing.B, patience time.Duration, args ...string) {
+	if os.Getenv(olderVariable) == "" {
+		return
 	}
-	b.ReportMetric(time.Since(started).Seconds(), "s")
-	b.ReportMetric(peak/1e6, "peak-MB")
-	b.ReportMetric(0, "ns/op")
+	ctx, cancel := context.WithTimeout(b.Context(), patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, os.Getenv(olderVariable), args...)
+	cmd.Dir = b.TempDir()
+	started := time.Now()
+	if printed, err := cmd.CombinedOutput(); ctx.Err() != nil {
+		report(b, "older-stopped-at-", cmd, started)
+	} else if err != nil {
+		b.Fatalf("%v: %s", err, printed)
+	} else {
+		report(b, "older-", cmd, started)
+	}
 }
 
 func BenchmarkSize(b *testing.B) {
-	for _, megabytes := range []int{1, 10, 100, 256} {
-		b.Run(fmt.Sprintf("json/%dMB", megabytes), func(b *testing.B) {
-			measure(b, 0, "size", write(b, "orders.json", megabytes*1e6, "[", jsonRow, "{}]"))
-		})
-	}
-	for _, megabytes := range []int{1, 10} {
-		b.Run(fmt.Sprintf("csv/%dMB", megabytes), func(b *testing.B) {
-			measure(b, 0, "size", write(b, "orders.csv", megabytes*1e6, "id,token,total,customer,items\n", csvRow, ""))
-		})
+	for _, s := range shapes {
+		for _, megabytes := range []int{1, 10, 50} {
+			b.Run(fmt.Sprintf("%s/%dMB", s.name, megabytes), func(b *testing.B) {
+				path := s.write(b, megabytes*1e6)
+				if peak, most := measure(b, 0, "size", path), 100+s.times*float64(megabytes); peak > most {
+					b.Errorf("took %.0f MB, and may take %.0f", peak, most)
+				}
+				measureOlder(b, time.Duration(5+2*megabytes)*time.Second, "size", path)
+			})
+		}
 	}
 }
 
@@ -86,7 +92,15 @@ func wide(groups, fields int) string {
 
 func BenchmarkRefusal(b *testing.B) {
 	b.Run("nesting-at-the-end-of-256MB", func(b *testing.B) {
-		measure(b, 2, "size", write(b, "deep.json", 256e6, "[", jsonRow, strings.Repeat("[", 501)))
+		deep := shape{name: "deep.json", head: "[", item: order, tail: strings.Repeat("[", 501)}
+		measure(b, 2, "size", deep.write(b, 256e6))
+	})
+	b.Run("gzip-of-4GB", func(b *testing.B) {
+		var megabyte bytes.Buffer
+		writer := gzip.NewWriter(&megabyte)
+		_, _ = writer.Write(bytes.Repeat([]byte("[0],"), 1<<18))
+		_ = writer.Close()
+		measure(b, 2, "size", clitest.File(b, "bomb.json.gz", strings.Repeat(megabyte.String(), 4096)))
 	})
 	b.Run("fields", func(b *testing.B) { measure(b, 2, "size", clitest.File(b, "wide.json", wide(101, 1000))) })
 }

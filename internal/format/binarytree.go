@@ -9,9 +9,8 @@ import (
 )
 
 // binaryWriter has what the CBOR and MessagePack writers share: neither has separators or closers.
-type binaryWriter struct{ out []byte }
+type binaryWriter struct{ *output }
 
-func (w *binaryWriter) result() []byte   { return w.out }
 func (w *binaryWriter) item(int)         {}
 func (w *binaryWriter) close(input.Kind) {}
 

@@ -32,7 +32,7 @@ const (
 
 type cborWriter struct{ binaryWriter }
 
-func newCBORWriter() treeWriter { return &cborWriter{} }
+func newCBORWriter(o *output) treeWriter { return &cborWriter{binaryWriter{o}} }
 
 // head writes a major type and its argument in the shortest form.
 func (w *cborWriter) head(major byte, n uint64) {

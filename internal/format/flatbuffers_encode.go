@@ -1,51 +1,45 @@
 package format
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	flatbuffers "github.com/google/flatbuffers/go"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"whichwire/internal/schema"
 )
 
 type flatWriter struct {
-	*flatbuffers.Builder
-	orders map[*schema.Message][]*schema.Field
-	err    error
+	flatBuilder
+	members memberStack
+	// children holds the positions of the elements of every open vector.
+	children []uint32
+	err      error
 }
 
-func newFlatWriter() *flatWriter {
-	return &flatWriter{Builder: flatbuffers.NewBuilder(64), orders: map[*schema.Message][]*schema.Field{}}
+// encodeFlatBuffers counts the bytes first, and then writes them into a buffer that fits.
+func encodeFlatBuffers(m *schema.Message, v schema.Value) ([]byte, error) {
+	var w flatWriter
+	if w.finish(w.table(m, v)); w.used > math.MaxInt32 {
+		return nil, errors.New("a FlatBuffer can't pass 2 GB")
+	}
+	w.restart(make([]byte, w.used))
+	w.finish(w.table(m, v))
+	return w.data, w.err
 }
 
-func encodeFlatBuffers(m *schema.Message, v schema.Value) (data []byte, err error) {
-	// The builder has no other way to say that a buffer would pass 2 GB.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	w := newFlatWriter()
-	w.Finish(w.table(m, v))
-	return w.FinishedBytes(), w.err
-}
-
-// weighFlatBuffers counts the field's slot and what the slot points to. Vtables are shared, so they
-// belong to no field.
-func weighFlatBuffers(f *schema.Field, content schema.Value) int {
+// weigh counts the field's slot and what the slot points to. Vtables are shared, so they belong to no field.
+func (w *flatWriter) weigh(f *schema.Field, content schema.Value) int {
 	if f.HoldsNothing(content) {
 		return 0
 	}
 	if isInline(f) {
 		return f.SlotSize()
 	}
-	if f.Singular() && f.Kind == protoreflect.StringKind {
-		return 8 + (len(content.Text())+4)&^3 // slot, length, and the text with its NUL, padded
-	}
-	return f.SlotSize() + int(newFlatWriter().child(f, content))
+	w.restart(nil)
+	return f.SlotSize() + w.child(f, content)
 }
 
 // unbox swaps a well-known wrapper for the value that FlatBuffers stores in its place.
@@ -69,68 +63,79 @@ func isInline(f *schema.Field) bool {
 	return f.Singular() && elementIsInline(f)
 }
 
-func (w *flatWriter) table(m *schema.Message, v schema.Value) flatbuffers.UOffsetT {
-	children := make([]flatbuffers.UOffsetT, len(m.Fields))
-	for i, f := range m.Fields {
-		if !isInline(f) && !f.HoldsNothing(v.Get(f)) {
-			children[i] = w.child(f, v.Get(f))
+func (w *flatWriter) table(m *schema.Message, v schema.Value) int {
+	members := w.members.push(m, v, nil)
+	for i, member := range members {
+		if !isInline(member.Field) {
+			members[i].child = w.child(member.Field, member.content)
 		}
 	}
-	if w.orders[m] == nil {
-		w.orders[m] = m.BuildOrder()
+	slices.SortStableFunc(members, func(a, b member) int { return schema.WidestFirst(a.Field, b.Field) })
+	start := w.used
+	for _, member := range members {
+		stored, content := unbox(member.Field, member.content)
+		w.prepend(stored, content, member.child)
+		w.slot(member.Index)
 	}
-	w.StartObject(len(m.Fields))
-	for _, f := range w.orders[m] {
-		if !f.HoldsNothing(v.Get(f)) {
-			stored, content := unbox(f, v.Get(f))
-			w.prepend(stored, content, children[f.Index])
-			w.Slot(f.Index)
-		}
-	}
-	return w.EndObject()
+	w.members.pop(members)
+	return w.endTable(start)
 }
 
 // child builds what a field's slot points to.
-func (w *flatWriter) child(f *schema.Field, content schema.Value) flatbuffers.UOffsetT {
+func (w *flatWriter) child(f *schema.Field, content schema.Value) int {
 	if f.Singular() {
 		return w.outOfLine(unbox(f, content))
 	}
-	items := content.Items()
-	var children []flatbuffers.UOffsetT
-	if f.IsMap() {
-		for _, entry := range f.SortedEntries(content) {
-			children = append(children, w.entry(f, entry))
-		}
-	} else if !elementIsInline(f) {
-		for _, item := range items {
-			child := w.outOfLine(f, item)
-			if f.Kind == protoreflect.BytesKind {
-				w.StartObject(1)
-				w.PrependUOffsetTSlot(0, child, 0)
-				child = w.EndObject()
-			}
-			children = append(children, child)
-		}
-	} else {
-		w.StartVector(f.ElementSize(), len(items), min(f.ElementSize(), 8))
+	items, first := content.Items(), len(w.children)
+	if f.List && elementIsInline(f) {
+		w.startVector(f.ElementSize()*len(items), min(f.ElementSize(), 8))
 		for _, item := range slices.Backward(items) {
 			w.prepend(f, item, 0)
 		}
-		return w.EndVector(len(items))
+		return w.endVector(len(items))
 	}
-	return w.CreateVectorOfTables(children)
+	w.children = slices.Grow(w.children, len(items))
+	if f.IsMap() {
+		key, value := entryFields(f)
+		for _, entry := range f.SortedEntries(content) {
+			child := w.entry(key, value, entry)
+			w.children = append(w.children, uint32(child))
+		}
+	} else {
+		for _, item := range items {
+			child := w.listElement(f, item)
+			w.children = append(w.children, uint32(child))
+		}
+	}
+	children := w.children[first:]
+	w.startVector(4*len(children), 4)
+	for _, child := range slices.Backward(children) {
+		w.offset(int(child))
+	}
+	w.children = w.children[:first]
+	return w.endVector(len(children))
 }
 
-func (w *flatWriter) outOfLine(f *schema.Field, v schema.Value) flatbuffers.UOffsetT {
+func (w *flatWriter) listElement(f *schema.Field, v schema.Value) int {
+	child := w.outOfLine(f, v)
+	if f.Kind != protoreflect.BytesKind {
+		return child
+	}
+	w.offset(child) // vectors can't nest, so a table goes between
+	w.slot(0)
+	return w.endTable(child)
+}
+
+func (w *flatWriter) outOfLine(f *schema.Field, v schema.Value) int {
 	switch {
 	case elementIsInline(f):
 		return 0
 	case f.Message != nil:
 		return w.table(f.Message, v)
 	case f.Kind == protoreflect.BytesKind:
-		return w.CreateByteVector([]byte(v.Text()))
+		return w.text(v.Text(), 0)
 	default:
-		return w.CreateString(v.Text())
+		return w.text(v.Text(), 1)
 	}
 }
 
@@ -140,54 +145,42 @@ func entryFields(f *schema.Field) (key, value *schema.Field) {
 	return &schema.Field{Kind: f.MapKey}, &schema.Field{Index: 1, Kind: f.Kind, Message: f.Message, Enum: f.Enum, List: true}
 }
 
-func (w *flatWriter) entry(f *schema.Field, entry schema.Entry) flatbuffers.UOffsetT {
-	key, value := entryFields(f)
+func (w *flatWriter) entry(key, value *schema.Field, entry schema.Entry) int {
 	keyChild := w.outOfLine(key, entry.Key)
 	// flatc makes a string key required. Other zeros are left out as usual.
 	hasKey := keyChild != 0 || entry.Key.Uint() != 0
-	hasValue := f.Message != nil || entry.Value.Uint() != 0 || !schema.IsFloat(f.Kind) && entry.Value.Text() != ""
-	var valueChild flatbuffers.UOffsetT
+	hasValue := value.Message != nil || entry.Value.Uint() != 0 || !schema.IsFloat(value.Kind) && entry.Value.Text() != ""
+	var valueChild int
 	if hasValue {
 		valueChild = w.outOfLine(value, entry.Value)
 	}
-	w.StartObject(2)
+	start := w.used
 	if hasValue {
 		w.prepend(value, entry.Value, valueChild)
-		w.Slot(1)
+		w.slot(1)
 	}
 	if hasKey {
 		w.prepend(key, entry.Key, keyChild)
-		w.Slot(0)
+		w.slot(0)
 	}
-	return w.EndObject()
+	return w.endTable(start)
 }
 
 // prepend writes one inline value, or the offset of child where that isn't 0.
-func (w *flatWriter) prepend(f *schema.Field, v schema.Value, child flatbuffers.UOffsetT) {
+func (w *flatWriter) prepend(f *schema.Field, v schema.Value, child int) {
 	bits := v.Uint()
 	switch {
 	case child != 0:
-		w.PrependUOffsetT(child)
+		w.offset(child)
 		return
 	case f.Message != nil:
-		w.Prep(8, 16)
-		w.Pad(4)
-		w.PrependInt32(int32(v.Get(f.Message.Fields[1]).Int()))
-		w.PrependInt64(v.Get(f.Message.Fields[0]).Int())
+		w.number(uint64(uint32(v.Get(f.Message.Fields[1]).Int())), 8) // an int, and padding
+		w.number(v.Get(f.Message.Fields[0]).Uint(), 8)
 		return
 	case f.Kind == protoreflect.FloatKind:
 		bits = uint64(math.Float32bits(float32(v.Float())))
 	case f.Enum != nil && schema.EnumWidth(v.Int()) > f.Enum.Width:
 		w.err = fmt.Errorf("%d doesn't fit the enum %s", v.Int(), f.Enum.Desc.Name())
 	}
-	switch f.ElementSize() {
-	case 1:
-		w.PrependUint8(uint8(bits))
-	case 2:
-		w.PrependUint16(uint16(bits))
-	case 4:
-		w.PrependUint32(uint32(bits))
-	default:
-		w.PrependUint64(bits)
-	}
+	w.number(bits, f.ElementSize())
 }

@@ -16,9 +16,12 @@ type Format struct {
 	Decode func(m *schema.Message, data []byte) (schema.Value, error)
 	// DecodeStrictly is Decode for a library's output, which must also keep the user's keys.
 	DecodeStrictly func(m *schema.Message, data []byte) (schema.Value, error)
-	// Weigh returns the bytes that one field of a record takes, its key or tag included.
-	Weigh func(f *schema.Field, content schema.Value) int
+	NewWeigher     func() Weigher
 }
+
+// Weigher returns the bytes that one field of a record takes, its key or tag included. It is for one
+// goroutine, and for a schema whose spelling is settled.
+type Weigher func(f *schema.Field, content schema.Value) int
 
 // The formats' names.
 const (
@@ -35,15 +38,15 @@ var All = []Format{
 	treeFormat(JSON, "application/json", []string{"text/json"}, newJSONWriter, parseJSON),
 	{
 		Name: ProtoJSON, MediaType: "application/protobuf+json", Aliases: []string{"application/x-protobuf+json"},
-		Encode: encodeProtoJSON, Decode: decodeProtoJSON, DecodeStrictly: decodeProtoJSON, Weigh: weighProtoJSON,
+		Encode: protoJSON.encode, Decode: decodeProtoJSON, DecodeStrictly: decodeProtoJSON, NewWeigher: protoJSON.newWeigher,
 	},
 	{
 		Name: Protobuf, MediaType: "application/x-protobuf", Aliases: []string{"application/protobuf", "application/vnd.google.protobuf"},
-		Encode: encodeProtobuf, Decode: decodeProtobuf, DecodeStrictly: decodeProtobuf, Weigh: weighProtobuf,
+		Encode: encodeProtobuf, Decode: decodeProtobuf, DecodeStrictly: decodeProtobuf, NewWeigher: func() Weigher { return weighProtobuf },
 	},
 	{
 		Name: FlatBuffers, MediaType: "application/x-flatbuffers", Aliases: []string{"application/flatbuffers", "application/x-flatbuffer"},
-		Encode: encodeFlatBuffers, Decode: decodeFlatBuffers, DecodeStrictly: decodeFlatBuffers, Weigh: weighFlatBuffers,
+		Encode: encodeFlatBuffers, Decode: decodeFlatBuffers, DecodeStrictly: decodeFlatBuffers, NewWeigher: func() Weigher { return new(flatWriter).weigh },
 	},
 	treeFormat(CBOR, "application/cbor", nil, newCBORWriter, parseCBOR),
 	treeFormat(MessagePack, "application/msgpack", []string{"application/x-msgpack", "application/vnd.msgpack"}, newMessagePackWriter, parseMessagePack),

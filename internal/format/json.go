@@ -12,24 +12,30 @@ const source = "input"
 
 func parseJSON(data []byte) (*input.Document, error) { return input.ParseJSON(source, data) }
 
-type jsonWriter struct{ out []byte }
+type jsonWriter struct{ *output }
 
-func newJSONWriter() treeWriter { return &jsonWriter{} }
+func newJSONWriter(o *output) treeWriter { return &jsonWriter{o} }
 
-func (w *jsonWriter) result() []byte { return w.out }
 func (w *jsonWriter) null()          { w.out = append(w.out, "null"...) }
 func (w *jsonWriter) boolean(b bool) { w.out = strconv.AppendBool(w.out, b) }
 func (w *jsonWriter) text(s string)  { w.out = input.AppendString(w.out, s) }
 func (w *jsonWriter) bytes(s string) { w.text(base64.StdEncoding.EncodeToString([]byte(s))) }
 
-func (w *jsonWriter) signed(n int64, quoted bool)    { w.digits(strconv.FormatInt(n, 10), quoted) }
-func (w *jsonWriter) unsigned(n uint64, quoted bool) { w.digits(strconv.FormatUint(n, 10), quoted) }
+func (w *jsonWriter) signed(n int64, quoted bool) {
+	w.quote(quoted)
+	w.out = strconv.AppendInt(w.out, n, 10)
+	w.quote(quoted)
+}
 
-func (w *jsonWriter) digits(digits string, quoted bool) {
-	if quoted {
-		w.text(digits)
-	} else {
-		w.out = append(w.out, digits...)
+func (w *jsonWriter) unsigned(n uint64, quoted bool) {
+	w.quote(quoted)
+	w.out = strconv.AppendUint(w.out, n, 10)
+	w.quote(quoted)
+}
+
+func (w *jsonWriter) quote(wanted bool) {
+	if wanted {
+		w.out = append(w.out, '"')
 	}
 }
 

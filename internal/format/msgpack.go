@@ -21,7 +21,7 @@ const (
 
 type messagePackWriter struct{ binaryWriter }
 
-func newMessagePackWriter() treeWriter { return &messagePackWriter{} }
+func newMessagePackWriter(o *output) treeWriter { return &messagePackWriter{binaryWriter{o}} }
 
 // sized writes n in the narrowest member of a family that starts at one byte.
 func (w *messagePackWriter) sized(family byte, n uint64) {

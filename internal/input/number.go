@@ -9,7 +9,7 @@ import (
 // AppendFloat writes a finite number with the fewest digits that read back the same, as JavaScript and
 // Go do. bits is 32 or 64.
 func AppendFloat(out []byte, x float64, bits int) []byte {
-	if size := math.Abs(x); size == 0 || 1e-6 <= size && size < 1e21 {
+	if size := math.Abs(x); size == 0 || 1e-6 <= size && size < 1e21 || bits == 32 && float32(size) == 1e-6 {
 		return strconv.AppendFloat(out, x, 'f', -1, bits)
 	}
 	out = strconv.AppendFloat(out, x, 'e', -1, bits)

@@ -74,6 +74,9 @@ func (f *Field) SlotSize() int {
 // padding, and is what flatc's C++ and Java code does.
 func (m *Message) BuildOrder() []*Field {
 	fields := slices.Clone(m.Fields)
-	slices.SortStableFunc(fields, func(a, b *Field) int { return b.SlotSize() - a.SlotSize() })
+	slices.SortStableFunc(fields, WidestFirst)
 	return fields
 }
+
+// WidestFirst compares two fields as BuildOrder does.
+func WidestFirst(a, b *Field) int { return b.SlotSize() - a.SlotSize() }

@@ -84,22 +84,27 @@ func (f *Field) HoldsNothing(v Value) bool {
 	}
 }
 
-// Walk calls visit for each field of a message, and, where visit returns true, goes on into the messages
-// that the field holds.
-func (m *Message) Walk(v Value, visit func(m *Message, f *Field, content Value) bool) {
-	for _, f := range m.Fields {
-		content := v.Get(f)
-		if !visit(m, f, content) || f.Message == nil || !content.IsSet() {
-			continue
-		}
-		if f.Singular() {
-			f.Message.Walk(content, visit)
-			continue
-		}
+// EachMessage calls visit for each message that is in the field's content.
+func (f *Field) EachMessage(content Value, visit func(*Message, Value)) {
+	switch {
+	case f.Message == nil || !content.IsSet():
+	case f.Singular():
+		visit(f.Message, content)
+	default:
 		for i, item := range content.Items() {
 			if f.List || i%2 == 1 {
-				f.Message.Walk(item, visit)
+				visit(f.Message, item)
 			}
+		}
+	}
+}
+
+// Walk calls visit for each field of a message that holds something, and, where visit returns true, goes on
+// into the messages that the field holds.
+func (m *Message) Walk(v Value, visit func(m *Message, f *Field, content Value) bool) {
+	for f, content := range m.Filled(v) {
+		if visit(m, f, content) {
+			f.EachMessage(content, func(inner *Message, v Value) { inner.Walk(v, visit) })
 		}
 	}
 }

@@ -134,13 +134,13 @@ func (w *Workload) cut(spec payloadSpec) (Payload, error) {
 	case spec.Single && len(w.Records) == 0:
 		return p, errors.New("the data has 0 records, so there is no single one; give a sample that has some")
 	case spec.Single:
-		return w.gets(p, w.Records, w.Keys), nil
+		return w.gets(p, w.Records, w.Keys()), nil
 	case spec.Key != nil:
-		i := slices.Index(w.Keys, *spec.Key)
+		i := slices.Index(w.Keys(), *spec.Key)
 		if i < 0 {
 			return p, fmt.Errorf("no record has the key %q; use a record's id, or its position from 0", *spec.Key)
 		}
-		return w.gets(p, w.Records[i:i+1], w.Keys[i:i+1]), nil
+		return w.gets(p, w.Records[i:i+1], w.Keys()[i:i+1]), nil
 	case spec.First != nil && len(w.List) == 0 && *spec.First != 1:
 		return p, fmt.Errorf("%d records were asked for, but the data has no list, so it is 1 record; choose a list with --list, or give an array of records", *spec.First)
 	case spec.First != nil && (*spec.First < 0 || *spec.First > len(w.Records)):

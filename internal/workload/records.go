@@ -53,14 +53,14 @@ func (l *loader) recordType(list *schema.Field) *schema.Message {
 // heaviestList finds the list of records with the most bytes that singular fields lead to.
 func heaviestList(root *schema.Message, data schema.Value) (heaviest schema.Path) {
 	protobuf, _ := format.Named(format.Protobuf)
-	most := 0
+	weigh, most := protobuf.NewWeigher(), 0
 	var search func(m *schema.Message, v schema.Value, above schema.Path)
 	search = func(m *schema.Message, v schema.Value, above schema.Path) {
 		for _, f := range m.Fields {
 			switch content := v.Get(f); {
 			case f.HoldsNothing(content) || f.Message == nil || f.Message.WellKnown:
 			case f.List:
-				if weight := protobuf.Weigh(f, content); weight > most {
+				if weight := weigh(f, content); weight > most {
 					most, heaviest = weight, append(slices.Clone(above), f)
 				}
 			case f.Singular() && f.Message.Shape != schema.Mixed:
@@ -84,40 +84,48 @@ func (l *loader) findRecords() (err error) {
 	}
 	w.Record, w.Records = w.Root, []schema.Value{w.Data}
 	if len(w.List) > 0 {
-		w.Record, w.Records = l.recordType(w.List.Last()), slices.Clone(w.List.Get(w.Data).Items())
+		w.Record, w.Records = l.recordType(w.List.Last()), w.List.Get(w.Data).Items()
 		if w.List.Last().Message == nil {
-			for i, element := range w.Records {
-				w.Records[i] = schema.Items([]schema.Value{element})
+			elements := w.Records
+			w.Records = make([]schema.Value, len(elements))
+			for i := range elements {
+				w.Records[i] = schema.Items(elements[i : i+1])
 			}
 		}
 	}
-	w.findKeys()
+	w.KeyField = w.findKeyField()
 	return nil
 }
 
-// findKeys uses the id field where it tells every record apart and can stand in a URL, and else positions.
-func (w *Workload) findKeys() {
-	w.Keys = make([]string, len(w.Records))
+// findKeyField finds the id field, if it tells every record apart and can stand in a URL.
+func (w *Workload) findKeyField() *schema.Field {
 	for _, f := range w.Record.Fields {
 		isKeyKind := f.Kind == protoreflect.StringKind || schema.IsSigned(f.Kind) || schema.IsUnsigned(f.Kind)
 		if !strings.EqualFold(f.Key, "id") || !f.Singular() || !isKeyKind || w.Record.Shape != schema.Record {
 			continue
 		}
 		seen := map[string]bool{}
-		for i, record := range w.Records {
-			w.Keys[i] = schema.KeyText(f.Kind, record.Get(f))
-			if strings.Trim(w.Keys[i], "./") != "" && (!f.Optional || record.Get(f).IsSet()) {
-				seen[w.Keys[i]] = true
+		for _, record := range w.Records {
+			if key := schema.KeyText(f.Kind, record.Get(f)); strings.Trim(key, "./") != "" && (!f.Optional || record.Get(f).IsSet()) {
+				seen[key] = true
 			}
 		}
 		if len(seen) == len(w.Records) {
-			w.KeyField = f
-			return
+			return f
 		}
 	}
-	for i := range w.Keys {
-		w.Keys[i] = strconv.Itoa(i)
+	return nil
+}
+
+// Keys returns each record's key as text. They are made on demand, since they can outweigh the records.
+func (w *Workload) Keys() []string {
+	keys := make([]string, len(w.Records))
+	for i, record := range w.Records {
+		if keys[i] = strconv.Itoa(i); w.KeyField != nil {
+			keys[i] = schema.KeyText(w.KeyField.Kind, record.Get(w.KeyField))
+		}
 	}
+	return keys
 }
 
 // fill replaces a list inside one record, or inside the whole payload, with the rows of a data file.
@@ -133,10 +141,11 @@ func (l *loader) fillLists() error {
 	for _, entry := range l.Fill {
 		m, target := w.Root, &w.Data
 		if entry.Key != nil {
-			i := slices.Index(w.Keys, *entry.Key)
+			i := slices.Index(w.Keys(), *entry.Key)
 			if i < 0 {
 				return l.errorAt(fmt.Errorf("no record has the key %q; use a record's id, or its position from 0", *entry.Key), "fill")
 			}
+			w.Records = slices.Clone(w.Records)
 			m, target = w.Record, &w.Records[i]
 		}
 		path, err := m.FindPath(entry.Field)
@@ -151,7 +160,7 @@ func (l *loader) fillLists() error {
 			return err
 		}
 		if *target = path.Replace(m, *target, schema.Items(rows)); entry.Key != nil && len(w.List) > 0 {
-			w.Data = w.Page(slices.Clone(w.Records))
+			w.Data = w.Page(w.Records)
 		} else {
 			w.Data = *target
 			if err := l.findRecords(); err != nil {

@@ -26,9 +26,7 @@ type Workload struct {
 	Record  *schema.Message
 	Records []schema.Value
 	// KeyField is the record's id field, or nil where records are known by their position from 0.
-	// Keys holds each record's key as text.
 	KeyField *schema.Field
-	Keys     []string
 
 	// Extra holds further types that programs must handle whole, such as a mapped gRPC method's request.
 	Extra []*schema.Message

@@ -34,7 +34,7 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 		Paging:      contract.Paging(w.Service.Paging),
 		Formats:     formats(w.Service.MediaTypes),
 		Libraries:   append([]string{}, options.Libraries...),
-		Keys:        append([]string{}, w.Keys...),
+		Keys:        w.Keys(),
 		Objects:     cmp.Or(options.Objects, w.Objects, results.Plain),
 		Levels:      map[string]int{},
 		Floor:       options.Floor,

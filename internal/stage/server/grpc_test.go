@@ -86,7 +86,7 @@ func TestGRPCInEveryFormat(t *testing.T) {
 		s := startWithGRPC(t, input, server.Options{})
 		w, client := s.Workload, dial(t, s)
 		for _, f := range format.All {
-			for _, payload := range []workload.Payload{page(w, 0), page(w, 2), single(w, w.Keys[1], w.Records[1])} {
+			for _, payload := range []workload.Payload{page(w, 0), page(w, 2), single(w, w.Keys()[1], w.Records[1])} {
 				client.expectPayload(t, f, payload)
 			}
 			for _, operation := range []string{"validate", "save"} {

@@ -42,7 +42,7 @@ func storeSuite(t *testing.T, fresh func() string) {
 			for _, from := range format.All {
 				for i, record := range w.Records {
 					if w.KeyField != nil {
-						record = record.With(w.Record, w.KeyField, schema.Text(w.Keys[i]+from.Name))
+						record = record.With(w.Record, w.KeyField, schema.Text(w.Keys()[i]+from.Name))
 					}
 					path := save(t, s, from, record, http.StatusCreated)
 					all = append(all, record)

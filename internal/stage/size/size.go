@@ -14,7 +14,6 @@ import (
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
 	"whichwire/internal/results"
-	"whichwire/internal/schema"
 	"whichwire/internal/stage"
 	"whichwire/internal/sys/crash"
 	"whichwire/internal/workload"
@@ -56,95 +55,40 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 		return rows, nil
 	}
 	mean := func(total int) int { return (total + len(messages)/2) / len(messages) }
-	var buffer []byte
 	raw := 0
+	for _, message := range messages {
+		raw += len(message)
+	}
 	for _, c := range compress.All {
-		if !o.Compressions.Allows(c.Name) && c.Name != compress.None {
+		if !o.Compressions.Allows(c.Name) {
 			continue
 		}
-		total := 0
-		for _, message := range messages {
-			if buffer, err = c.Compress(buffer[:0], message); err != nil || ctx.Err() != nil {
-				return rows, cmp.Or(err, ctx.Err())
+		total := raw
+		if c.Name != compress.None {
+			if total, err = compressedSize(ctx, c, messages); err != nil {
+				return rows, err
 			}
-			total += len(buffer)
 		}
-		if c.Name == compress.None {
-			raw = mean(total)
-		}
-		if o.Compressions.Allows(c.Name) {
-			rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Bytes: mean(total)})
-		}
+		rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Bytes: mean(total)})
 	}
 	if byField {
-		weights := weighFields(payload, f)
+		weights, other := weighFields(payload, f), mean(raw)
 		for _, name := range slices.Sorted(maps.Keys(weights)) {
 			rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: name, Bytes: weights[name] / len(messages)})
-			raw -= weights[name] / len(messages)
+			other -= weights[name] / len(messages)
 		}
-		rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: otherFields, Bytes: raw})
+		rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: otherFields, Bytes: other})
 	}
 	return rows, nil
 }
 
-const (
-	otherFields = "(other)"
-	mostFields  = 10
-)
-
-// weighFields adds up the fields that hold no further record, under names such as Order.total.
-func weighFields(payload workload.Payload, f format.Format) map[string]int {
-	byField, leaves := map[*schema.Field]int{}, map[*schema.Field]bool{}
-	for _, v := range payload.Values {
-		payload.Message.Walk(v, func(m *schema.Message, field *schema.Field, content schema.Value) bool {
-			leaf, known := leaves[field]
-			if !known {
-				leaf = !holdsRecord(field.Message, map[*schema.Message]bool{})
-				leaves[field] = leaf
-			}
-			if leaf && m.Shape == schema.Record {
-				byField[field] += f.Weigh(field, content)
-			}
-			return !leaf
-		})
-	}
-	weights := map[string]int{}
-	for field, weight := range byField {
-		weights[string(field.Desc.Parent().Name())+"."+field.Key] += weight
-	}
-	return weights
-}
-
-func holdsRecord(m *schema.Message, seen map[*schema.Message]bool) bool {
-	if m == nil || m.WellKnown || seen[m] {
-		return false
-	}
-	seen[m] = true
-	return m.Shape == schema.Record || slices.ContainsFunc(m.Fields, func(f *schema.Field) bool { return holdsRecord(f.Message, seen) })
-}
-
-// heaviestFields keeps the same few fields for every format, heaviest first, and folds in the rest.
-func heaviestFields(all []results.FieldSize) (kept []results.FieldSize) {
-	totals := map[string]int{}
-	for _, row := range all {
-		if row.Field != otherFields {
-			totals[row.Field] += row.Bytes
+func compressedSize(ctx context.Context, c compress.Compressor, messages [][]byte) (total int, err error) {
+	var buffer []byte
+	for _, message := range messages {
+		if buffer, err = c.Compress(buffer[:0], message); err != nil || ctx.Err() != nil {
+			return 0, cmp.Or(err, ctx.Err())
 		}
+		total += len(buffer)
 	}
-	names := slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(totals[b]-totals[a], cmp.Compare(a, b)) })
-	names = names[:min(len(names), mostFields)]
-	// Each format's rows end with its remainder.
-	for len(all) > 0 {
-		end := slices.IndexFunc(all, func(row results.FieldSize) bool { return row.Field == otherFields })
-		other, named := all[end], make([]results.FieldSize, len(names))
-		for _, row := range all[:end] {
-			if i := slices.Index(names, row.Field); i >= 0 {
-				named[i] = row
-			} else {
-				other.Bytes += row.Bytes
-			}
-		}
-		kept, all = append(append(kept, named...), other), all[end+1:]
-	}
-	return kept
+	return total, nil
 }
