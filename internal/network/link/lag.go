@@ -23,7 +23,11 @@ func (l Lag) Mean() time.Duration { return l.Total / time.Duration(max(l.Packets
 func (n Network) Warnings(lag Lag) []results.Warning {
 	var warnings []results.Warning
 	// A round trip is late twice, so a fortieth each way makes it 5% too long.
-	if lag.Mean() > max(n.RTT()/40, 500*time.Microsecond) {
+	switch {
+	case n.TooFast() && lag.Packets > 0:
+		warnings = append(warnings, results.Warning{Code: "link-behind", Message: fmt.Sprintf(
+			"The %s link is faster than its emulation, so times through it are too long.", n.Name)})
+	case lag.Mean() > max(n.RTT()/40, 500*time.Microsecond):
 		warnings = append(warnings, results.Warning{Code: "link-behind", Message: fmt.Sprintf(
 			"The %s link fell behind its schedule by %.1f ms a packet, so its times are too long. "+
 				"Run again on a quieter machine, or with a slower network.", n.Name, lag.Mean().Seconds()*1000)})

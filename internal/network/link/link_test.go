@@ -68,6 +68,24 @@ func TestModelFollowsSlowStart(t *testing.T) {
 	}
 }
 
+func TestModelTreatsAnUploadAsAReplyOnTheMirroredLink(t *testing.T) {
+	network, mirrored := parse(t, "9000/1500/60"), parse(t, "1500/9000/60")
+	for _, warm := range []bool{false, true} {
+		upload := network.Model(Exchange{Request: 100_000, Reply: 100, Warm: warm})
+		if reply := mirrored.Model(Exchange{Request: 100, Reply: 100_000, Warm: warm}); upload != reply {
+			t.Errorf("warm %v: the upload takes %v, and the reply %v", warm, upload, reply)
+		}
+	}
+}
+
+func TestAnIdleConnectionSavesOnlyTheHandshake(t *testing.T) {
+	network := parse(t, "4g")
+	cold := network.Model(Exchange{Request: 100, Reply: 70_000})
+	if idle := network.Model(Exchange{Request: 100, Reply: 70_000, Idle: true}); idle.Total() != cold.Transfer {
+		t.Errorf("idle takes %v, and cold %v", idle, cold)
+	}
+}
+
 func TestWireQueuesDelaysAndDrops(t *testing.T) {
 	w, now := newWire(parse(t, "12000/12000/20"), 12000, rand.New(rand.NewPCG(1, 1))), time.Unix(0, 0)
 	for i := 1; i <= 1100; i++ {
@@ -90,6 +108,9 @@ func TestWireQueuesDelaysAndDrops(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	if got := parse(t, "4g").Warnings(Lag{100, 10 * time.Millisecond}); len(got) != 0 {
 		t.Errorf("a link on time warns: %v", got)
+	}
+	if modelled, relayed := Datacenter.Warnings(Lag{}), Datacenter.Warnings(Lag{Packets: 1}); len(modelled) != 0 || len(relayed) != 1 {
+		t.Errorf("a link too fast to emulate warns %v when modelled, and %v when relayed", modelled, relayed)
 	}
 	got := parse(t, "9000/1500/60/1").Warnings(Lag{100, 400 * time.Millisecond})
 	if len(got) != 2 || got[0].Code != "link-behind" || got[1].Code != "approximate" {

@@ -23,6 +23,9 @@ type Exchange struct {
 	Request, Reply int
 	// Warm means that the connection has just carried the same exchange, so its window is open.
 	Warm bool
+	// Idle means that the connection is open but has paused. It needs no handshake, but Linux starts
+	// again from the initial window.
+	Idle bool
 	TLS  bool
 }
 
@@ -41,28 +44,34 @@ func (n Network) Model(e Exchange) Timing {
 	}
 	var timing Timing
 	if e.TLS {
-		e.Request += recordOverhead
+		e.Request += (e.Request/recordBytes + 1) * recordOverhead
 		e.Reply += (e.Reply/recordBytes + 1) * recordOverhead
 	}
-	window := initialWindow
-	if e.Warm {
-		window += segments(e.Reply)
-	} else {
+	upWindow, downWindow := initialWindow, initialWindow
+	switch {
+	case e.Idle:
+	case e.Warm:
+		upWindow += segments(e.Request)
+		downWindow += segments(e.Reply)
+	default:
 		timing.Connect = n.RTT() + sendTime(synBytes, n.UpKbps) + sendTime(synBytes, n.DownKbps)
 		if e.TLS {
 			timing.TLS = n.RTT() + burstTime(clientHelloBytes, n.UpKbps) + burstTime(serverFlightBytes, n.DownKbps)
 			e.Request += finishedBytes + headerBytes
-			window += segments(serverFlightBytes)
+			upWindow += segments(clientHelloBytes)
+			downWindow += segments(serverFlightBytes)
 		}
 	}
 	// The client's last acknowledgement goes ahead of its request, and the server's ahead of its reply.
 	acks := sendTime(headerBytes, n.UpKbps) + sendTime(headerBytes, n.DownKbps)
-	timing.Transfer = n.RTT() + acks + burstTime(e.Request, n.UpKbps) + n.sending(e.Reply, window)
+	request := n.sending(e.Request, upWindow, n.UpKbps, n.DownKbps)
+	reply := n.sending(e.Reply, downWindow, n.DownKbps, n.UpKbps)
+	timing.Transfer = n.RTT() + acks + request + reply
 	return timing
 }
 
-// sending is the time from a reply's start until its last byte has left the server.
-func (n Network) sending(bytes, window int) time.Duration {
+// sending is the time from a message's start until its last byte has left the sender.
+func (n Network) sending(bytes, window int, kbps, ackKbps float64) time.Duration {
 	count, ceiling := segments(bytes), n.lossyWindow()
 	acked := make([]time.Duration, count)
 	var left, lastAck time.Duration
@@ -74,8 +83,8 @@ func (n Network) sending(bytes, window int) time.Duration {
 		if i >= ceiling && float64(i)*n.LossPercent >= 100 {
 			left = max(left, acked[i-ceiling])
 		}
-		left += sendTime(min(SegmentBytes, bytes-i*SegmentBytes)+headerBytes, n.DownKbps)
-		lastAck = max(lastAck, left) + sendTime(headerBytes, n.UpKbps)
+		left += sendTime(min(SegmentBytes, bytes-i*SegmentBytes)+headerBytes, kbps)
+		lastAck = max(lastAck, left) + sendTime(headerBytes, ackKbps)
 		acked[i] = lastAck + n.RTT()
 	}
 	return left

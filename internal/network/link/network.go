@@ -123,3 +123,9 @@ const (
 func sendTime(bytes int, kbps float64) time.Duration {
 	return time.Duration(float64(bytes) * 8 / kbps * float64(time.Millisecond))
 }
+
+// TooFast reports whether a Relay would fall behind this network's packets, and so make it seem slower
+// than it is. Measure on loopback instead, and add the Model. benchmarks/link finds the bounds.
+func (n Network) TooFast() bool {
+	return n.Emulated() && (max(n.DownKbps, n.UpKbps) > 100_000 || n.RTTMS < 2)
+}
