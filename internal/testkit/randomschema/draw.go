@@ -1,4 +1,4 @@
-package golang_test
+package randomschema
 
 import (
 	"fmt"
@@ -13,10 +13,6 @@ import (
 )
 
 var (
-	keyTypes    = strings.Fields("string string int32 int64 uint32 uint64 sint32 sint64 fixed32 fixed64 sfixed32 sfixed64 bool")
-	scalarTypes = append(strings.Fields("double float bytes Small Wide"), keyTypes...)
-	wellKnown   = strings.Fields(`Timestamp Timestamp Duration FieldMask Any Empty Value Struct ListValue
-		Int64Value UInt32Value StringValue BytesValue BoolValue FloatValue`)
 	usualKeys = []string{"id", "user name", "größe", "名前", "dc:title", "@type", "<b>", "a.b", "type", "time.Now()", "50%s", "x(y)", "-x"}
 	oddKeys   = []string{"", "-", "a,b", `q"q`, "back`tick", "new\nline", "it's", " edge ", "ID", "\\", "😀", "_msgpack", `"whichwire/generated/plain"`}
 )
@@ -29,46 +25,6 @@ func pick(t *rapid.T, n int) int {
 }
 
 func oneOf[T any](t *rapid.T, choices ...T) T { return choices[pick(t, len(choices))] }
-
-// drawProto writes a .proto of a few messages that refer to each other. The first is the root.
-func drawProto(t *rapid.T, syntax string) string {
-	const messages = 3
-	var out strings.Builder
-	fmt.Fprintf(&out, "syntax = %q;\n", syntax)
-	for _, file := range strings.Fields("timestamp duration field_mask any empty struct wrappers") {
-		fmt.Fprintf(&out, "import \"google/protobuf/%s.proto\";\n", file)
-	}
-	out.WriteString("enum Small { NONE = 0; one = 1; BELOW = -3; }\nenum Wide { ZERO = 0; FAR = 700; }\n")
-	for m := range messages {
-		fmt.Fprintf(&out, "message M%d {\n", m)
-		drawType := func() string {
-			switch pick(t, 6) {
-			case 0:
-				return "google.protobuf." + oneOf(t, wellKnown...)
-			case 1, 2:
-				return fmt.Sprintf("M%d", oneOf(t, (m+1)%messages, min(m+1, messages-1), m))
-			default:
-				return oneOf(t, scalarTypes...)
-			}
-		}
-		for n := 1; n <= 12; n += 2 {
-			switch pick(t, 8) {
-			case 0:
-				fmt.Fprintf(&out, "oneof o%d { %s f%[1]d = %[1]d; %[3]s f%d = %[4]d; }\n", n, drawType(), drawType(), n+1)
-			case 1:
-				fmt.Fprintf(&out, "map<%s, %s> f%d = %[3]d;\n", oneOf(t, keyTypes...), drawType(), n)
-			case 2, 3:
-				fmt.Fprintf(&out, "repeated %s f%d = %[2]d;\n", drawType(), n)
-			case 4:
-				fmt.Fprintf(&out, "optional %s f%d = %[2]d;\n", drawType(), n)
-			default:
-				fmt.Fprintf(&out, "%s %s f%d = %[3]d;\n", map[string]string{"proto2": "optional"}[syntax], drawType(), n)
-			}
-		}
-		out.WriteString("}\n")
-	}
-	return out.String()
-}
 
 // drawSpelling gives the fields the keys and habits that a sample could have taught them.
 func drawSpelling(t *rapid.T, s *schema.Schema) {
@@ -85,7 +41,7 @@ func drawSpelling(t *rapid.T, s *schema.Schema) {
 			if !slices.ContainsFunc(m.Fields, func(f *schema.Field) bool { return f.Key == key }) {
 				f.Key = key
 			}
-			if f.Unset = oneOf(t, schema.Written, schema.Omitted, schema.Null); f.Optional && f.Unset == schema.Written || f.Oneof != nil {
+			if f.Unset = oneOf(t, schema.Written, schema.Omitted, schema.Null); f.Optional && f.Unset == schema.Written || f.Oneof != nil || f.NullSetsIt() {
 				f.Unset = schema.Omitted
 			}
 			f.Quoted = (schema.IsSigned(f.Kind) || schema.IsUnsigned(f.Kind)) && chance(t, 4)
@@ -194,15 +150,15 @@ func drawPeek(t *rapid.T, m *schema.Message) (path schema.Path) {
 	return nil
 }
 
-// drawJSON writes a value with the things that inference wraps: nulls, nested lists and mixed types.
-func drawJSON(t *rapid.T, depth int) string {
+// JSON writes a value with the things that inference wraps: nulls, nested lists and mixed types.
+func JSON(t *rapid.T, depth int) string {
 	var parts []string
 	switch kind := pick(t, 5); {
 	case depth == 0 || kind == 0:
 		return oneOf(t, "null", "true", "false", "0", "-7", "18446744073709551615", "0.25", `""`, `"x"`, "[]", "{}")
 	case kind <= 2:
 		for range 1 + pick(t, 3) {
-			parts = append(parts, drawJSON(t, depth-1))
+			parts = append(parts, JSON(t, depth-1))
 		}
 		if chance(t, 2) {
 			parts = []string{parts[0], oneOf(t, "null", "[]", parts[0])}
@@ -211,7 +167,7 @@ func drawJSON(t *rapid.T, depth int) string {
 	default:
 		for _, key := range []string{"a", "b", oneOf(t, "c", "c", "c", "d", "A", "e,f")} {
 			if !chance(t, 4) {
-				parts = append(parts, fmt.Sprintf("%q:%s", key, drawJSON(t, depth-1)))
+				parts = append(parts, fmt.Sprintf("%q:%s", key, JSON(t, depth-1)))
 			}
 		}
 		return "{" + strings.Join(parts, ",") + "}"
