@@ -2,7 +2,10 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +23,23 @@ import (
 type compareFlags struct {
 	stages    []string
 	threshold string
+	format    string
 	json      bool
+}
+
+// changeWriters are the choices of compare's --format.
+var changeWriters = map[string]func(io.Writer, compare.Comparison) error{
+	"text": report.Changes, "markdown": report.ChangesMarkdown, "json": changesJSON,
+}
+
+var changeFormats = slices.Sorted(maps.Keys(changeWriters))
+
+func changesJSON(w io.Writer, c compare.Comparison) error {
+	if err := jsonv2.MarshalWrite(w, c, jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w)
+	return err
 }
 
 func compareCommand() *cobra.Command {
@@ -28,16 +47,21 @@ func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare OLD NEW",
 		Short: "What changed between two results files",
-		Long: `Lists the changes that noise can't explain, the rows that only one run has, and new failures.
+		Long: `Lists the changes that noise can't explain, the fields that made a reply grow, the rows that only one
+run has, and new failures. It also says when the server stopped compressing or started to pretty-print,
+and when the recommendation changed.
 With --threshold it exits 1 on a regression, so that CI can guard a payload's size or a codec's time.`,
 		Example: `  whichwire compare old.json new.json
-  whichwire compare old.json new.json --stage size --threshold 5%`,
+  whichwire compare old.json new.json --stage size --threshold 5% --format markdown > comment.md`,
 		Args: cobra.ExactArgs(2),
 		RunE: flags.run,
 	}
 	choiceList(cmd, &flags.stages, "stage", "only these stages", compare.Stages)
-	cmd.Flags().StringVar(&flags.threshold, "threshold", "", "exit 1 if a figure grew by more than this `PERCENT`, a row is gone, or something newly fails")
+	cmd.Flags().StringVar(&flags.threshold, "threshold", "", "exit 1 if a figure grew by more than this `PERCENT`, a row is gone, something newly fails, or the server got worse")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the changes as JSON, not as tables")
+	cmd.Flags().StringVar(&flags.format, "format", "text", "print this `KIND` of output: "+strings.Join(changeFormats, ", "))
+	complete(cmd, "format", changeFormats)
+	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	return cmd
 }
 
@@ -49,6 +73,12 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	if err := checkChoices("stage", compare.Stages, f.stages...); err != nil {
 		return err
+	}
+	if err := checkChoices("format", changeFormats, f.format); err != nil {
+		return err
+	}
+	if f.json {
+		f.format = "json"
 	}
 	if len(f.stages) == 0 {
 		f.stages = compare.Stages
@@ -62,13 +92,7 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) error {
 
 	c := compare.Runs(runs[0], runs[1], f.stages)
 	report.Warnings(cmd.ErrOrStderr(), c.Warnings)
-	if f.json {
-		if err = jsonv2.MarshalWrite(cmd.OutOrStdout(), c, jsontext.WithIndent("  ")); err == nil {
-			_, err = fmt.Fprintln(cmd.OutOrStdout())
-		}
-	} else {
-		err = report.Changes(cmd.OutOrStdout(), c)
-	}
+	err = changeWriters[f.format](cmd.OutOrStdout(), c)
 	switch regressions := c.Regressions(percent / 100); {
 	case err != nil || !guarding:
 		return err

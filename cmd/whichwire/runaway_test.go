@@ -28,7 +28,9 @@ func TestRunawaySchemasAreRefused(t *testing.T) {
 		spread[fmt.Sprintf("p%d.proto", n)] = fmt.Sprintf("%smessage M%d { %s}", syntax, n, thousand)
 	}
 	proto := func(text string) map[string]string { return map[string]string{"a.proto": text} }
-	hints := func(yaml string) map[string]string { return map[string]string{"a.proto": nested, "a.yaml": fake + yaml} }
+	hints := func(yaml string) map[string]string {
+		return map[string]string{"a.proto": nested, "a.yaml": fake + yaml}
+	}
 	for name, c := range map[string]struct {
 		files   map[string]string
 		message string

@@ -94,10 +94,16 @@ func (s *console) table(t outline.Table) {
 	}
 	// Long names give way before any figure does.
 	for tableWidth(widths) > consoleWidth {
-		if widths[t.LabelColumn()] <= shortestLabel {
+		widest := t.LabelColumn()
+		for i, column := range t.Columns {
+			if !column.Numeric && widths[i] > widths[widest] {
+				widest = i
+			}
+		}
+		if widths[widest] <= shortestLabel {
 			break
 		}
-		widths[t.LabelColumn()]--
+		widths[widest]--
 	}
 
 	var marks, names []string

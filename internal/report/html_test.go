@@ -28,7 +28,7 @@ func checkPage(b *browser, name string) {
 			e => JSON.parse(e.dataset.chart).points?.some(p => p.value > 0) && !e.querySelector("svg")).length`,
 		"charts with two bars in one row": `[...document.querySelectorAll(".bars [data-chart]")].map(e => JSON.parse(e.dataset.chart).points ?? [])
 			.filter(points => new Set(points.map(p => p.label)).size < points.length).length`,
-		"charts with no table":               `[...document.querySelectorAll("figure")].filter(e => !e.closest(".card").querySelector("td")).length`,
+		"charts with no table":               `[...document.querySelectorAll("figure")].filter(e => !e.closest(".card").querySelector("tbody tr")).length`,
 		"pixels of sideways scrolling":       `document.documentElement.scrollWidth - innerWidth`,
 		"elements that we didn't put in":     `document.querySelectorAll("img, [onerror]").length + document.scripts.length - 1`,
 		"figures that came out as no number": `(document.querySelector("main").textContent.match(/NaN|Inf\b|undefined/g) ?? []).length`,

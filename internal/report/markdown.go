@@ -54,16 +54,13 @@ func Markdown(w io.Writer, r *results.Results) error {
 		m.printf("\n</details>\n")
 	}
 
-	var warnings, facts []string
-	for _, warning := range r.Warnings {
-		warnings = append(warnings, warning.Message)
-	}
+	var facts []string
 	for _, fact := range o.Facts {
 		facts = append(facts, fact.Name+": "+fact.Value)
 	}
 	m.list("Skipped", skippedLines(r.Skipped))
 	m.list("Failed", failedLines(r.Failed))
-	m.list("Warnings", warnings)
+	m.list("Warnings", messages(r.Warnings))
 	m.list("Repeat this run", facts)
 	_, err := io.WriteString(w, m.text.String())
 	return err

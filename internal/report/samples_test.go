@@ -9,12 +9,12 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/testkit/resultstest"
-	"whichwire/internal/verdict"
 )
 
+// full has every stage and a verdict, but no recommendation, like the files of the first release.
 func full() *results.Results {
 	r := resultstest.Full()
-	r.Verdict = verdict.Decide(r)
+	r.Verdict = resultstest.Advised().Verdict
 	return r
 }
 
@@ -23,7 +23,7 @@ const attack = "=1+1;@all</script><img src=//example.invalid onerror=console.err
 
 // hostile has the attack at the start of every string that isn't one of the file's own keywords.
 func hostile() *results.Results {
-	r := full()
+	r := resultstest.API(2)
 	r.Workload.Suggestions = []string{""}
 	r.Fetches[0].Estimated = true
 	r.Loads[0].Failed, r.Loads[0].Failures = 1, map[string]int{attack: 1}
@@ -34,7 +34,7 @@ func hostile() *results.Results {
 func poison(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		keywords := []string{results.Total, results.Encode, results.Decode, results.Peek, results.FloorLibrary}
+		keywords := []string{results.Total, results.Encode, results.Decode, results.Peek, results.FloorLibrary, results.GRPC, results.Generated}
 		if !slices.Contains(keywords, v.String()) {
 			v.SetString(attack + v.String())
 		}
@@ -63,7 +63,7 @@ func partial() map[string]*results.Results {
 		"one encode": only(results.Rows{Codecs: all.Codecs[:1]}),
 		"fetches":    only(results.Rows{Fetches: all.Fetches[:3]}),
 		"loads":      only(results.Rows{Loads: all.Loads[:1]}),
-		"zeros": {Verdict: []results.Advice{{}}, Rows: results.Rows{
+		"zeros": {Verdict: []results.Advice{{}}, Recommendation: &results.Recommendation{}, Endpoints: []results.Endpoint{{}, {}}, Rows: results.Rows{
 			Sizes: []results.Size{{Payload: "0"}, {Payload: "1"}}, FieldSizes: []results.FieldSize{{}}, Codecs: []results.Codec{{}},
 			Compressors: []results.Compressor{{}}, Fetches: []results.Fetch{{}}, Loads: []results.Load{{}},
 		}},

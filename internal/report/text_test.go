@@ -14,6 +14,7 @@ import (
 
 	"whichwire/internal/report"
 	"whichwire/internal/results"
+	"whichwire/internal/testkit/resultstest"
 )
 
 func wantInOrder(t *testing.T, text string, parts ...string) {
@@ -31,7 +32,7 @@ func TestTerminalLeadsWithTheVerdictAndRanksEachStage(t *testing.T) {
 	r := full()
 	r.Fetches[0].Estimated, r.Fetches[0].Estimate = true, "decoding was timed apart"
 	wantInOrder(t, render(t, report.Terminal, r),
-		"Verdict Waiting time Compress first.", "What would change the answer", "Caveats",
+		"Verdict Server CPU Migrate to protobuf.", "Today: encoding/json, uncompressed.",
 		"Size: the reply (synthetic)", "protobuf 156 kB -50% 67 kB -4%", "json 311 kB",
 		"Codec time: go, the reply", "1 vtprotobuf protobuf 64 µs 212 µs 276 µs ±4% 11.0×", "3 goccy/go-json", "3 protobuf-go", "6 fxamacker/cbor",
 		"Compression time", "Waiting time: 4g (9 Mbit/s, 60 ms)", "1 vtprotobuf protobuf gzip 67 kB 122 ms", "~459 ms", "~ is estimated: decoding was timed apart",
@@ -40,7 +41,8 @@ func TestTerminalLeadsWithTheVerdictAndRanksEachStage(t *testing.T) {
 }
 
 func TestTerminalFitsAHundredColumns(t *testing.T) {
-	r := full()
+	r := resultstest.API(3)
+	r.Endpoints[2].Name = "GET " + strings.Repeat("/long", 30)
 	r.FieldSizes[0].Field = strings.Repeat("取引.", 60)
 	r.Codecs[0].Library = strings.Repeat("long-", 20)
 	for line := range strings.Lines(render(t, report.Terminal, r)) {
@@ -89,7 +91,7 @@ func TestTextReportsTakePartialResults(t *testing.T) {
 }
 
 func TestMarkdown(t *testing.T) {
-	wantInOrder(t, render(t, report.Markdown, full()), "- **Waiting time: Compress first.** gzip cuts", "<summary>Size (synthetic)</summary>",
+	wantInOrder(t, render(t, report.Markdown, full()), "- **Server CPU: Migrate to protobuf.** It cuts", "<summary>Size (synthetic)</summary>",
 		"|---|---:|", "| protobuf | 156 kB | -50% |", "### Failed", "- Command: whichwire run statements.yaml")
 
 	text := render(t, report.Markdown, hostile())
@@ -136,10 +138,15 @@ func readBench(t *testing.T, r *results.Results) (secondsByName map[string][]flo
 }
 
 func TestBenchstatReadsBench(t *testing.T) {
-	seconds, count := readBench(t, full())
+	seconds, count := readBench(t, resultstest.API(2))
 	samples := seconds["Codec/payload=all/language=go/format=json/library=encoding_json/operation=decode"]
 	if len(samples) != 6 || slices.Min(samples) < 2.54e-3 || slices.Max(samples) > 2.76e-3 {
 		t.Errorf("want six samples within 4%% of 2.65 ms, got %v", samples)
+	}
+	for name, samples := range seconds {
+		if len(samples) != 6 {
+			t.Errorf("%d samples share the name %s", len(samples), name)
+		}
 	}
 	if _, hostileCount := readBench(t, hostile()); hostileCount != count {
 		t.Errorf("user text changed the number of results from %d to %d", count, hostileCount)

@@ -10,8 +10,11 @@ type Size struct {
 	Bytes int `json:"bytes"`
 }
 
-// FieldSize is the share of the headline payload's uncompressed bytes that one field takes, keys and
-// tags included. A format's rows add up to its size; the last, "(other)", holds the remainder.
+// OtherFields is the Field of the bytes that no field takes, such as brackets.
+const OtherFields = "(other)"
+
+// FieldSize is the share of a payload's uncompressed bytes that one field takes, keys and tags included.
+// A format's rows add up to its size. The first payload has rows for every format, and the others for the first.
 type FieldSize struct {
 	Payload string `json:"payload"`
 	Format  string `json:"format"`

@@ -12,6 +12,8 @@ type Endpoint struct {
 	Samples int `json:"samples"`
 	// Compression is as recorded, and "none" where nothing was.
 	Compression string `json:"compression"`
+	// PrettyPrinted is true where most bodies were recorded with line breaks. They are measured without.
+	PrettyPrinted bool `json:"pretty_printed,omitempty"`
 	// Weight is its part of the API's requests. The replies' weights add up to 1 where every call has one.
 	Weight float64 `json:"weight"`
 	// ServerMS is the server's own time to answer, as recorded. It is 0 where that isn't known.

@@ -196,6 +196,7 @@ func (l *loader) serveParts(parts []*part) error {
 		w.Endpoints = append(w.Endpoints, results.Endpoint{
 			Name: e.Name, Direction: p.direction, Payload: p.payloadName(), Calls: e.Calls, Samples: len(p.samples),
 			Compression: cmp.Or(p.bodies.Compression, compress.None), Weight: e.Weight / total, ServerMS: e.ServerMS, Synthetic: p.bodies.Synthetic,
+			PrettyPrinted: p.indented,
 		})
 		for _, value := range p.values {
 			if w.Peeks[p.message] != nil {

@@ -33,7 +33,7 @@ func (p *prober) check(offer *Offer, reply *http.Response, body []byte) *refusal
 	if offer.Format != "" && offer.Format != sent {
 		return &refusal{
 			reason: fmt.Sprintf("asked for %s, the server answered with Content-Type %q", offer.Format, mediaType),
-			remedy: "make it honour Accept, or map its media type under service.media_types in a workload file"}
+			remedy: "make it honour Accept, or map its media type under media_types in a workload file"}
 	}
 	offer.Format = cmp.Or(sent, mediaType)
 
@@ -62,7 +62,7 @@ func refuseStatus(reply *http.Response) *refusal {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		refused.remedy = "pass its credentials with --header"
 	case http.StatusNotFound:
-		refused.remedy = "give --target the resource's whole URL, or name its route under service.routes in a workload file"
+		refused.remedy = "give --target the resource's whole URL, or name its route under routes in a workload file"
 	case http.StatusNotAcceptable, http.StatusUnsupportedMediaType:
 		refused.remedy = "add the format to the server, or leave it out with --format"
 	}

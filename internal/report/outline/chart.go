@@ -20,6 +20,8 @@ type Chart struct {
 	Above bool `json:"above,omitempty"`
 	// Max gives neighbouring charts one scale.
 	Max float64 `json:"max,omitempty"`
+	// Widest is the longest marked label of neighbouring charts, which all make room for it so that their bars compare.
+	Widest string `json:"widest,omitempty"`
 	// Log makes the value axis logarithmic.
 	Log bool `json:"log,omitempty"`
 	// X is the horizontal axis of Lines.
@@ -51,7 +53,7 @@ type Point struct {
 
 // onOneScale lets bars be compared from chart to chart.
 func onOneScale(charts []Chart) []Chart {
-	longest := 0.0
+	longest, widest := 0.0, ""
 	for _, chart := range charts {
 		for _, bar := range groups(chart.Points, func(p Point) string { return p.Label }) {
 			length := 0.0
@@ -59,10 +61,13 @@ func onOneScale(charts []Chart) []Chart {
 				length += segment.Value
 			}
 			longest = max(longest, length)
+			if name := join(" ← ", bar[0].Label, string(bar[0].Mark)); bar[0].Mark != "" && len(name) > len(widest) {
+				widest = name
+			}
 		}
 	}
 	for i := range charts {
-		charts[i].Max = longest
+		charts[i].Max, charts[i].Widest = longest, widest
 	}
 	return charts
 }

@@ -47,11 +47,14 @@ func endpointLabel(e results.Endpoint) string { return endpointName(e) + when(e.
 
 func savings(r *results.Results) Figure {
 	figure := Figure{Title: "ranked by what they would save"}
+	if r.Recommendation != nil && r.Recommendation.Advice == results.Stay {
+		figure.Title = "ranked by what the best alternative would save, though that is too little to advise"
+	}
 	figure.Table.Columns = []Column{
 		number("#"), label("endpoint"), number("saving"), text("change"), number("wait today"), number("advised"),
 		optional("calls"), optional("size today"), optional("advised"),
 	}
-	chart := Chart{Kind: Bars, Title: "part of the whole saving", Unit: "%", Above: true}
+	chart := Chart{Kind: Bars, Title: "part of the whole saving", Unit: "percent", Above: true}
 	estimated := false
 	for i, e := range r.Endpoints {
 		var today, advised results.Outcome
@@ -86,18 +89,16 @@ func shortList(r *results.Results) string {
 	for _, e := range r.Endpoints {
 		if share < shortListShare && e.Advice != results.Stay && e.Share != nil && *e.Share > 0 {
 			share += *e.Share
-			names = append(names, e.Name)
+			names = append(names, endpointName(e))
 		}
 	}
-	names, all := distinct(names, func(name string) string { return name }), endpointCount(r)
-	if len(names) == 0 || all < 2 {
+	if len(names) == 0 || len(r.Endpoints) < 2 {
 		return ""
 	}
-	count, verb := len(names), cmp.Or(when(len(names) == 1, "carries"), "carry")
-	if count > shortListNames+1 {
-		names = append(names[:shortListNames], units.Count(count-shortListNames)+" more")
+	if len(names) > shortListNames {
+		names = append(names[:shortListNames], units.Count(len(names)-shortListNames)+" more")
 	}
-	return fmt.Sprintf("%s of %s %s %s of the saving: %s.", units.Count(count), units.Plural(all, "endpoint"), verb, units.Percent(min(share, 1)), inWords(names))
+	return "Most worth changing: " + inWords(names) + "."
 }
 
 // endpointCount counts an endpoint once, though its reply and its request are each a row.
@@ -150,16 +151,17 @@ func traffic(r *results.Results) Figure {
 	}
 
 	figure := Figure{Title: when(total > 0, "ranked by the bytes that they send")}
-	figure.Table.Columns = []Column{number("#"), label("endpoint"), number("calls"), number("of bytes"), {Name: "sent as", Optional: true}}
+	figure.Table.Columns = []Column{number("#"), label("endpoint"), number("calls"), number("of bytes"), text("sent as")}
 	compressed, _ := find(r.Sizes, func(row results.Size) bool { return row.Compression != uncompressed })
 	var bodies [][2]string
 	for _, format := range []string{"json", "protobuf"} {
 		for _, compression := range []string{uncompressed, compressed.Compression} {
 			bodies = append(bodies, [2]string{format, compression})
-			figure.Table.Columns = append(figure.Table.Columns, Column{Name: withCompression(format, compression), Numeric: true, Format: format})
+			figure.Table.Columns = append(figure.Table.Columns, Column{Name: withCompression(format, compression), Numeric: true, Format: format,
+				Optional: format != "json" && compression == uncompressed})
 		}
 	}
-	chart := Chart{Kind: Bars, Title: "part of the bytes sent", Unit: "%", Above: true}
+	chart := Chart{Kind: Bars, Title: "part of the bytes sent", Unit: "percent", Above: true}
 	for i, e := range ranked {
 		share := when(sent(e) > 0, units.Percent(sent(e)/total))
 		cells := []string{strconv.Itoa(i + 1), endpointLabel(e), units.Count(e.Calls), share, e.Compression}

@@ -17,9 +17,6 @@ const (
 	listedFields  = 10
 )
 
-// remainder is the row for what no named field takes. It goes last, whatever its size.
-const remainder = "(other)"
-
 func fieldPayload(row results.FieldSize) string { return row.Payload }
 
 func fields(r *results.Results) Section {
@@ -37,11 +34,11 @@ func fields(r *results.Results) Section {
 
 // largestFields groups the rows by field, the largest first, and adds the small ones to the remainder.
 func largestFields(rows []results.FieldSize) [][]results.FieldSize {
-	byField := groups(filter(rows, func(row results.FieldSize) bool { return row.Field != remainder }),
+	byField := groups(filter(rows, func(row results.FieldSize) bool { return row.Field != results.OtherFields }),
 		func(row results.FieldSize) string { return row.Field })
 	slices.SortStableFunc(byField, func(a, b []results.FieldSize) int { return cmp.Compare(b[0].Bytes, a[0].Bytes) })
 	listed := min(len(byField), listedFields)
-	rest := filter(rows, func(row results.FieldSize) bool { return row.Field == remainder })
+	rest := filter(rows, func(row results.FieldSize) bool { return row.Field == results.OtherFields })
 	for _, small := range slices.Concat(byField[listed:]...) {
 		if i := slices.IndexFunc(rest, func(row results.FieldSize) bool { return row.Format == small.Format }); i >= 0 {
 			rest[i].Bytes += small.Bytes

@@ -5,7 +5,7 @@
  * These mirror the types in outline/chart.go.
  * @typedef {{label: string, format: string, value: number, x: number, text?: string, low?: number,
  *   high?: number, part?: string, mark?: string}} Point
- * @typedef {{kind: string, title: string, unit: string, max?: number, above?: boolean, log?: boolean,
+ * @typedef {{kind: string, title: string, unit: string, max?: number, above?: boolean, widest?: string, log?: boolean,
  *   x: {title: string, log?: boolean, names?: string[]}, points: Point[]}} Chart
  * @typedef {{name: string, per: number}} Unit
  */
@@ -76,7 +76,7 @@ function barFrame(chart, width, rows, bars) {
   const end = (/** @type {Point} */ row) => Math.max(row.value, row.high ?? 0);
   const largest = chart.max || Math.max(...rows.map(end)) || 1;
   const unit = axisUnit(chart.unit, largest);
-  const labelWidth = Math.max(...rows.map((row) => widthOf(markedLabel(row)) * (row.mark ? BOLD_WIDTH : 1))) + 10;
+  const labelWidth = Math.max(widthOf(chart.widest ?? "") * BOLD_WIDTH, ...rows.map((row) => widthOf(markedLabel(row)) * (row.mark ? BOLD_WIDTH : 1))) + 10;
   const above = labelWidth > width * 0.42 || chart.above;
   const drop = above ? 7 : 0;
   const marginLeft = above ? 4 : labelWidth;

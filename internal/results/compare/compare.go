@@ -20,6 +20,12 @@ type Comparison struct {
 	Compared int `json:"compared"`
 	// Changes are the significant ones, worst first.
 	Changes []Change `json:"changes"`
+	// Fields made a payload grow.
+	Fields []Field `json:"fields"`
+	// Server says where the user's server stopped compressing, or started to pretty-print.
+	Server []results.Warning `json:"server"`
+	// Recommendation is nil unless both runs have one, and they advise different set-ups.
+	Recommendation *Advice `json:"recommendation,omitempty"`
 	// Gone and Added name the rows that only one run has.
 	Gone  []string `json:"gone"`
 	Added []string `json:"added"`
@@ -38,12 +44,21 @@ type Change struct {
 	New    float64 `json:"new"`
 }
 
+// Advice is the text of two recommendations.
+type Advice struct {
+	Old string `json:"old"`
+	New string `json:"new"`
+}
+
 // growth is infinite for a figure that was zero.
 func (c Change) growth() float64 { return (c.New - c.Old) / c.Old }
 
 // Runs compares the given stages of two runs.
 func Runs(before, after *results.Results, stages []string) Comparison {
-	c := Comparison{Warnings: warnings(before, after)}
+	c := Comparison{Warnings: warnings(before, after), Server: serverChanges(before, after), Recommendation: changedAdvice(before, after)}
+	if slices.Contains(stages, "size") {
+		c.Fields = grownFields(before, after)
+	}
 	olds := comparableFigures(withObjectsOf(after, before), stages)
 	news := comparableFigures(withObjectsOf(before, after), stages)
 	byID := map[string]metric.Metric{}
@@ -73,16 +88,32 @@ func Runs(before, after *results.Results, stages []string) Comparison {
 	return c
 }
 
-// Regressions counts the figures that grew by more than the fraction, the rows that are gone and the
-// new failures. A row that can no longer be measured must not pass for one that held steady.
+// Regressions counts the figures that grew by more than the fraction, the rows that are gone, the new
+// failures and the server's changes. A row that can no longer be measured must not pass for one that held steady.
 func (c Comparison) Regressions(threshold float64) int {
-	count := len(c.Gone) + len(c.Failed)
+	count := len(c.Gone) + len(c.Failed) + len(c.Server)
 	for _, change := range c.Changes {
 		if change.growth() > threshold {
 			count++
 		}
 	}
 	return count
+}
+
+func changedAdvice(before, after *results.Results) *Advice {
+	old, now := before.Recommendation, after.Recommendation
+	if old == nil || now == nil || old.Advice == now.Advice && old.Setup == now.Setup {
+		return nil
+	}
+	// Two set-ups can share their words, as when only a library differs.
+	if old.Text == now.Text {
+		return &Advice{Old: old.Text + " " + spell(old.Setup), New: now.Text + " " + spell(now.Setup)}
+	}
+	return &Advice{Old: old.Text, New: now.Text}
+}
+
+func spell(s results.Setup) string {
+	return fmt.Sprintf("(%s, %s, %s, %s to %s)", s.Format, s.Coding, s.Transport, s.ServerLibrary, s.ClientLibrary)
 }
 
 func comparableFigures(r *results.Results, stages []string) []metric.Metric {
@@ -109,21 +140,34 @@ func withObjectsOf(other, r *results.Results) *results.Results {
 
 func rowID(m metric.Metric) string { return fmt.Sprintf("%s %#v", m.Stage, m.Identity()) }
 
-// onlyIn names the rows that the other run lacks, or just their stage where it lacks all of them.
+// onlyIn names the rows that the other run lacks, or just their stage or payload where it lacks all of that.
 func onlyIn(these, others []metric.Metric) (names []string) {
-	known, stages := map[string]bool{}, map[string]bool{}
+	known, stages, payloads := map[string]bool{}, map[string]bool{}, map[[2]string]bool{}
 	for _, m := range others {
-		known[rowID(m)], stages[m.Stage] = true, true
+		known[rowID(m)], stages[m.Stage], payloads[[2]string{m.Stage, m.Payload()}] = true, true, true
 	}
 	for _, m := range these {
 		switch {
 		case !stages[m.Stage]:
 			names = append(names, "the whole "+m.Stage+" stage")
+		case !payloads[[2]string{m.Stage, m.Payload()}] && m.Payload() != "":
+			names = append(names, "every "+m.Stage+" row of "+m.Payload())
 		case !known[rowID(m)]:
 			names = append(names, m.Stage+" "+m.Row())
 		}
 	}
 	return slices.Compact(names)
+}
+
+// objects is what the built-in server held, and empty where none was load-tested.
+func objects(r *results.Results) string {
+	if len(r.Loads) == 0 || r.Loads[0].Server == "target" {
+		return ""
+	}
+	if slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Objects == results.Plain }) {
+		return results.Plain
+	}
+	return results.Generated
 }
 
 func warnings(before, after *results.Results) (all []results.Warning) {
@@ -132,11 +176,20 @@ func warnings(before, after *results.Results) (all []results.Warning) {
 			all = append(all, results.Warning{Code: code, Message: fmt.Sprintf(format, old, now)})
 		}
 	}
-	describe := func(w results.Workload) string { return w.Name + ", " + units.Plural(w.Records, "record") }
+	describe := func(r *results.Results) string {
+		// Captures have any name, and an endpoint that only one has is listed as such.
+		if len(r.Endpoints) > 0 {
+			return "an API"
+		}
+		return r.Workload.Name + ", " + units.Plural(r.Workload.Records, "record")
+	}
 	warn("different-machine", "the machines differ (%s; then %s), so times may differ for that reason alone; measure both on one machine",
 		before.Environment.Machine(), after.Environment.Machine())
 	warn("different-workload", "the workloads differ (%s; then %s); check that these are the files you meant",
-		describe(before.Workload), describe(after.Workload))
+		describe(before), describe(after))
+	if was, is := objects(before), objects(after); was != "" && is != "" {
+		warn("different-objects", "the servers started from different objects (%s, then %s), which changes their CPU; use one --objects", was, is)
+	}
 	if before.Workload.Synthetic && after.Workload.Synthetic {
 		warn("different-seed", "the seeds differ (%d, then %d), and so does the synthetic data; use one --seed",
 			before.Environment.Seed, after.Environment.Seed)

@@ -24,6 +24,14 @@ func (m Metric) Identity() []Key {
 	return slices.DeleteFunc(slices.Clone(m.Keys), func(key Key) bool { return key.Default })
 }
 
+// Payload returns the row's payload, or nothing where it has none.
+func (m Metric) Payload() string {
+	if i := slices.IndexFunc(m.Keys, func(key Key) bool { return key.Name == "payload" }); i >= 0 {
+		return m.Keys[i].Value
+	}
+	return ""
+}
+
 // Row describes the metric's row in a few words.
 func (m Metric) Row() string {
 	var words []string

@@ -1,19 +1,11 @@
 package size
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"whichwire/internal/format"
-	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/internal/workload"
-)
-
-const (
-	otherFields = "(other)"
-	mostFields  = 10
 )
 
 // tally is what one field came to: how often it held something, and its bytes then.
@@ -62,30 +54,4 @@ func holdsRecord(m *schema.Message, seen map[*schema.Message]bool) bool {
 	}
 	seen[m] = true
 	return m.Shape == schema.Record || slices.ContainsFunc(m.Fields, func(f *schema.Field) bool { return holdsRecord(f.Message, seen) })
-}
-
-// heaviestFields keeps the same few fields for every format, heaviest first, and folds in the rest.
-func heaviestFields(all []results.FieldSize) (kept []results.FieldSize) {
-	totals := map[string]int{}
-	for _, row := range all {
-		if row.Field != otherFields {
-			totals[row.Field] += row.Bytes
-		}
-	}
-	names := slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(totals[b]-totals[a], cmp.Compare(a, b)) })
-	names = names[:min(len(names), mostFields)]
-	// Each format's rows end with its remainder.
-	for len(all) > 0 {
-		end := slices.IndexFunc(all, func(row results.FieldSize) bool { return row.Field == otherFields })
-		other, named := all[end], make([]results.FieldSize, len(names))
-		for _, row := range all[:end] {
-			if i := slices.Index(names, row.Field); i >= 0 {
-				named[i] = row
-			} else {
-				other.Bytes += row.Bytes
-			}
-		}
-		kept, all = append(append(kept, named...), other), all[end+1:]
-	}
-	return kept
 }

@@ -19,7 +19,8 @@ import (
 	"whichwire/internal/workload"
 )
 
-// Run gives each payload's bytes per format and compression, and the first payload's bytes per field.
+// Run gives each payload's bytes per format and compression, and per field: in every format for the first
+// payload, and in the first format for the others.
 func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	formats := slices.DeleteFunc(slices.Clone(format.All), func(f format.Format) bool { return !o.Formats.Allows(f.Name) })
 	parts := make([]results.Rows, len(o.Payloads)*len(formats))
@@ -31,7 +32,7 @@ func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	for i := range parts {
 		group.Go(func() (err error) {
 			defer crash.Catch(&err)
-			parts[i], err = sizeOf(ctx, o.Payloads[i/len(formats)], formats[i%len(formats)], i < len(formats), o)
+			parts[i], err = sizeOf(ctx, o.Payloads[i/len(formats)], formats[i%len(formats)], i < len(formats) || i%len(formats) == 0, o)
 			o.Progress.Step("Measuring sizes", int(done.Add(1)), len(parts))
 			return err
 		})
@@ -41,7 +42,6 @@ func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	for _, part := range parts {
 		rows.Add(part)
 	}
-	rows.FieldSizes = heaviestFields(rows.FieldSizes)
 	return rows, err
 }
 
@@ -77,7 +77,7 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 			rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: name, Bytes: weights[name] / len(messages)})
 			other -= weights[name] / len(messages)
 		}
-		rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: otherFields, Bytes: other})
+		rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: results.OtherFields, Bytes: other})
 	}
 	return rows, nil
 }

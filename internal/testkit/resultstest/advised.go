@@ -126,6 +126,17 @@ func API(endpoints int) *results.Results {
 	return r
 }
 
+// WorseAPI returns API after a commit that adds a field, pretty-prints an endpoint and changes the advice.
+func WorseAPI(endpoints int) *results.Results {
+	const added = 40000
+	r := API(endpoints)
+	r.Sizes[0].Bytes += added
+	r.FieldSizes = append(r.FieldSizes, results.FieldSize{Payload: "all", Format: "json", Field: "transactions.notes", Bytes: added})
+	r.Endpoints[1].PrettyPrinted = true
+	r.Recommendation.Coding, r.Recommendation.Text = results.Coding{Compression: "zstd", Level: 3}, "Turn on zstd. Don't migrate."
+	return r
+}
+
 func scaled(o results.Outcome, scale float64) *results.Outcome {
 	const roundTripMS = 60
 	o.WaitMS, o.Bytes, o.Estimated = roundTripMS+(o.WaitMS-roundTripMS)*scale, int(float64(o.Bytes)*max(scale, 0.001)), scale < 1

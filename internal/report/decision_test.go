@@ -1,0 +1,60 @@
+package report_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"whichwire/internal/report"
+	"whichwire/internal/results"
+	"whichwire/internal/testkit/resultstest"
+)
+
+func TestTerminalOpensAndEndsWithTheAnswer(t *testing.T) {
+	text := render(t, report.Terminal, resultstest.Advised())
+	answer, _, _ := strings.Cut(text, "\n\n")
+	// 500 requests a second are 1,296 million in 30 days.
+	wantInOrder(t, answer, "Turn on gzip. Don't migrate. today with gzip", "Wait on 4g 339 ms 130 ms", "Cost a million $28.00 $6.35",
+		"Cost a month $36,288 $8,230", "Server CPU 510 µs 4.24 ms", "Protobuf on top")
+	if !strings.HasSuffix(text, "\n\n"+answer+"\n") {
+		t.Errorf("the output doesn't end with its opening:\n%s", text)
+	}
+}
+
+func TestStayingShowsOnlyToday(t *testing.T) {
+	r := resultstest.Advised()
+	advice := r.Recommendation
+	advice.Advice, advice.Text, advice.Advised, r.Question.Traffic = results.Stay, "Stay as you are.", advice.Today, 0
+	wantInOrder(t, render(t, report.Terminal, r), "Stay as you are. today Wait on 4g 339 ms Cost a million $28.00 Server CPU 510 µs")
+}
+
+func TestAnEndpointThatStaysIsMarkedAsItIs(t *testing.T) {
+	r := resultstest.API(2)
+	r.Endpoints[0].Advised = r.Endpoints[0].Today
+	_, sizes, _ := strings.Cut(render(t, report.Terminal, r), "Size: GET /orders")
+	wantInOrder(t, sizes, "json today, advised → 311 kB 70 kB")
+}
+
+func TestALargeAPIStaysReadable(t *testing.T) {
+	few, many := resultstest.API(50), resultstest.API(1000)
+	for _, name := range []string{"terminal", "markdown"} {
+		lines := func(r *results.Results) int { return strings.Count(render(t, textReports[name], r), "\n") }
+		if lines(many) > lines(few)+2 {
+			t.Errorf("%s grew from %d lines to %d", name, lines(few), lines(many))
+		}
+	}
+	if last := many.Endpoints[999].Name; !strings.Contains(render(t, report.HTML, many), last) {
+		t.Errorf("the page lacks %s", last)
+	}
+}
+
+func TestATargetIsNamedInWords(t *testing.T) {
+	r := full()
+	r.Question.Server, r.Question.ServerLibrary = "target", ""
+	wantInOrder(t, render(t, report.Terminal, r), "from your server to a go client. Today: encoding/json, uncompressed.")
+
+	bare := &results.Results{Rows: results.Rows{Fetches: []results.Fetch{{Server: "target", Client: "go", Format: "json"}}}}
+	if first := slices.Collect(strings.Lines(render(t, report.Terminal, bare)))[0]; first != "Your server\n" {
+		t.Errorf("with no input the heading is %q", first)
+	}
+}
