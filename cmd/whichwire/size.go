@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"whichwire/internal/stage/size"
@@ -15,6 +17,8 @@ func sizeCommand() *cobra.Command {
 		Example: `  whichwire size reply.json
   whichwire size beers --records single,10,100 --compression none,gzip`,
 		RunE: func(cmd *cobra.Command, inputs []string) error {
+			// By default, garbage may grow as large as the data before it is collected.
+			debug.SetGCPercent(15)
 			w, options, err := flags.prepare(cmd, inputs)
 			if err != nil {
 				return err

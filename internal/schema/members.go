@@ -18,6 +18,9 @@ func MessageOf(members ...Member) Value {
 	if len(members) == 0 {
 		return Items(nil)
 	}
+	if message, fits := fromOnly(members[0]); fits && len(members) == 1 {
+		return message
+	}
 	first, last := members[0].Index, members[len(members)-1].Index
 	if last-first >= 2*len(members) {
 		return fromMembers(slices.Clone(members))
@@ -34,6 +37,9 @@ func (v Value) Get(f *Field) Value {
 	if items, i := v.Items(), f.Index-v.first(); 0 <= i && i < len(items) {
 		return items[i]
 	}
+	if only, ok := v.only(); ok && only.Index == f.Index {
+		return only.Content
+	}
 	members := v.members()
 	if i, found := slices.BinarySearchFunc(members, f.Index, func(m Member, index int) int { return m.Index - index }); found {
 		return members[i].Content
@@ -45,6 +51,9 @@ func (v Value) Get(f *Field) Value {
 func (m *Message) Filled(v Value) iter.Seq2[*Field, Value] {
 	return func(yield func(*Field, Value) bool) {
 		items, members := v.Items(), v.members()
+		if only, ok := v.only(); ok {
+			members = []Member{only}
+		}
 		for i := range len(items) + len(members) {
 			var member Member
 			if members != nil {

@@ -26,6 +26,9 @@ const (
 	itemsForm
 	membersForm
 	spelledForm
+	// These two are messages whose only member, a list or a small number, is held in the Value itself.
+	onlyListForm
+	onlyNumberForm
 )
 
 var isNumber, isEmpty = unsafe.Pointer(new(uint64)), unsafe.Pointer(new(Member))
@@ -139,4 +142,29 @@ func fromField(index int, items []Value) Value {
 
 func fromMembers(members []Member) Value {
 	return pointTo(unsafe.SliceData(members), membersForm, 0, len(members))
+}
+
+// fromOnly makes a message of one member without allocating, if it can. Nested arrays and mixed lists have
+// such a message for every two bytes of the file.
+func fromOnly(only Member) (Value, bool) {
+	switch content := only.Content; {
+	case content.ref == isNumber && content.bits <= math.MaxInt32:
+		return pointTo((*Member)(isEmpty), onlyNumberForm, only.Index, int(content.bits)), true
+	case content.form() == itemsForm && content.first() == 0:
+		return pointTo((*Value)(content.ref), onlyListForm, only.Index, content.length()), true
+	default:
+		return Value{}, false
+	}
+}
+
+// only is the inverse of fromOnly.
+func (v Value) only() (Member, bool) {
+	switch v.form() {
+	case onlyNumberForm:
+		return Member{v.first(), Uint(uint64(uint32(v.bits)))}, true
+	case onlyListForm:
+		return Member{v.first(), pointTo((*Value)(v.ref), itemsForm, 0, v.length())}, true
+	default:
+		return Member{}, false
+	}
 }

@@ -15,7 +15,7 @@ import (
 // Value reads a document as the message m. Like ProtoJSON, it takes either spelling of a field's name,
 // of a number and of an enum. A key that the schema lacks is an error.
 func Value(doc *input.Document, m *schema.Message) (schema.Value, error) {
-	return newBinder(doc).message(m, &doc.Root)
+	return newBinder(doc).message(m, doc.Root)
 }
 
 // Strictly is Value for a library's output: keys must be the user's, and an empty list or a zero that
@@ -23,7 +23,7 @@ func Value(doc *input.Document, m *schema.Message) (schema.Value, error) {
 func Strictly(doc *input.Document, m *schema.Message) (schema.Value, error) {
 	b := newBinder(doc)
 	b.strict = true
-	return b.message(m, &doc.Root)
+	return b.message(m, doc.Root)
 }
 
 type binder struct {
@@ -63,7 +63,7 @@ func (b *binder) fieldsByKey(m *schema.Message) map[string]*schema.Field {
 	return keys
 }
 
-func (b *binder) message(m *schema.Message, node *input.Node) (schema.Value, error) {
+func (b *binder) message(m *schema.Message, node input.Node) (schema.Value, error) {
 	switch m.Shape {
 	case schema.Record:
 		return b.record(m, node)
@@ -72,7 +72,7 @@ func (b *binder) message(m *schema.Message, node *input.Node) (schema.Value, err
 			return schema.Items(nil), nil
 		}
 		content, err := b.field(m.Fields[0], node)
-		return schema.Items([]schema.Value{content}), err
+		return schema.MessageOf(schema.Member{Content: content}), err
 	case schema.Mixed:
 		return b.mixed(m, node)
 	case schema.Timestamp:
@@ -82,7 +82,7 @@ func (b *binder) message(m *schema.Message, node *input.Node) (schema.Value, err
 	}
 }
 
-func (b *binder) record(m *schema.Message, node *input.Node) (schema.Value, error) {
+func (b *binder) record(m *schema.Message, node input.Node) (schema.Value, error) {
 	if node.Kind != input.Object {
 		return schema.Value{}, b.doc.Errorf(node.Offset, "%s is %s, but %s is a message; write an object, or change the schema", b.subject(), node.Describe(), m.Desc.Name())
 	}
@@ -101,12 +101,12 @@ func (b *binder) record(m *schema.Message, node *input.Node) (schema.Value, erro
 			return schema.Value{}, b.doc.Errorf(member.Offset, "%.80q sets %s a second time; keep one of the two", member.Key, fieldName(f))
 		}
 		b.owner = f
-		content, err := b.member(f, &member)
+		content, err := b.member(f, member)
 		if err != nil {
 			return schema.Value{}, err
 		}
 		b.members = slices.Insert(b.members, first+at, schema.Member{Index: f.Index, Content: content})
-		b.sampler.sawMember(f, &member, content)
+		b.sampler.sawMember(f, member, content)
 	}
 	record := schema.MessageOf(b.members[first:]...)
 	b.owner, b.members = outer, b.members[:first]
@@ -114,7 +114,7 @@ func (b *binder) record(m *schema.Message, node *input.Node) (schema.Value, erro
 	return record, b.checkRecord(m, node, record)
 }
 
-func (b *binder) member(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) member(f *schema.Field, node input.Node) (schema.Value, error) {
 	holdsNull := f.Singular() && (f.Enum != nil && f.Enum.WellKnown || f.Message != nil && f.Message.WellKnown && f.Message.Shape == schema.Mixed)
 	switch {
 	case node.Kind == input.Cell && node.Text == "":
@@ -126,7 +126,7 @@ func (b *binder) member(f *schema.Field, node *input.Node) (schema.Value, error)
 	}
 }
 
-func (b *binder) checkRecord(m *schema.Message, node *input.Node, record schema.Value) error {
+func (b *binder) checkRecord(m *schema.Message, node input.Node, record schema.Value) error {
 	for _, oneof := range m.Oneofs {
 		var set []string
 		for _, f := range oneof.Fields {
@@ -149,7 +149,7 @@ func (b *binder) checkRecord(m *schema.Message, node *input.Node, record schema.
 	return nil
 }
 
-func (b *binder) field(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) field(f *schema.Field, node input.Node) (schema.Value, error) {
 	switch {
 	case f.Singular():
 		return b.element(f, node)
@@ -163,14 +163,14 @@ func (b *binder) field(f *schema.Field, node *input.Node) (schema.Value, error) 
 	items := make([]schema.Value, node.Len())
 	for i, item := range node.All() {
 		var err error
-		if items[i], err = b.element(f, &item); err != nil {
+		if items[i], err = b.element(f, item); err != nil {
 			return schema.Value{}, err
 		}
 	}
 	return schema.Items(items), nil
 }
 
-func (b *binder) entries(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) entries(f *schema.Field, node input.Node) (schema.Value, error) {
 	items := make([]schema.Value, 0, 2*node.Len())
 	seen := make(map[string]bool, node.Len())
 	for _, member := range node.All() {
@@ -185,7 +185,7 @@ func (b *binder) entries(f *schema.Field, node *input.Node) (schema.Value, error
 			b.sampler.respelled(b.owner, "has integer keys, which come back as plain digits")
 		}
 		seen[schema.KeyText(f.MapKey, key)] = true
-		value, err := b.element(f, &member)
+		value, err := b.element(f, member)
 		if err != nil {
 			return schema.Value{}, err
 		}
@@ -194,14 +194,14 @@ func (b *binder) entries(f *schema.Field, node *input.Node) (schema.Value, error
 	return schema.Items(items), nil
 }
 
-func (b *binder) element(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) element(f *schema.Field, node input.Node) (schema.Value, error) {
 	if f.Message != nil {
 		return b.message(f.Message, node)
 	}
 	return b.scalar(f, node)
 }
 
-func (b *binder) mixed(m *schema.Message, node *input.Node) (schema.Value, error) {
+func (b *binder) mixed(m *schema.Message, node input.Node) (schema.Value, error) {
 	for _, f := range m.Fields {
 		if holds(f, node) {
 			content, err := b.element(f, node)
@@ -215,7 +215,7 @@ func (b *binder) mixed(m *schema.Message, node *input.Node) (schema.Value, error
 }
 
 // holds reports whether a field of a Mixed message is the one for this node.
-func holds(f *schema.Field, node *input.Node) bool {
+func holds(f *schema.Field, node input.Node) bool {
 	switch {
 	case f.Message != nil:
 		isList := f.Message.Shape == schema.Wrapper && f.Message.Fields[0].List
@@ -241,7 +241,7 @@ func (b *binder) subject() string {
 	return fmt.Sprintf("%.80q", b.owner.Key)
 }
 
-func (b *binder) mismatch(f *schema.Field, node *input.Node, wanted, remedy string) error {
+func (b *binder) mismatch(f *schema.Field, node input.Node, wanted, remedy string) error {
 	return b.doc.Errorf(node.Offset, "%s is %s, but %s is %s; %s", b.subject(), node.Describe(), fieldName(f), wanted, remedy)
 }
 

@@ -40,7 +40,7 @@ func NewSampler() *Sampler {
 func (s *Sampler) Read(doc *input.Document, m *schema.Message, node *input.Node) (schema.Value, error) {
 	b := newBinder(doc)
 	b.sampler, s.typed = s, doc.Table == nil || doc.Table.Typed()
-	return b.message(m, node)
+	return b.message(m, *node)
 }
 
 func (s *Sampler) tally(f *schema.Field) *tally {
@@ -58,7 +58,7 @@ func (s *Sampler) sawRecord(m *schema.Message) {
 	}
 }
 
-func (s *Sampler) sawMember(f *schema.Field, node *input.Node, v schema.Value) {
+func (s *Sampler) sawMember(f *schema.Field, node input.Node, v schema.Value) {
 	if s == nil || !s.typed {
 		return
 	}

@@ -17,11 +17,11 @@ import (
 
 // Scalar reads text, such as a value in a workload file, as one of a field's values.
 func Scalar(f *schema.Field, text string) (schema.Value, bool) {
-	v, err := newBinder(&input.Document{}).element(f, &input.Node{Kind: input.Cell, Text: text})
+	v, err := newBinder(&input.Document{}).element(f, input.Node{Kind: input.Cell, Text: text})
 	return v, err == nil
 }
 
-func (b *binder) scalar(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) scalar(f *schema.Field, node input.Node) (schema.Value, error) {
 	isText := node.Kind == input.String || node.Kind == input.Cell
 	switch {
 	case f.Enum != nil:
@@ -97,7 +97,7 @@ func mapKey(kind protoreflect.Kind, text string) (schema.Value, bool) {
 
 var nonFinite = map[string]float64{"NaN": math.NaN(), "Infinity": math.Inf(1), "-Infinity": math.Inf(-1)}
 
-func (b *binder) float(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) float(f *schema.Field, node input.Node) (schema.Value, error) {
 	if node.Kind != input.Number {
 		if x, ok := nonFinite[node.Text]; ok {
 			return schema.Float(x), nil
@@ -151,7 +151,7 @@ func keepsDigits(literal string, x float64, bits int) bool {
 	return false
 }
 
-func (b *binder) enum(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) enum(f *schema.Field, node input.Node) (schema.Value, error) {
 	if f.Enum.WellKnown && node.Kind == input.Null {
 		return schema.Int(0), nil
 	}
@@ -183,7 +183,7 @@ func (b *binder) enum(f *schema.Field, node *input.Node) (schema.Value, error) {
 	return v, nil
 }
 
-func (b *binder) bytes(f *schema.Field, node *input.Node) (schema.Value, error) {
+func (b *binder) bytes(f *schema.Field, node input.Node) (schema.Value, error) {
 	if node.Kind == input.Bytes {
 		return schema.Text(node.Text), nil
 	}
@@ -205,7 +205,7 @@ func (b *binder) bytes(f *schema.Field, node *input.Node) (schema.Value, error) 
 	return schema.Text(string(decoded)), nil
 }
 
-func (b *binder) timestamp(node *input.Node) (schema.Value, error) {
+func (b *binder) timestamp(node input.Node) (schema.Value, error) {
 	t, err := time.Parse(time.RFC3339Nano, node.Text)
 	if err != nil || t.UTC().Year() < 1 || t.UTC().Year() > 9999 {
 		return schema.Value{}, b.doc.Errorf(node.Offset, "%s is %s, but its field is a Timestamp; write it like 2024-05-01T12:30:00Z, or change the field's type", b.subject(), node.Describe())
@@ -218,7 +218,7 @@ func (b *binder) timestamp(node *input.Node) (schema.Value, error) {
 	return schema.Items([]schema.Value{schema.Int(t.Unix()), schema.Int(int64(t.Nanosecond()))}), nil
 }
 
-func (b *binder) viaProtoJSON(m *schema.Message, node *input.Node) (schema.Value, error) {
+func (b *binder) viaProtoJSON(m *schema.Message, node input.Node) (schema.Value, error) {
 	message, written := dynamicpb.NewMessage(m.Desc), node.AppendJSON(nil)
 	if err := (protojson.UnmarshalOptions{Resolver: m.Source.Types}).Unmarshal(written, message); err != nil {
 		_, cause, _ := strings.Cut(err.Error(), "): ")

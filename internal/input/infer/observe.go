@@ -2,11 +2,13 @@
 package infer
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 
 	"whichwire/internal/input"
+	"whichwire/internal/schema"
 )
 
 // slot sums up all the values that were seen at one position.
@@ -74,7 +76,7 @@ func (s *slot) chain() []*slot {
 	return chain
 }
 
-func (s *slot) observe(node *input.Node) {
+func (s *slot) observe(node input.Node) {
 	switch node.Kind {
 	case input.Null:
 		s.nulls++
@@ -90,28 +92,37 @@ func (s *slot) observe(node *input.Node) {
 			s.element = &slot{}
 		}
 		for _, item := range node.All() {
-			s.element.observe(&item)
+			s.element.observe(item)
 		}
 	case input.Object:
 		if s.objects++; node.Len() == 0 {
 			s.emptyObjects++
 		}
 		if s.shape == nil {
-			s.shape = &shape{members: make(map[string]*slot, node.Len())}
+			s.shape = &shape{members: map[string]*slot{}}
 		}
-		s.shape.count++
-		previous := ""
-		for i, item := range node.All() {
-			member := s.shape.members[item.Key]
-			if member == nil {
-				member = &slot{}
-				s.shape.add(item.Key, member, i, func() string { return previous })
-			}
-			member.observe(&item)
-			previous = item.Key
-		}
+		s.object().observe(node)
 	default:
 		s.strings++
+	}
+}
+
+func (o *shape) observe(object input.Node) {
+	o.count++
+	previous := ""
+	for i, item := range object.All() {
+		member := cmp.Or(o.values, o.members[item.Key])
+		if member == nil {
+			member = &slot{}
+			o.add(item.Key, member, i, func() string { return previous })
+		}
+		member.observe(item)
+		previous = item.Key
+		if len(o.order) > schema.MaxFields { // it will be a map, so a slot for each key would be wasted
+			var m merger
+			m.makeMap(o)
+			m.finish()
+		}
 	}
 }
 

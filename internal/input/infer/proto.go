@@ -22,7 +22,7 @@ const (
 // members alone pass schema.MaxTotalFields, it returns their number and doesn't spend time on a text.
 func Proto(tree *input.Node) (text string, fields int) {
 	var root slot
-	root.observe(tree)
+	root.observe(*tree)
 	findMaps(&root)
 	share(&root)
 	if members := countMembers(&root, map[*shape]bool{}); members > schema.MaxTotalFields {

@@ -22,7 +22,7 @@ type Samples struct {
 }
 
 // Observe takes in one more value.
-func (s *Samples) Observe(tree *input.Node) { s.root.observe(tree) }
+func (s *Samples) Observe(tree *input.Node) { s.root.observe(*tree) }
 
 // ProtoOfAll returns the text of a .proto with a message for each of all, which share the records that
 // they have in common. Where they pass schema.MaxTotalFields together, the earlier ones are kept.

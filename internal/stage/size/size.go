@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -25,8 +24,8 @@ func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	formats := slices.DeleteFunc(slices.Clone(format.All), func(f format.Format) bool { return !o.Formats.Allows(f.Name) })
 	parts := make([]results.Rows, len(o.Payloads)*len(formats))
 	var group errgroup.Group
-	// Each encoder holds a copy of the payload, so more at once would cost more memory than it saves time.
-	group.SetLimit(min(runtime.GOMAXPROCS(0), 3))
+	// Each job holds an encoded payload and some 60 MB of compressors, so more would pass the memory target.
+	group.SetLimit(2)
 	var done atomic.Int64
 	o.Progress.Step("Measuring sizes", 0, len(parts))
 	for i := range parts {
@@ -83,6 +82,9 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 }
 
 func compressedSize(ctx context.Context, c compress.Compressor, messages [][]byte) (total int, err error) {
+	if len(messages[0]) > 1<<20 {
+		c = c.With(c.Level, c.Library) // the shared one would keep a large window for each core
+	}
 	var buffer []byte
 	for _, message := range messages {
 		if buffer, err = c.Compress(buffer[:0], message); err != nil || ctx.Err() != nil {
