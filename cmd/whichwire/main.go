@@ -18,6 +18,7 @@ import (
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/sys/crash"
 	"whichwire/internal/sys/progress"
+	"whichwire/internal/sys/scratch"
 )
 
 // Exit statuses. Scripts rely on them.
@@ -36,6 +37,7 @@ func execute(root *cobra.Command) int {
 	// Children are in process groups of their own, so a closed terminal must reach them through us too.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	scratch.Sweep()
 
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {

@@ -18,6 +18,7 @@ import (
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
 	"whichwire/internal/stage"
+	"whichwire/internal/sys/scratch"
 	"whichwire/internal/workload"
 )
 
@@ -50,7 +51,7 @@ func VerifyOperations(ctx context.Context, r *stage.Runner, library runner.Libra
 type bench struct {
 	payload workload.Payload
 	peek    schema.Path
-	dir     string
+	dir     *scratch.Dir
 	// sizes has the length of each format's input file, once that is written.
 	sizes map[string]int
 	// passed holds the hashes of the outputs that were right, so that none is decoded twice.
@@ -58,14 +59,14 @@ type bench struct {
 }
 
 func newBench(w *workload.Workload, payload workload.Payload) (*bench, error) {
-	dir, err := os.MkdirTemp("", "whichwire-")
+	dir, err := scratch.New()
 	return &bench{payload, w.Peeks[payload.Message], dir, map[string]int{}, map[[sha256.Size]byte]bool{}}, err
 }
 
-func (b *bench) close() { _ = os.RemoveAll(b.dir) }
+func (b *bench) close() { b.dir.Remove() }
 
 func (b *bench) input(f format.Format) (string, error) {
-	path := filepath.Join(b.dir, f.Name)
+	path := filepath.Join(b.dir.Path, f.Name)
 	if b.sizes[f.Name] > 0 {
 		return path, nil
 	}
@@ -92,7 +93,7 @@ func (b *bench) launch(ctx context.Context, r *stage.Runner, library runner.Libr
 	if err != nil {
 		return nil, err
 	}
-	out := filepath.Join(b.dir, "output")
+	out := filepath.Join(b.dir.Path, "output")
 	if err := os.Remove(out); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/sys/child"
+	"whichwire/internal/sys/scratch"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
 )
@@ -26,11 +26,11 @@ import (
 // something that the options ask for.
 func Start(ctx context.Context, w *workload.Workload, options Options) (*Process, error) {
 	options.Language = cmp.Or(options.Language, lang.Default)
-	dir, err := os.MkdirTemp("", "whichwire-server-")
+	dir, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer dir.Remove()
 	config, err := newConfig(w, options)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if options.Network.Emulated() {
 		expose = behindNetwork(config, options)
 	}
-	path, err := writeConfig(dir, w, config)
+	path, err := writeConfig(dir.Path, w, config)
 	if err != nil {
 		return nil, err
 	}
