@@ -2,7 +2,10 @@
 // plain code over speed, and are never timed: they give sizes, and judge the libraries' output.
 package format
 
-import "whichwire/internal/schema"
+import (
+	"whichwire/internal/input"
+	"whichwire/internal/schema"
+)
 
 // Format is a way to put a message on the wire.
 type Format struct {
@@ -17,6 +20,8 @@ type Format struct {
 	// DecodeStrictly is Decode for a library's output, which must also keep the user's keys.
 	DecodeStrictly func(m *schema.Message, data []byte) (schema.Value, error)
 	NewWeigher     func() Weigher
+	// Parse reads a format that has JSON's keys and shape, with no schema. It is nil for the others.
+	Parse func(data []byte) (*input.Document, error)
 }
 
 // Weigher returns the bytes that one field of a record takes, its key or tag included. It is for one

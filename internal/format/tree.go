@@ -35,7 +35,7 @@ func treeFormat(name, mediaType string, aliases []string, create func(*output) t
 	}
 	tree := treeEncoder{create: create}
 	return Format{
-		Name: name, MediaType: mediaType, Aliases: aliases,
+		Name: name, MediaType: mediaType, Aliases: aliases, Parse: parse,
 		Encode: tree.encode, Decode: decoder(bind.Value), DecodeStrictly: decoder(bind.Strictly), NewWeigher: tree.newWeigher,
 	}
 }

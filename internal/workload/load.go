@@ -148,7 +148,7 @@ func (l *loader) readSample() (*input.Document, error) {
 	if inner == nil {
 		return nil, l.errorAt(fmt.Errorf("%s has no %q; name a key of its outermost object, or a dotted path", doc.Name, l.Unwrap), "unwrap")
 	}
-	doc.Root = *inner
+	doc.Root, l.w.Unwrap = *inner, l.Unwrap
 	return doc, nil
 }
 

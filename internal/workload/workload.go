@@ -19,6 +19,9 @@ type Workload struct {
 	Root *schema.Message
 	Data schema.Value
 
+	// Unwrap is the key under which Data lay in the sample, or empty.
+	Unwrap string
+
 	// List leads from Root, through singular fields, to the list. It is empty where there is none.
 	List schema.Path
 	// Record is the type of Records. With no list it is Root, and Data is the only record. For a list

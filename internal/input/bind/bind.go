@@ -29,6 +29,9 @@ func Strictly(doc *input.Document, m *schema.Message) (schema.Value, error) {
 type binder struct {
 	doc    *input.Document
 	strict bool
+	// unknown collects the keys that the schema lacks. Where it is nil, such a key is an error.
+	unknown  map[string]bool
+	sawKnown bool
 	// sampler is told what was seen. It is nil unless the document is a sample.
 	sampler *Sampler
 	keys    map[*schema.Message]map[string]*schema.Field
@@ -90,6 +93,10 @@ func (b *binder) record(m *schema.Message, node input.Node) (schema.Value, error
 	first := len(b.members)
 	for _, member := range node.All() {
 		f := keys[member.Key]
+		if b.sawKnown = b.sawKnown || f != nil; f == nil && b.unknown != nil {
+			b.unknown[member.Key] = true
+			continue
+		}
 		if f == nil {
 			if advice := extensionAdvice(m, member.Key); advice != "" {
 				return schema.Value{}, b.doc.Errorf(member.Offset, "%s", advice)

@@ -36,6 +36,8 @@ type Endpoint struct {
 	Transport string
 	// Roots verifies the server's certificate. Nil means the system's.
 	Roots *x509.CertPool
+	// RootCA is Roots as PEM, for an engine in another process.
+	RootCA string
 }
 
 // Step is one request of a round. Each visit sends the next of Requests, so that bodies rotate.

@@ -86,6 +86,8 @@ type Unanswered struct {
 
 func (u *Unanswered) Error() string { return u.Cause + ": " + u.Err.Error() }
 
+func (u *Unanswered) Unwrap() error { return u.Err }
+
 // Rejected is the error of a Probe whose reply failed a check.
 type Rejected struct{ Cause string }
 

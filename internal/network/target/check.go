@@ -2,9 +2,9 @@ package target
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,54 +21,94 @@ type refusal struct {
 
 // check completes the offer from the reply, or refuses it.
 func (p *prober) check(offer *Offer, reply *http.Response, body []byte) *refusal {
-	if reply.StatusCode != http.StatusOK {
-		refused := refuseStatus(reply)
-		refused.compressionOnly = reply.StatusCode == http.StatusNotAcceptable && ContentCoding(offer.Compression) != "identity"
+	wanted := ContentCoding(offer.Compression)
+	anyCoding := offer.Compression == "" && p.Workload == nil
+	coding, refused := unpack(offer, reply, body, p.Payload.Keys)
+	switch {
+	case refused != nil:
+		return refused
+	case reply.StatusCode != http.StatusOK && p.Workload != nil:
+		return refuseStatus(reply, p.Payload.Keys)
+	}
+	if refused := p.checkFormat(offer, reply); refused != nil {
 		return refused
 	}
+	if !anyCoding && ContentCoding(coding) != wanted {
+		return &refusal{compressionOnly: true,
+			reason: fmt.Sprintf("asked for %s, the server answered with Content-Encoding %q", wanted, ContentCoding(coding)),
+			remedy: "turn that compression on in the server, or leave it out with --compression"}
+	}
+	offer.Compression = coding
+	return p.checkDecodes(offer)
+}
 
+// unpack gives the offer the body of a successful reply, and returns the compression that it came in.
+func unpack(offer *Offer, reply *http.Response, body []byte, keys []string) (string, *refusal) {
+	coding := cmp.Or(strings.ToLower(reply.Header.Get("Content-Encoding")), "identity")
+	at := slices.IndexFunc(compress.All, func(c compress.Compressor) bool { return ContentCoding(c.Name) == coding })
+	var err error
+	if at >= 0 {
+		offer.Body, err = decompress(compress.All[at], body)
+	}
+	if moved := redirectOf(reply, offer.Body); moved != nil {
+		if refused := moved.refusal(keys); refused != nil {
+			return "", refused
+		}
+		offer.warn("redirect", "%s. That address was measured, without the redirect's round trip.", moved.describe(keys))
+	}
+	switch {
+	case reply.StatusCode/100 != 2:
+		refused := refuseStatus(reply, keys)
+		refused.compressionOnly = reply.StatusCode == http.StatusNotAcceptable && ContentCoding(offer.Compression) != "identity"
+		return "", refused
+	case at < 0:
+		return "", &refusal{compressionOnly: true, reason: fmt.Sprintf("the server answered with the unknown Content-Encoding %.40q", coding),
+			remedy: "make it honour Accept-Encoding"}
+	case errors.Is(err, compress.ErrTooLarge):
+		return "", &refusal{reason: errTooLarge.Error() + " once decompressed", remedy: "ask for a smaller page"}
+	case err != nil:
+		return "", &refusal{compressionOnly: true, reason: fmt.Sprintf("the body isn't valid %s: %v", coding, err),
+			remedy: "check the server's compression"}
+	}
+	return compress.All[at].Name, nil
+}
+
+func (p *prober) checkFormat(offer *Offer, reply *http.Response) *refusal {
+	if reply.StatusCode == http.StatusNoContent {
+		offer.Format = cmp.Or(offer.Format, "empty")
+		return nil
+	}
 	mediaType, _, _ := strings.Cut(strings.ToLower(offer.ContentType), ";")
 	mediaType = cmp.Or(strings.TrimSpace(mediaType), "untyped")
 	sent := p.formatOf(mediaType)
+	if sent == "" && offer.Format == format.JSON {
+		// JSON also comes as text/plain, as application/x-ndjson, and from PHP as text/html.
+		if _, err := readJSON(offer.Body); err == nil {
+			sent = format.JSON
+		}
+	}
 	if offer.Format != "" && offer.Format != sent {
 		return &refusal{
 			reason: fmt.Sprintf("asked for %s, the server answered with Content-Type %q", offer.Format, mediaType),
 			remedy: "make it honour Accept, or map its media type under media_types in a workload file"}
 	}
 	offer.Format = cmp.Or(sent, mediaType)
-
-	coding := cmp.Or(strings.ToLower(reply.Header.Get("Content-Encoding")), "identity")
-	at := slices.IndexFunc(compress.All, func(c compress.Compressor) bool { return ContentCoding(c.Name) == coding })
-	asIs := offer.Compression == "" && p.Workload == nil
-	if at < 0 || !asIs && coding != ContentCoding(offer.Compression) {
-		return &refusal{compressionOnly: true,
-			reason: fmt.Sprintf("asked for %s, the server answered with Content-Encoding %q", ContentCoding(offer.Compression), coding),
-			remedy: "turn that compression on in the server, or leave it out with --compression"}
-	}
-	offer.Compression = compress.All[at].Name
-	var err error
-	if offer.Body, err = compress.All[at].Decompress(nil, body, MaxBody); err != nil {
-		return &refusal{compressionOnly: true, reason: fmt.Sprintf("the body isn't valid %s: %v", coding, err),
-			remedy: "check the server's compression"}
-	}
-	return p.checkDecodes(offer)
+	return nil
 }
 
-func refuseStatus(reply *http.Response) *refusal {
+func refuseStatus(reply *http.Response, keys []string) *refusal {
 	refused := &refusal{
-		reason: fmt.Sprintf("GET %s answered %d %s", reply.Request.URL.EscapedPath(), reply.StatusCode, http.StatusText(reply.StatusCode)),
+		reason: fmt.Sprintf("GET %s answered %d %s", shownPath(reply.Request.URL, keys), reply.StatusCode, http.StatusText(reply.StatusCode)),
 		remedy: "see the server's log"}
 	switch reply.StatusCode {
+	case http.StatusNoContent:
+		refused.remedy = "that leaves nothing to decode, so give --target with no INPUT"
 	case http.StatusUnauthorized, http.StatusForbidden:
 		refused.remedy = "pass its credentials with --header"
 	case http.StatusNotFound:
-		refused.remedy = "give --target the resource's whole URL, or name its route under routes in a workload file"
+		refused.remedy = "give the resource's whole URL, or name its route under routes in a workload file"
 	case http.StatusNotAcceptable, http.StatusUnsupportedMediaType:
 		refused.remedy = "add the format to the server, or leave it out with --format"
-	}
-	if location, err := reply.Location(); err == nil && reply.StatusCode/100 == 3 {
-		refused.reason += fmt.Sprintf(", a redirect to %s://%s that is not followed", location.Scheme, location.Host)
-		refused.remedy = "give --target the final address"
 	}
 	return refused
 }
@@ -90,20 +130,4 @@ func (p *prober) formatOf(mediaType string) string {
 		}
 	}
 	return ""
-}
-
-// A decoder's error may quote the user's records, which results never hold.
-var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|the number \S+|invalid value for .*`)
-
-func (p *prober) checkDecodes(offer *Offer) *refusal {
-	f, known := format.Named(offer.Format)
-	if p.Workload == nil || !known {
-		return nil
-	}
-	if _, err := f.Decode(p.Payload.Message, offer.Body); err != nil {
-		return &refusal{
-			reason: fmt.Sprintf("the body doesn't decode as %s of the input's type: %s", f.Name, quoted.ReplaceAllString(err.Error(), "…")),
-			remedy: "give an INPUT with the server's schema, or none to time the transfer alone"}
-	}
-	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"time"
 
@@ -14,11 +13,7 @@ import (
 	"whichwire/internal/workload"
 )
 
-const (
-	probeTimeout = 30 * time.Second
-	// MaxBody is the largest reply that is read or decompressed.
-	MaxBody = 256 << 20
-)
+const probeTimeout = 30 * time.Second
 
 // Question is what to ask a target for.
 type Question struct {
@@ -46,13 +41,24 @@ type Offer struct {
 	// Bytes is the body's length on the wire, and Body is the body once decompressed.
 	Bytes int
 	Body  []byte
+	// Decodable is false where there is no Workload, and where a library couldn't decode the body as it
+	// comes: with a byte order mark, in another encoding, as NDJSON, or in an envelope that the input unwraps.
+	Decodable bool
+	// Warnings are the caller's to keep.
+	Warnings []results.Warning
+
+	status int
+}
+
+func (o *Offer) warn(code, format string, args ...any) {
+	o.Warnings = append(o.Warnings, results.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
 // Probe sends one GET for each format and compression, and checks the status, Content-Type and
 // Content-Encoding, and that the body decodes. What the target doesn't offer is skipped with the
 // reason. The error is for a server that answers nothing at all.
 func (t *Target) Probe(ctx context.Context, q Question) ([]Offer, []results.Skipped, error) {
-	transport := Transport()
+	transport := t.Transport()
 	defer transport.CloseIdleConnections()
 	transport.Protocols.SetHTTP1(!q.HTTP2)
 	transport.Protocols.SetHTTP2(q.HTTP2)
@@ -82,7 +88,7 @@ func (t *Target) Probe(ctx context.Context, q Question) ([]Offer, []results.Skip
 				what += " with compression " + cmp.Or(compression, "none")
 			}
 			skipped = append(skipped, results.Skipped{
-				What: what + " from " + t.String(), Reason: t.Redact(refused.reason), Remedy: refused.remedy})
+				What: what + " from " + t.String(), Reason: t.hideSecrets(refused.reason), Remedy: refused.remedy})
 			if !refused.compressionOnly {
 				break
 			}
@@ -100,10 +106,11 @@ func orBlank(names []string) []string {
 
 type prober struct {
 	Question
-	target   *Target
-	client   *http.Client
-	urls     []string
-	answered bool
+	target *Target
+	client *http.Client
+	urls   []string
+	// answered is true once any reply has come, and located once one from urls was accepted.
+	answered, located bool
 }
 
 func (p *prober) try(ctx context.Context, name, compression string) (Offer, *refusal, error) {
@@ -115,53 +122,67 @@ func (p *prober) try(ctx context.Context, name, compression string) (Offer, *ref
 	if header.Get("Accept-Encoding") == "" {
 		header.Set("Accept-Encoding", ContentCoding(compression))
 	}
+	asked := Offer{Format: name, Compression: compression, Header: header}
 
-	reply, body, err := p.get(ctx, p.urls[0], header)
-	if asIs := p.target.URL(""); err == nil && reply.StatusCode == http.StatusNotFound && p.target.hasPath() && p.urls[0] != asIs {
+	offer, refused, err := p.ask(ctx, asked, p.urls)
+	if itself := []string{p.target.URL("")}; refused != nil && !p.located && p.urls[0] != itself[0] && len(p.Workload.Endpoints) < 2 {
 		// The URL may be the resource itself, not a prefix for the workload's routes.
-		if direct, directBody, err := p.get(ctx, asIs, header); err == nil && direct.StatusCode != http.StatusNotFound {
-			reply, body, p.urls = direct, directBody, []string{asIs}
+		direct, directRefused, directErr := p.ask(ctx, asked, itself)
+		switch {
+		case directErr != nil:
+			err = directErr
+		case directRefused == nil:
+			offer, refused, p.urls = direct, nil, itself
+		case p.target.hasPath() && offer.status/100 != 2 && direct.status != http.StatusNotFound:
+			refused = directRefused
 		}
 	}
-	switch {
-	case ctx.Err() != nil:
-		return Offer{}, nil, ctx.Err()
-	case err != nil && !p.answered:
-		return Offer{}, nil, fmt.Errorf("--target %s: no answer: %s; check that the server is running, and its address",
-			p.target, p.target.Redact(err.Error()))
-	case err != nil:
-		return Offer{}, &refusal{reason: "the request failed: " + err.Error(), remedy: "see the server's log"}, nil
-	}
-	final := *reply.Request.URL
-	final.User = nil
-	offer := Offer{
-		Format: name, Compression: compression, Header: header, Bytes: len(body),
-		URLs:        append([]string{final.String()}, p.urls[1:]...),
-		ContentType: reply.Header.Get("Content-Type"),
-	}
-	refused := p.check(&offer, reply, body)
-	return offer, refused, nil
+	p.located = p.located || refused == nil
+	return offer, refused, err
 }
 
 func (t *Target) hasPath() bool { return len(t.url.Path) > 1 }
 
-func (p *prober) get(ctx context.Context, url string, header http.Header) (*http.Response, []byte, error) {
+// ask sends the offer's header to the first of urls, and fills in the rest from the reply.
+func (p *prober) ask(ctx context.Context, offer Offer, urls []string) (Offer, *refusal, error) {
+	reply, body, err := get(ctx, p.client, urls[0], offer.Header)
+	p.answered = p.answered || reply != nil
+	switch {
+	case ctx.Err() != nil:
+		return offer, nil, ctx.Err()
+	case !p.answered:
+		return offer, nil, fmt.Errorf("--target %w", p.target.Unanswered(err))
+	case errors.Is(err, errTooLarge):
+		return offer, &refusal{reason: err.Error(), remedy: "ask for a smaller page"}, nil
+	case err != nil:
+		return offer, &refusal{reason: "the request failed: " + p.target.Redact(err.Error()), remedy: "see the server's log"}, nil
+	}
+	final := *reply.Request.URL
+	final.User = nil
+	offer.URLs = append([]string{final.String()}, urls[1:]...)
+	if final.String() != urls[0] {
+		// The others would be redirected too, which only a probe follows.
+		offer.URLs = offer.URLs[:1]
+	}
+	offer.status, offer.Bytes, offer.ContentType = reply.StatusCode, len(body), reply.Header.Get("Content-Type")
+	refused := p.check(&offer, reply, body)
+	return offer, refused, nil
+}
+
+// get returns a reply even where its body couldn't be read.
+func get(ctx context.Context, client *http.Client, url string, header http.Header) (*http.Response, []byte, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, probeTimeout, fmt.Errorf("no whole reply within %v", probeTimeout))
 	defer cancel()
 	request, err := NewRequest(ctx, http.MethodGet, url, header, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	reply, err := p.client.Do(request)
+	reply, err := client.Do(request)
 	if err != nil {
 		return nil, nil, Cause(err)
 	}
 	defer reply.Body.Close()
-	p.answered = true
-	body, err := io.ReadAll(io.LimitReader(reply.Body, MaxBody+1))
-	if len(body) > MaxBody {
-		err = errors.New("the reply is over 256 MiB")
-	}
+	body, err := readBody(reply)
 	return reply, body, err
 }
 

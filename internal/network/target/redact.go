@@ -2,14 +2,47 @@ package target
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 const hidden = "REDACTED"
 
-// Redact hides the target's query and header values in text from elsewhere, such as a client's error.
+var (
+	// Paths hold records' keys, and decoders quote what they can't read.
+	urlPath     = regexp.MustCompile(`(https?://[^/\s]+)/[^\s"']+`)
+	quotedValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\B'[^']*'\B|the number \S+|invalid value for .*`)
+)
+
+// Redact hides what may be the user's in text from elsewhere, such as a client's error: paths, quoted
+// values, and the target's query and header values. The target may be nil.
 func (t *Target) Redact(text string) string {
+	if t != nil {
+		text = t.hideSecrets(text)
+	}
+	return quotedValue.ReplaceAllString(urlPath.ReplaceAllString(text, "$1/…"), "…")
+}
+
+// shownPath is a URL's path with {id} in place of the first key, which is the one that a probe asks for.
+func shownPath(u *url.URL, keys []string) string {
+	// Java's servers put the session after a semicolon.
+	path, _, _ := strings.Cut(u.EscapedPath(), ";")
+	if len(keys) == 0 {
+		return path
+	}
+	segments := strings.Split(path, "/")
+	key := strings.ToLower(keys[0])
+	for i, segment := range segments {
+		segment, _ = url.PathUnescape(segment)
+		if segment = strings.ToLower(segment); i > 0 && segment == key || len(key) > 3 && strings.Contains(segment, key) {
+			segments[i] = "{id}"
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+func (t *Target) hideSecrets(text string) string {
 	secrets := []string{t.url.RawQuery}
 	for name, values := range t.Header {
 		for _, value := range values {

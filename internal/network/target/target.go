@@ -4,6 +4,7 @@ package target
 
 import (
 	"context"
+	"crypto/x509"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -25,6 +26,9 @@ const Name = "target"
 type Target struct {
 	// Header goes with every request. It holds the URL's user and password too, as Authorization.
 	Header http.Header
+	// RootCA and Roots hold the certificates of --ca-cert, the first as PEM. They are empty for the system's.
+	RootCA string
+	Roots  *x509.CertPool
 	url    url.URL
 }
 

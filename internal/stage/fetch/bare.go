@@ -18,7 +18,7 @@ import (
 )
 
 // bareClient fetches and decompresses inside this process. It serves where there is no INPUT, and so
-// no type to decode.
+// no type to decode, and for a reply that no library could decode as it comes.
 type bareClient struct {
 	ctx         context.Context
 	transport   *http.Transport
@@ -28,8 +28,8 @@ type bareClient struct {
 	connectTime atomic.Int64
 }
 
-func newBareClient(ctx context.Context) *bareClient {
-	c := &bareClient{ctx: ctx, transport: target.Transport()}
+func newBareClient(ctx context.Context, to *target.Target) *bareClient {
+	c := &bareClient{ctx: ctx, transport: to.Transport()}
 	c.transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
 		start := time.Now()
 		conn, err := new(net.Dialer).DialContext(ctx, network, cmp.Or(c.connectTo.Load().(string), address))
@@ -75,6 +75,9 @@ func (c *bareClient) get(r request, timeout time.Duration) (reply, error) {
 		ConnectNS:    float64(c.connectTime.Load()),
 		TLSNS:        float64(max(0, securedAfter.Load()-c.connectTime.Load())),
 		ServerTiming: strings.Join(response.Header.Values("Server-Timing"), ","),
+	}
+	if response.StatusCode/100 == 2 {
+		answer.Status = http.StatusOK // with nothing to decode, any success will do
 	}
 	if compressor, ok := compress.Named(strings.ToLower(response.Header.Get("Content-Encoding"))); ok {
 		c.plain, err = compressor.Decompress(c.plain[:0], c.wire.Bytes(), target.MaxBody)

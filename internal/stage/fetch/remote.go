@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"whichwire/internal/network/target"
+	"whichwire/internal/results"
 	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
@@ -38,14 +39,22 @@ func (s *fetcher) targetRoutes(ctx context.Context, payload workload.Payload, ch
 	s.rows.Skipped = append(s.rows.Skipped, skipped...)
 
 	var routes []*route
+	bare := &team{canDial: true, start: func() (client, error) { return newBareClient(ctx, s.Target), nil }}
 	for _, offer := range offers {
 		r, err := s.offerRoute(ctx, offer)
 		if err != nil {
 			return nil, err
 		}
 		r.payload = payload.Name
-		if s.workload == nil {
-			choices = []stage.Choice{{Format: offer.Format, ClientLibrary: noLibrary}}
+		s.rows.Add(results.Rows{Warnings: offer.Warnings})
+		if !offer.Decodable {
+			if s.workload != nil {
+				s.warn("not-decoded", "Your server's JSON rows time the transfer alone: no library decodes its reply as it comes, "+
+					"since it has a byte order mark, another encoding, several values or an unwrapped envelope.")
+			}
+			r.Choice, r.team = stage.Choice{Format: offer.Format, ClientLibrary: noLibrary}, bare
+			routes = append(routes, &r)
+			continue
 		}
 		for _, choice := range choices {
 			if choice.Format == offer.Format {
@@ -58,7 +67,7 @@ func (s *fetcher) targetRoutes(ctx context.Context, payload workload.Payload, ch
 }
 
 func (s *fetcher) offerRoute(ctx context.Context, offer target.Offer) (route, error) {
-	r := route{compression: offer.Compression, urls: offer.URLs, upstream: s.Target.Address(), tls: s.Target.TLS(), headers: map[string]string{}}
+	r := route{compression: offer.Compression, urls: offer.URLs, upstream: s.Target.Address(), tls: s.Target.TLS(), rootCA: s.Target.RootCA, headers: map[string]string{}}
 	for name, values := range offer.Header {
 		separator := ", "
 		if name == "Cookie" {
@@ -66,7 +75,7 @@ func (s *fetcher) offerRoute(ctx context.Context, offer target.Offer) (route, er
 		}
 		r.headers[name] = strings.Join(values, separator)
 	}
-	if s.workload == nil {
+	if !offer.Decodable {
 		return r, nil
 	}
 
@@ -81,7 +90,7 @@ func (s *fetcher) offerRoute(ctx context.Context, offer target.Offer) (route, er
 	}
 
 	// Other clients can't dial a relay under the target's name, so they talk to a local proxy that can.
-	r.tls, r.urls = false, slices.Clone(r.urls)
+	r.tls, r.rootCA, r.urls = false, "", slices.Clone(r.urls)
 	delete(r.headers, "Host")
 	r.upstream, err = serveLocally(ctx, forwarder(ctx, s.Target))
 	for i := range r.urls {
@@ -93,7 +102,7 @@ func (s *fetcher) offerRoute(ctx context.Context, offer target.Offer) (route, er
 // forwarder passes requests to the target and nowhere else. It adds no credentials of its own.
 func forwarder(ctx context.Context, to *target.Target) http.Handler {
 	origin, _ := url.Parse(to.Origin())
-	transport := target.Transport()
+	transport := to.Transport()
 	context.AfterFunc(ctx, transport.CloseIdleConnections)
 	return &httputil.ReverseProxy{
 		Transport: transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),

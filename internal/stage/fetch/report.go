@@ -13,11 +13,7 @@ func (s *fetcher) skip(what, reason, remedy string) {
 }
 
 func (s *fetcher) fail(what string, err error) {
-	reason := err.Error()
-	if s.Target != nil {
-		reason = s.Target.Redact(reason)
-	}
-	s.rows.Add(results.Rows{Failed: []results.Failed{{What: what, Reason: reason}}})
+	s.rows.Add(results.Rows{Failed: []results.Failed{{What: what, Reason: s.Target.Redact(err.Error())}}})
 }
 
 func (s *fetcher) warn(code, message string) {

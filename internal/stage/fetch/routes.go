@@ -15,12 +15,7 @@ import (
 // routes returns the ways in which a payload can be fetched, each with its team but no client yet.
 func (s *fetcher) routes(ctx context.Context, payload workload.Payload) ([]*route, error) {
 	if s.workload == nil {
-		routes, err := s.targetRoutes(ctx, payload, nil)
-		bare := &team{canDial: true, start: func() (client, error) { return newBareClient(ctx), nil }}
-		for _, r := range routes {
-			r.team = bare
-		}
-		return routes, err
+		return s.targetRoutes(ctx, payload, nil)
 	}
 
 	choices := s.verified(ctx, payload, s.carrying(payload))
@@ -37,6 +32,9 @@ func (s *fetcher) routes(ctx context.Context, payload workload.Payload) ([]*rout
 	}
 	teams := map[string]*team{}
 	for _, r := range routes {
+		if r.team != nil {
+			continue
+		}
 		if teams[r.ClientLibrary] == nil {
 			l, _ := s.clientEnd.find(r.ClientLibrary)
 			teams[l.Name] = &team{canDial: s.Client == homeLanguage, warmUp: l.runner.Language.WarmUp, start: func() (client, error) {

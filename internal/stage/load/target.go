@@ -15,6 +15,7 @@ import (
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
 )
 
@@ -70,7 +71,7 @@ func (s *tester) targetFormats() []string {
 
 func (s *tester) targetTrial(setting Setting, format, compression string) trial {
 	t := newTrial(setting, loadgen.Shape{}, format, target.Name, compression)
-	t.Origin = s.Target.Origin()
+	t.Origin, t.Roots, t.RootCA = s.Target.Origin(), s.Target.Roots, s.Target.RootCA
 	return *t
 }
 
@@ -88,6 +89,7 @@ func (s *tester) probeReads(setting Setting) ([]trial, error) {
 		}
 		s.add(results.Rows{Skipped: skipped})
 		for _, offer := range offers {
+			s.add(results.Rows{Warnings: offer.Warnings})
 			i := slices.IndexFunc(trials, func(t trial) bool { return t.format == offer.Format && t.compression == offer.Compression })
 			if i < 0 {
 				i, trials = len(trials), append(trials, s.targetTrial(setting, offer.Format, offer.Compression))
@@ -139,9 +141,11 @@ func (s *tester) probeCalls(setting Setting) ([]trial, error) {
 		for _, compression := range s.compressionsFor(setting) {
 			t := s.targetTrial(setting, name, compression)
 			err := s.tryCalls(&t)
-			if _, silent := errors.AsType[*loadgen.Unanswered](err); s.ctx.Err() != nil || (silent && !alive) {
-				return nil, fmt.Errorf("--target %s: no answer: %s; check that the server is running, and its address",
-					s.Target, s.Target.Redact(fmt.Sprint(err)))
+			if s.ctx.Err() != nil {
+				return nil, s.ctx.Err()
+			}
+			if _, silent := errors.AsType[*loadgen.Unanswered](err); silent && !alive {
+				return nil, fmt.Errorf("--target %w", s.Target.Unanswered(err))
 			}
 			if alive = true; err != nil {
 				s.skip(t.String(), "the first request failed: "+s.Target.Redact(err.Error()), "see the server's log, or leave the format out with --format")
@@ -175,10 +179,25 @@ func (s *tester) tryCalls(t *trial) (err error) {
 			return err
 		}
 		if !t.setting.writes() {
-			if _, err := s.decode(t, t.setting.Payloads[i], reply); err != nil {
-				return fmt.Errorf("the reply doesn't decode as %s of the input's type", t.format)
+			if err := s.checkCallReply(t, f, t.setting.Payloads[i], reply.Body); err != nil {
+				return err
 			}
 		}
+	}
+	return nil
+}
+
+func (s *tester) checkCallReply(t *trial, f format.Format, payload workload.Payload, body []byte) error {
+	call, err := t.setting.grpcCall(s.workload, payload)
+	if err != nil {
+		return err
+	}
+	unknown, err := target.UnknownFields(f, call.Reply, body)
+	if err != nil {
+		return fmt.Errorf("the reply doesn't decode as %s of the input's type", f.Name)
+	}
+	if len(unknown) > 0 {
+		s.warn("unknown-key", "Your server's reply has %s, which the input lacks.", unknown[0])
 	}
 	return nil
 }

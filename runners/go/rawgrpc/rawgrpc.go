@@ -44,6 +44,8 @@ func NewCall(header http.Header, subtype string) (Call, error) {
 	for name, values := range header {
 		switch http.CanonicalHeaderKey(name) {
 		case "Accept":
+		case "Host":
+			call.Options = append(call.Options, grpc.CallAuthority(values[0]))
 		case "Content-Type":
 			if named, found := strings.CutPrefix(values[0], "application/grpc+"); found {
 				subtype = named
@@ -57,7 +59,7 @@ func NewCall(header http.Header, subtype string) (Call, error) {
 			call.Metadata.Append(name, values...)
 		}
 	}
-	call.Options = []grpc.CallOption{grpc.ForceCodecV2(Codec(subtype)), grpc.MaxCallRecvMsgSize(math.MaxInt32)}
+	call.Options = append(call.Options, grpc.ForceCodecV2(Codec(subtype)), grpc.MaxCallRecvMsgSize(math.MaxInt32))
 	if !call.Compressed {
 		call.Options = append(call.Options, grpc.UseCompressor(encoding.Identity))
 	}

@@ -51,6 +51,7 @@ func (*Engine) Name() string { return Name }
 type order struct {
 	plan.Case
 	Target       string `json:"target"`
+	RootCA       string `json:"root_ca"`
 	BesideMaster bool   `json:"beside_master"`
 }
 
@@ -73,7 +74,7 @@ func (e *Engine) Run(ctx context.Context, c loadgen.Case) (results.Load, []resul
 		return results.Load{}, nil, e.startErr
 	}
 
-	answer, err := e.fleet.run(ctx, order{plan.NewCase(c.Shape, c.Steps), c.Origin, e.options.BesideMaster})
+	answer, err := e.fleet.run(ctx, order{plan.NewCase(c.Shape, c.Steps), c.Origin, c.RootCA, e.options.BesideMaster})
 	if err != nil {
 		return results.Load{}, nil, err
 	}

@@ -1,0 +1,43 @@
+package target
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+
+	"whichwire/internal/format/compress"
+)
+
+// MaxBody is the largest reply that is read or decompressed.
+const MaxBody = 256 << 20
+
+var errTooLarge = errors.New("the reply is over the limit of 256 MiB")
+
+// readBody reads in pieces, so that a reply past the limit costs no more memory than the limit.
+func readBody(reply *http.Response) ([]byte, error) {
+	if reply.ContentLength > MaxBody {
+		return nil, errTooLarge
+	}
+	var pieces [][]byte
+	for size := 0; size <= MaxBody; {
+		piece, err := io.ReadAll(io.LimitReader(reply.Body, 16<<10))
+		if err != nil || len(piece) == 0 {
+			return bytes.Join(pieces, nil), err
+		}
+		pieces, size = append(pieces, piece), size+len(piece)
+	}
+	return nil, errTooLarge
+}
+
+// decompress measures first and keeps nothing, so that a body past the limit costs no memory.
+func decompress(c compress.Compressor, body []byte) ([]byte, error) {
+	if c.Name == compress.None {
+		return body, nil
+	}
+	size, err := c.DecompressedSize(body, MaxBody)
+	if err != nil {
+		return nil, err
+	}
+	return c.Decompress(make([]byte, 0, size+bytes.MinRead), body, MaxBody)
+}
