@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed Runner.csproj Harness/*.cs Libraries/*.cs Spelling/*.cs
 var Sources embed.FS
+
+// WebSources are the parts that need ASP.NET Core.
+//
+//go:embed Cbor/*.cs Server/*.cs
+var WebSources embed.FS

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,11 +33,22 @@ var Language = runner.Language{
 	WarmUp: runner.WarmUp{Time: 1500 * time.Millisecond, Calls: 200},
 	Probe:  probe,
 	Build:  build,
+	Client: runner.Client{
+		Undoes: codings, Uploads: true, Applies: codings, TLS: true, Dials: true,
+		Caveats: map[string]runner.Caveat{cborLibrary: {
+			Text:         cborLibrary + " is code that whichwire generates for System.Formats.Cbor, which has no serializer; your team would keep such code, or use another CBOR library",
+			EncodeFactor: 1, DecodeFactor: 1,
+		}},
+	},
+	Server: &server,
 }
 
+var codings = []string{"gzip", "br"}
+
 const (
-	oldestSDK = 10
-	remedy    = "install the .NET 10 SDK: dotnet.microsoft.com/download, or conda install -c conda-forge dotnet-sdk=10"
+	oldestSDK   = 10
+	remedy      = "install the .NET 10 SDK: dotnet.microsoft.com/download, or conda install -c conda-forge dotnet=10"
+	cborLibrary = "whichwire-cbor"
 )
 
 // quietCLI keeps the SDK from reporting home, looking for updates and installing a certificate.
@@ -47,37 +60,58 @@ var quietCLI = []string{
 	"DOTNET_GENERATE_ASPNET_CERTIFICATE=false",
 }
 
+// sdk is the newest .NET SDK that is installed.
+type sdk struct {
+	version string
+	// web is true where ASP.NET Core is installed beside it. Some distributions package that apart.
+	web bool
+}
+
+var errNoWeb = &runner.Unavailable{Reason: "the .NET SDK on PATH came without ASP.NET Core", Remedy: remedy}
+
 func probe(ctx context.Context) (string, error) {
+	found, err := findSDK(ctx)
+	return found.version, err
+}
+
+func findSDK(ctx context.Context) (sdk, error) {
 	if _, err := exec.LookPath("dotnet"); err != nil {
-		return "", &runner.Unavailable{Reason: "dotnet is not on PATH", Remedy: remedy}
+		return sdk{}, &runner.Unavailable{Reason: "dotnet is not on PATH", Remedy: remedy}
 	}
 	// Unlike --version, this ignores a global.json in the current folder, as our builds do.
 	printed, err := child.Output(ctx, "", quietCLI, "dotnet", "--list-sdks")
 	if ctx.Err() != nil {
-		return "", ctx.Err()
+		return sdk{}, ctx.Err()
 	}
 	if err != nil {
-		return "", &runner.Unavailable{Reason: err.Error(), Remedy: remedy}
+		return sdk{}, &runner.Unavailable{Reason: err.Error(), Remedy: remedy}
 	}
 	lines := strings.Split(strings.TrimSpace(printed), "\n")
-	newest, _, _ := strings.Cut(lines[len(lines)-1], " ")
+	newest, folder, _ := strings.Cut(lines[len(lines)-1], " ")
 	major, _, _ := strings.Cut(newest, ".")
 	if number, _ := strconv.Atoi(major); number < oldestSDK {
-		return "", &runner.Unavailable{Reason: fmt.Sprintf("dotnet has no SDK of version %d or later", oldestSDK), Remedy: remedy}
+		return sdk{}, &runner.Unavailable{Reason: fmt.Sprintf("dotnet has no SDK of version %d or later", oldestSDK), Remedy: remedy}
 	}
-	return ".NET SDK " + newest, nil
+	root := os.DirFS(filepath.Dir(strings.Trim(folder, "[]")))
+	references, _ := fs.Glob(root, "packs/Microsoft.AspNetCore.App.Ref/"+major+".*")
+	runtimes, _ := fs.Glob(root, "shared/Microsoft.AspNetCore.App/"+major+".*")
+	return sdk{".NET SDK " + newest, len(references) > 0 && len(runtimes) > 0}, nil
 }
 
+// build makes one assembly, which is both the runner and the server.
 func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
-	sdk, err := probe(ctx)
+	sdk, err := findSDK(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files := codegen.Generate(req.Workload)
-	if err := files.AddFS("", sources.Sources); err != nil {
+	files, web := codegen.Generate(req.Workload)
+	if err := errors.Join(files.AddFS("", sources.Sources), web.AddFS("", sources.WebSources)); err != nil {
 		return nil, err
 	}
-	dir, err := runner.Cached(ctx, "dotnet/"+files.Key(sdk), files, func(dir string) error {
+	if sdk.web {
+		maps.Copy(files, web)
+	}
+	dir, err := runner.Cached(ctx, "dotnet/"+files.Key(sdk.version), files, func(dir string) error {
 		req.Progress.Start("Compiling the .NET runner")
 		return Compile(ctx, dir)
 	})
@@ -90,6 +124,9 @@ func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
 		// A runner that is killed would leave its diagnostic sockets in the temporary folder.
 		Env:    []string{"DOTNET_EnableDiagnostics=0"},
 		Source: dir,
+	}
+	if !sdk.web {
+		program.LeaveOut("dotnet "+cborLibrary, errNoWeb)
 	}
 	for _, adapter := range req.Adapters {
 		if err := addOwnLibrary(ctx, req, program, assembly, adapter); ctx.Err() != nil {

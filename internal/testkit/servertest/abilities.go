@@ -67,8 +67,7 @@ func testServed(t *testing.T, s *Service, declared *runner.Server) {
 	for _, coding := range declared.Undoes {
 		s.Do(t, http.MethodPost, upload, []byte("not compressed"), "Content-Type", json, "Content-Encoding", coding).Problem(t, http.StatusBadRequest)
 	}
-	for _, name := range []string{format.JSON, format.Protobuf} {
-		f, _ := format.Named(name)
+	for _, f := range []format.Format{format.All[0], s.binary()} {
 		page := s.Workload.Served[1]
 		whole := encode(t, f, page.Message, page.Values[0])
 		s.Do(t, http.MethodPost, upload, whole[:len(whole)-1], "Content-Type", f.MediaType).Problem(t, http.StatusBadRequest)

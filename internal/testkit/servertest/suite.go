@@ -123,26 +123,40 @@ func testPaging(t *testing.T, s *Service) {
 	}
 }
 
+// binary returns Protobuf, or the server's last format where it lacks that.
+func (s *Service) binary() format.Format {
+	if protobuf, _ := format.Named(format.Protobuf); s.Chosen[protobuf.Name] != "" {
+		return protobuf
+	}
+	formats := s.Formats()
+	return formats[len(formats)-1]
+}
+
 func testNegotiation(t *testing.T, s *Service) {
-	const json, protobuf = "application/json", "application/x-protobuf"
-	for accept, want := range map[string]string{
-		"":                                json,
-		"*/*":                             json,
-		"application/*":                   json,
-		"text/html, */*;q=0.8":            json,
-		"application/json; charset=utf-8": json,
-		protobuf:                          protobuf,
-		"Application/X-Protobuf":          protobuf,
-		"application/protobuf":            "application/protobuf",
-		"application/octet-stream":        "application/octet-stream",
-		"application/x-google-protobuf":   "application/x-google-protobuf",
-		json + ";q=0.5, " + protobuf:      protobuf,
-		protobuf + " ; q=0.2 , " + json + ";q=0.9": json,
-		protobuf + ", " + json:                     protobuf,
-		"*/*, " + protobuf:                         protobuf,
-		protobuf + ";q=0.5, */*":                   json,
-		"image/png, " + protobuf + ";q=0.001":      protobuf,
-	} {
+	const json = "application/json"
+	other := s.binary().MediaType
+	wants := map[string]string{
+		"":                                      json,
+		"*/*":                                   json,
+		"application/*":                         json,
+		"text/html, */*;q=0.8":                  json,
+		"application/json; charset=utf-8":       json,
+		"text/json":                             "text/json",
+		other:                                   other,
+		strings.ToUpper(other):                  other,
+		json + ";q=0.5, " + other:               other,
+		other + " ; q=0.2 , " + json + ";q=0.9": json,
+		other + ", " + json:                     other,
+		"*/*, " + other:                         other,
+		other + ";q=0.5, */*":                   json,
+		"image/png, " + other + ";q=0.001":      other,
+	}
+	if s.Chosen[format.Protobuf] != "" {
+		for _, alias := range []string{"application/protobuf", "application/octet-stream", "application/x-google-protobuf"} {
+			wants[alias] = alias
+		}
+	}
+	for accept, want := range wants {
 		reply := s.Get(t, "/beers", "Accept", accept)
 		if got := reply.Header.Get("Content-Type"); reply.StatusCode != http.StatusOK || got != want {
 			t.Errorf("Accept %q: status %d with %s, want %s", accept, reply.StatusCode, got, want)
@@ -153,7 +167,7 @@ func testNegotiation(t *testing.T, s *Service) {
 	}
 	for _, accept := range []string{"image/png", "video/*", json + ";q=0", "*/*;q=0"} {
 		reply := s.Get(t, "/beers", "Accept", accept)
-		if reply.Problem(t, http.StatusNotAcceptable); !strings.Contains(strings.ReplaceAll(string(reply.Bytes), `\/`, "/"), protobuf) {
+		if reply.Problem(t, http.StatusNotAcceptable); !strings.Contains(strings.ReplaceAll(string(reply.Bytes), `\/`, "/"), other) {
 			t.Errorf("Accept %q: the problem doesn't name the types on offer: %s", accept, reply.Bytes)
 		}
 	}

@@ -9,10 +9,14 @@ public abstract class Message(string name, IReadOnlyList<string?> peekPath)
 
     public IReadOnlyList<string?> PeekPath => peekPath;
 
+    internal abstract Type ModelType { get; }
+
     internal abstract Codec Open(Library library);
 }
 
 internal sealed class Message<TModel>(string name, IReadOnlyList<string?> peekPath) : Message(name, peekPath)
 {
+    internal override Type ModelType => typeof(TModel);
+
     internal override Codec Open(Library library) => library.Open<TModel>(this);
 }

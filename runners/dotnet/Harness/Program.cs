@@ -12,14 +12,16 @@ internal static class Program
         ["System.Text.Json"] = () => new SystemTextJson(),
         ["System.Text.Json-sourcegen"] = () => new SystemTextJsonSourceGen(),
         ["Newtonsoft.Json"] = () => new NewtonsoftJson(),
+#if ASPNETCORE
+        ["whichwire-cbor"] = () => new Cbor.CborLibrary(),
+#endif
     };
 
     private static async Task<int> Main(string[] args)
     {
         try
         {
-            await RunAsync(args);
-            return 0;
+            return await RunAsync(args);
         }
         catch (Exception failure)
         {
@@ -29,7 +31,7 @@ internal static class Program
         }
     }
 
-    private static async Task RunAsync(string[] args)
+    private static async Task<int> RunAsync(string[] args)
     {
         while (args is ["--with", var name, var assembly, .. var rest])
         {
@@ -53,9 +55,14 @@ internal static class Program
                     await fetch.RunAsync();
                 }
                 break;
+#if ASPNETCORE
+            case ["serve", var config]:
+                return await Server.App.RunAsync(Server.Config.Read(config), Libraries);
+#endif
             default:
-                throw new ArgumentException("usage: list | time LIBRARY OPERATION MESSAGE INPUT OUTPUT | fetch LIBRARY MESSAGE");
+                throw new ArgumentException("usage: list | time LIBRARY OPERATION MESSAGE INPUT OUTPUT | fetch LIBRARY MESSAGE | serve CONFIG");
         }
+        return 0;
     }
 
     private static string List() => JsonSerializer.Serialize(
@@ -69,7 +76,7 @@ internal static class Program
         },
         JsonSerializerOptions.Web);
 
-    private static object Describe(string name, Library library) => new
+    internal static object Describe(string name, Library library) => new
     {
         Name = name,
         library.Version,

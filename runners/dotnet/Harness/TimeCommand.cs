@@ -1,4 +1,3 @@
-using System.Buffers.Binary;
 using System.Diagnostics;
 using System.Globalization;
 
@@ -8,7 +7,7 @@ internal static class TimeCommand
 {
     public static void Run(Library library, string operationName, Message message, string input, string output)
     {
-        var messages = ReadFrames(File.ReadAllBytes(input));
+        var messages = Frames.Read(input);
 
         // Setting the library up is part of what an app pays for its first call.
         var start = Stopwatch.GetTimestamp();
@@ -40,17 +39,5 @@ internal static class TimeCommand
             allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
             Console.WriteLine($$"""{"ns":{{elapsed}},"sink":{{sink}},"alloc_bytes":{{allocated}}}""");
         }
-    }
-
-    private static byte[][] ReadFrames(ReadOnlySpan<byte> file)
-    {
-        List<byte[]> messages = [];
-        while (!file.IsEmpty)
-        {
-            var end = sizeof(uint) + BinaryPrimitives.ReadInt32LittleEndian(file);
-            messages.Add(file[sizeof(uint)..end].ToArray());
-            file = file[end..];
-        }
-        return messages.Count > 0 ? [.. messages] : throw new InvalidDataException("the input holds no message");
     }
 }

@@ -5,10 +5,12 @@ using Newtonsoft.Json.Serialization;
 
 namespace Whichwire.Libraries;
 
-internal sealed class NewtonsoftJson : JsonLibrary
+internal sealed class NewtonsoftJson : ModelLibrary
 {
     private static readonly UTF8Encoding Utf8 = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
     private static readonly CharPool Pool = new();
+
+    public override string Format => "json";
 
     public override string Version => VersionOf(typeof(JsonSerializer));
 
@@ -24,11 +26,13 @@ internal sealed class NewtonsoftJson : JsonLibrary
         return new Codec<TModel>(
             value =>
             {
+                // step: Newtonsoft.Json
                 var bytes = new MemoryStream();
                 using (var writer = new JsonTextWriter(new StreamWriter(bytes, Utf8)) { ArrayPool = Pool })
                 {
                     serializer.Serialize(writer, value);
                 }
+                // end of step
                 return bytes.ToArray();
             },
             bytes =>

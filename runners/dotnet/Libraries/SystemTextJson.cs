@@ -6,11 +6,13 @@ using System.Text.Json.Serialization.Metadata;
 
 namespace Whichwire.Libraries;
 
-internal class SystemTextJson : JsonLibrary
+internal class SystemTextJson : ModelLibrary
 {
     // ASP.NET Core's own choice. The serializer's default also escapes HTML's characters and all that isn't ASCII.
     private static readonly JavaScriptEncoder Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping;
     private static readonly JsonWriterOptions WriterOptions = new() { Encoder = Encoder, MaxDepth = MaxDepth, SkipValidation = true };
+
+    public override string Format => "json";
 
     public override string Version => VersionOf(typeof(JsonSerializer));
 

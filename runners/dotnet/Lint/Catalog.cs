@@ -13,5 +13,22 @@ internal static class Catalog
     public static Message Find(string name) => new Message<List<int>>(name, [null]);
 }
 
+internal static class Records
+{
+    public static readonly Message Root = Catalog.Find("Root");
+
+    public static readonly Message Record = Catalog.Find("Record");
+
+    public static System.Collections.IList? Of(object? root) => (List<int>?)root;
+
+    public static object? Page(object? root, int start, int count) => ((List<int>?)root)?.GetRange(start, count);
+}
+
+internal static class CborModels
+{
+    public static Codec Open(Message message) =>
+        Cbor.CborLibrary.Bind(message, (writer, value) => writer.WriteInt32(value), reader => reader.ReadInt32());
+}
+
 [JsonSerializable(typeof(List<int>))]
 internal sealed partial class ModelContext : JsonSerializerContext;

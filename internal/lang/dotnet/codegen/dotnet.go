@@ -32,13 +32,19 @@ type generator struct {
 	// untyped is set once any value has been given a generic type.
 	untyped bool
 	out     strings.Builder
+	// depth counts the braces that block has left open.
+	depth int
 }
 
-// Generate returns the files to add to the runner's project.
-func Generate(w *workload.Workload) runner.Files {
+// Generate returns the files to add to the runner's project, and those to add where it has ASP.NET Core.
+func Generate(w *workload.Workload) (always, web runner.Files) {
 	g := &generator{workload: w, survey: jsonmodel.NewSurvey(w)}
-	models := g.file("Whichwire.Models", g.models)
-	return runner.Files{"Generated/Models.cs": models, "Generated/Catalog.cs": g.file("Whichwire", g.catalog)}
+	always, web = runner.Files{}, runner.Files{}
+	always["Generated/Models.cs"] = g.file("Whichwire.Models", g.models)
+	always["Generated/Catalog.cs"] = g.file("Whichwire", g.catalog)
+	web["Generated/Cbor.cs"] = g.file("Whichwire.Cbor", g.cbor)
+	web["Generated/Records.cs"] = g.file("Whichwire", g.records)
+	return always, web
 }
 
 func (g *generator) file(namespace string, body func()) []byte {
@@ -50,6 +56,19 @@ func (g *generator) file(namespace string, body func()) []byte {
 
 func (g *generator) line(format string, args ...any) {
 	_, _ = fmt.Fprintf(&g.out, format+"\n", args...)
+}
+
+// block writes lines, and indents them by the braces that start them.
+func (g *generator) block(format string, args ...any) {
+	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
+		if strings.HasPrefix(line, "}") {
+			g.depth--
+		}
+		g.line("%s", strings.TrimRight(strings.Repeat("    ", g.depth)+line, " "))
+		if line == "{" {
+			g.depth++
+		}
+	}
 }
 
 func (g *generator) catalog() {
@@ -83,7 +102,7 @@ func (g *generator) catalog() {
 // other and with the context's own members.
 func (g *generator) sourceGeneratorContext() {
 	g.line("")
-	g.line("[stj::JsonSourceGenerationOptions(MaxDepth = Libraries.JsonLibrary.MaxDepth, NumberHandling = Catalog.NumberHandling)]")
+	g.line("[stj::JsonSourceGenerationOptions(MaxDepth = Libraries.ModelLibrary.MaxDepth, NumberHandling = Catalog.NumberHandling)]")
 	listed := map[string]bool{}
 	add := func(t csType) {
 		name := t.name

@@ -30,6 +30,8 @@ var scalarTypes = map[protoreflect.Kind]csType{
 	protoreflect.BytesKind:  {"byte[]", true},
 }
 
+var untyped = csType{"spelling::Untyped", true}
+
 func (g *generator) models() {
 	for _, m := range g.classes() {
 		g.class(m)
@@ -50,7 +52,7 @@ func (g *generator) class(m *schema.Message) {
 			g.line("")
 		}
 		key := literal(f.Key)
-		if jsonmodel.MayBeMissing(f) && f.Unset != schema.Null {
+		if omitsNull(f) {
 			g.line("    [stj::JsonPropertyName(%s), stj::JsonIgnore(Condition = stj::JsonIgnoreCondition.WhenWritingNull)]", key)
 			g.line("    [newtonsoft::JsonProperty(%s, NullValueHandling = newtonsoft::NullValueHandling.Ignore)]", key)
 		} else {
@@ -64,6 +66,8 @@ func (g *generator) class(m *schema.Message) {
 	}
 	g.line("}")
 }
+
+func omitsNull(f *schema.Field) bool { return jsonmodel.MayBeMissing(f) && f.Unset != schema.Null }
 
 func (g *generator) enum(e *schema.Enum) {
 	g.line("")
@@ -131,5 +135,5 @@ func (g *generator) messageType(m *schema.Message) csType {
 
 func (g *generator) tree() csType {
 	g.untyped = true
-	return csType{"spelling::Untyped", true}
+	return untyped
 }

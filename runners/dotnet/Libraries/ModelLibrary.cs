@@ -1,12 +1,10 @@
 namespace Whichwire.Libraries;
 
 /// <summary>What the built-in libraries share, because they share the generated classes.</summary>
-internal abstract class JsonLibrary : Library
+internal abstract class ModelLibrary : Library
 {
     /// <summary>Replaces the libraries' default of 64 levels.</summary>
     public const int MaxDepth = 1000;
-
-    public override string Format => "json";
 
     public override bool Peeks => true;
 

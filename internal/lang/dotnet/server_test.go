@@ -1,0 +1,12 @@
+package dotnet_test
+
+import (
+	"testing"
+
+	"whichwire/internal/stage/server"
+	"whichwire/internal/testkit/servertest"
+)
+
+func TestServer(t *testing.T) { servertest.Run(t, "dotnet") }
+
+func TestServerCarriesEveryCase(t *testing.T) { servertest.Cases(t, server.Options{Language: "dotnet"}) }

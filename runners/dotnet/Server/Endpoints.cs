@@ -1,0 +1,147 @@
+using System.Buffers;
+using System.Collections;
+using System.Diagnostics;
+using System.Globalization;
+using Microsoft.AspNetCore.Http;
+using Microsoft.AspNetCore.Http.Features;
+using Microsoft.Extensions.ObjectPool;
+using Whichwire.Libraries;
+
+namespace Whichwire.Server;
+
+/// <summary>The handlers. They hold the data as plain objects, and encode it for each request.</summary>
+internal sealed class Endpoints
+{
+    // The framework's own JSON path streams from pooled buffers. A reply here needs its length first, so it gets one whole.
+    private static readonly ObjectPool<ArrayBufferWriter<byte>> Buffers = ObjectPool.Create<ArrayBufferWriter<byte>>();
+
+    private readonly Config config;
+    private readonly Offers offers;
+    private readonly object? root;
+    private readonly IList records;
+    private readonly Dictionary<string, int> positions = [];
+    private readonly Dictionary<string, (Message Message, Dictionary<string, object?> Samples)> payloads;
+    private readonly int keySegment;
+
+    public Endpoints(Config config, Offers offers)
+    {
+        (this.config, this.offers) = (config, offers);
+        var json = new SystemTextJson();
+        root = Records.Root.Open(json).Decode(File.ReadAllBytes(config.Data["json"]));
+        records = Records.Of(root) ?? Array.Empty<object>();
+        foreach (var (position, key) in config.Keys.Index())
+        {
+            positions.TryAdd(key, position);
+        }
+        payloads = Numbered((config.Payloads ?? []).Select(payload =>
+        {
+            var message = Catalog.Find(payload.Message);
+            return (message, Numbered(Frames.Read(payload.Data["json"]).Select(message.Open(json).Decode)));
+        }));
+        keySegment = Array.IndexOf(config.Routes.Get.Split('/'), "{id}");
+    }
+
+    public Task List(HttpContext context)
+    {
+        var (paging, count) = (config.Paging, records.Count);
+        var start = Parameter(context, paging.Start, 0);
+        var limit = Parameter(context, paging.Limit, paging.DefaultLimit == 0 ? count : paging.DefaultLimit);
+        if (start is null || limit is null)
+        {
+            var name = start is null ? paging.Start : paging.Limit;
+            return App.Problem(context, StatusCodes.Status400BadRequest, $"{name} must be a whole number of 0 or more");
+        }
+        var first = (int)Math.Min(start.Value, count);
+        return ReplyAsync(context, Records.Root, Records.Page(root, first, (int)Math.Min(limit.Value, count - first)));
+    }
+
+    public Task Get(HttpContext context)
+    {
+        // A route value leaves %2F as it came, so it can't tell a slash in a key from those three characters.
+        var segments = context.Features.GetRequiredFeature<IHttpRequestFeature>().RawTarget.Split('?')[0].Split('/');
+        return positions.TryGetValue(Uri.UnescapeDataString(segments[keySegment]), out var position)
+            ? ReplyAsync(context, Records.Record, records[position])
+            : App.Problem(context, StatusCodes.Status404NotFound, "no record has this key");
+    }
+
+    public Task Sample(HttpContext context) =>
+        payloads.TryGetValue(Segment(context, "payload"), out var payload) && payload.Samples.TryGetValue(Segment(context, "sample"), out var value)
+            ? ReplyAsync(context, payload.Message, value)
+            : App.Problem(context, StatusCodes.Status404NotFound, "there is no such payload or sample");
+
+    public Task AcceptAsync(HttpContext context)
+    {
+        if (!payloads.TryGetValue(Segment(context, "payload"), out var payload))
+        {
+            return App.Problem(context, StatusCodes.Status404NotFound, "there is no such payload");
+        }
+        // The middleware removes the header of a coding that it undoes.
+        if (context.Request.Headers.ContentEncoding is not ([] or ["identity"]))
+        {
+            return App.Problem(context, StatusCodes.Status415UnsupportedMediaType, "the Content-Encoding must be gzip, br or deflate");
+        }
+        return offers.ForBody(context.Request.ContentType) is { } offer
+            ? DecodeAsync(context, offer.CodecFor(payload.Message))
+            : App.Problem(context, StatusCodes.Status415UnsupportedMediaType, $"the Content-Type must be one of {string.Join(", ", offers.MediaTypes)}");
+    }
+
+    private async Task ReplyAsync(HttpContext context, Message message, object? value)
+    {
+        var response = context.Response;
+        if (offers.ForReply(context.Request.Headers.Accept) is not { } offer)
+        {
+            await App.Problem(context, StatusCodes.Status406NotAcceptable, $"the types on offer are {string.Join(", ", offers.MediaTypes)}");
+            return;
+        }
+        var (codec, body) = (offer.CodecFor(message), Buffers.Get());
+        body.ResetWrittenCount();
+        var start = Stopwatch.GetTimestamp();
+        codec.Write(value, body);
+        response.Headers["Server-Timing"] = Timing("encode", start);
+        // step: reply
+        response.Headers.Vary = "Accept, Accept-Encoding";
+        response.ContentType = offer.MediaType;
+        response.ContentLength = body.WrittenCount;
+        await response.Body.WriteAsync(body.WrittenMemory);
+        // end of step
+        Buffers.Return(body);
+    }
+
+    private static async Task DecodeAsync(HttpContext context, Codec codec)
+    {
+        var body = Buffers.Get();
+        body.ResetWrittenCount();
+        try
+        {
+            while (await context.Request.Body.ReadAsync(body.GetMemory(4096)) is > 0 and var length)
+            {
+                body.Advance(length);
+            }
+            var start = Stopwatch.GetTimestamp();
+            GC.KeepAlive(codec.Read(body.WrittenMemory));
+            context.Response.Headers["Server-Timing"] = Timing("decode", start);
+            context.Response.StatusCode = StatusCodes.Status204NoContent;
+        }
+        catch (Exception failure)
+        {
+            // Each library has exceptions of its own, whose messages may quote the body.
+            var status = (failure as BadHttpRequestException)?.StatusCode ?? StatusCodes.Status400BadRequest;
+            await App.Problem(context, status, $"the body is too large, or doesn't decode ({failure.GetType().Name})");
+        }
+        Buffers.Return(body);
+    }
+
+    private static string Timing(string name, long start) =>
+        string.Create(CultureInfo.InvariantCulture, $"{name};dur={Clock.NanosecondsSince(start) / 1e6:F3}");
+
+    private static string Segment(HttpContext context, string name) => (string)context.Request.RouteValues[name]!;
+
+    /// <summary>Returns null for anything but a decimal integer of 0 or more.</summary>
+    private static long? Parameter(HttpContext context, string name, long missing) =>
+        context.Request.Query[name] is not [var text, ..] ? missing
+        : long.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out var number) ? number
+        : null;
+
+    private static Dictionary<string, T> Numbered<T>(IEnumerable<T> items) =>
+        items.Index().ToDictionary(entry => entry.Index.ToString(CultureInfo.InvariantCulture), entry => entry.Item);
+}
