@@ -21,6 +21,14 @@ import { fileURLToPath, pathToFileURL } from "node:url";
  * @property {boolean} [bytesAreViews] Decoded bytes fields point into the input.
  * @property {{feature: string, max?: number, reason: string}[]} limits
  * @property {(generated: typeof model, message: string) => Promise<Codec>} open
+ * @property {(generated: typeof model, message: string) => Promise<Conversions>} [plain] For a server, where the
+ *   library's values aren't plain objects.
+ */
+
+/**
+ * @typedef {object} Conversions
+ * @property {(plain: unknown) => unknown} fromPlain
+ * @property {(value: unknown) => unknown} toPlain
  */
 
 /** @param {string | URL} path */
@@ -67,6 +75,16 @@ export async function openCodec(library, message) {
   return (await importLibrary(library)).open(model, message);
 }
 
+/**
+ * @param {string} library
+ * @param {string} message
+ * @returns {Promise<Conversions>}
+ */
+export async function openConversions(library, message) {
+  const { plain } = await importLibrary(library);
+  return plain ? plain(model, message) : { fromPlain: (value) => value, toPlain: (value) => value };
+}
+
 export async function describeLibraries() {
   const rows = [];
   for (const [name, folder] of Object.entries(build.folders)) {
@@ -80,6 +98,7 @@ export async function describeLibraries() {
       operations: ["encode", "decode", "peek"],
       traits: library.bytesAreViews && build.hasBytes ? [...library.traits, "aliases-input"] : library.traits,
       limits: library.limits,
+      converts: library.plain !== undefined,
     };
     if (library.usual) rows.unshift(row);
     else rows.push(row);

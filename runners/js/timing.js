@@ -1,31 +1,10 @@
-// The `time` command: one checked pass over the messages, and then the timed loop.
-import { readFileSync, writeFileSync } from "node:fs";
+// The `time` command: one checked pass over the messages, and then the timed loop. A browser runs this too.
 
-/** @param {string} path */
-function readFrames(path) {
-  const file = readFileSync(path);
-  const messages = [];
-  for (let at = 0; at < file.length; ) {
-    const end = at + 4 + file.readUInt32LE(at);
-    if (end > file.length) throw new Error(`${path} ends in the middle of a message`);
-    // A copy is aligned, as a body from the network is.
-    messages.push(Buffer.from(file.subarray(at + 4, end)));
-    at = end;
-  }
-  if (messages.length === 0) throw new Error(`${path} holds no message`);
-  return messages;
-}
+/** In nanoseconds. */
+export const now = () => performance.now() * 1e6;
 
-/**
- * Copies the bytes, which may live in a buffer that the library will use again.
- * @param {Uint8Array} bytes
- */
-function frame(bytes) {
-  const framed = Buffer.alloc(4 + bytes.length);
-  framed.writeUInt32LE(bytes.length);
-  framed.set(bytes, 4);
-  return framed;
-}
+/** @param {number} start */
+export const since = (start) => Math.max(1, Math.round(now() - start));
 
 /**
  * Spells what peek read. BigInt, protobufjs's Long, NaN and the infinities are quoted.
@@ -33,7 +12,7 @@ function frame(bytes) {
  */
 function line(value) {
   const bare = value == null || typeof value === "boolean" || Number.isFinite(value);
-  return Buffer.from(JSON.stringify(bare ? (value ?? null) : String(value)) + "\n");
+  return JSON.stringify(bare ? (value ?? null) : String(value));
 }
 
 /**
@@ -61,9 +40,9 @@ function looper(call, inputs) {
   /** @param {number} count */
   return (count) => {
     if (!Number.isSafeInteger(count) || count < 0) throw new Error("a batch needs a whole number of operations");
-    const start = process.hrtime.bigint();
+    const start = now();
     run(count);
-    const ns = Number(process.hrtime.bigint() - start);
+    const ns = since(start);
     const sink = last === undefined ? 0 : 1;
     last = undefined;
     return { ns, sink };
@@ -71,36 +50,30 @@ function looper(call, inputs) {
 }
 
 /**
- * Writes the output for the host to check.
  * @param {import("./library.js").Codec} codec
  * @param {string} operation
- * @param {string} input
- * @param {string} output
- * @returns The time of the operation's first call, and the function that times a batch.
+ * @param {any[]} messages
+ * @returns The time of the operation's first call, the output for the host to check, and what times a batch.
  */
-export function prepare(codec, operation, input, output) {
+export function prepare(codec, operation, messages) {
   if (operation !== "encode" && operation !== "decode" && operation !== "peek") {
     throw new Error(`no operation named ${operation}`);
   }
-  const messages = readFrames(input);
   const load = codec.load ?? codec.decode;
   /** @type {(input: any) => unknown} */
   const call = codec[operation];
   const inputs = operation === "encode" ? messages.map((bytes) => load(bytes)) : messages;
 
-  const start = process.hrtime.bigint();
+  const start = now();
   call(inputs[0]);
-  const firstNs = process.hrtime.bigint() - start;
+  const firstNs = since(start);
 
   const checked = messages.map((bytes, i) => {
     const result = call(inputs[i]);
     if (operation === "peek") return line(result);
-    if (operation === "encode") return frame(/** @type {Uint8Array} */ (result));
-    return frame(codec.encode(codec.load ? codec.load(bytes) : result));
+    const encoded = operation === "encode" ? result : codec.encode(codec.load ? codec.load(bytes) : result);
+    // A copy, since the library may use its buffer again.
+    return new Uint8Array(/** @type {Uint8Array} */ (encoded));
   });
-  writeFileSync(output, Buffer.concat(checked));
-  // Once glibc has freed a large block it keeps its pages, as in a long-lived process. Otherwise the page
-  // faults of each call depend on what start-up happened to allocate.
-  Buffer.allocUnsafeSlow(30 << 20);
-  return { firstNs, batch: looper(call, inputs) };
+  return { firstNs, checked, batch: looper(call, inputs) };
 }

@@ -9,16 +9,17 @@ import (
 	"whichwire/internal/lang/js/codegen"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/child"
+	sources "whichwire/runners/js"
 )
 
 // addFlatBuffers installs the library, and adds flatc's output to files. That output is TypeScript, with
 // a file per table, so esbuild makes one JavaScript module of it.
-func (n node) addFlatBuffers(ctx context.Context, req runner.Request, files runner.Files) (folder string, err error) {
+func (n Node) addFlatBuffers(ctx context.Context, req runner.Request, files runner.Files) (folder string, err error) {
 	compiler, err := flatc.Find(ctx)
 	if err != nil {
 		return "", err
 	}
-	if folder, err = n.install(ctx, "flatbuffers", req.Progress); err != nil {
+	if folder, err = n.Install(ctx, sources.Packages, adapterOf("flatbuffers"), req.Progress); err != nil {
 		return "", err
 	}
 	fbs := req.Workload.Schema.FBS(req.Workload.Root)

@@ -1,4 +1,4 @@
-// Package js builds the JavaScript runner, which runs on Node.js.
+// Package js builds the JavaScript runner and server, which run on Node.js.
 package js
 
 import (
@@ -25,10 +25,13 @@ var Language = runner.Language{
 	// same time for many small messages as for a few large ones.
 	WarmUp: runner.WarmUp{Time: 300 * time.Millisecond, Calls: 30},
 	Probe: func(ctx context.Context) (string, error) {
-		n, err := findNode(ctx)
+		n, err := FindNode(ctx)
 		return n.Version, err
 	},
 	Build: build,
+	// zstd came only with Node.js 22.15.
+	Client: runner.Client{Undoes: []string{"gzip", "br"}, Uploads: true, Applies: []string{"gzip", "br"}, TLS: true},
+	Server: &express,
 }
 
 // manifest is build.json, which runners/js/library.js reads.
@@ -38,43 +41,13 @@ type manifest struct {
 }
 
 func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
-	n, err := findNode(ctx)
+	n, err := FindNode(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files, err := codegen.Generate(req.Workload)
-	if err != nil {
-		return nil, err
-	}
-	if err := files.AddFS("", sources.Harness); err != nil {
-		return nil, err
-	}
-	libraries, err := fs.ReadDir(sources.Libraries, "libraries")
-	if err != nil {
-		return nil, err
-	}
-
 	program := &runner.Program{}
-	program.LeaveOutAdapters(req.Adapters)
-	built := manifest{Folders: map[string]string{}, HasBytes: hasBytes(req.Workload.Schema)}
-	for _, library := range libraries {
-		var folder string
-		name := library.Name()
-		if name == "flatbuffers" {
-			folder, err = n.addFlatBuffers(ctx, req, files)
-		} else {
-			folder, err = n.install(ctx, name, req.Progress)
-		}
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err != nil:
-			program.LeaveOut("js "+name, err)
-		default:
-			built.Folders[name] = folder
-		}
-	}
-	if files["build.json"], err = json.MarshalIndent(built, "", "  "); err != nil {
+	files, err := n.Sources(ctx, req, "js", program)
+	if err != nil {
 		return nil, err
 	}
 	if program.Source, err = runner.Cached(ctx, "js/"+files.Key(), files, nil); err != nil {
@@ -83,6 +56,45 @@ func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
 	program.Command = []string{n.Path, filepath.Join(program.Source, "runner.js")}
 	return program, nil
 }
+
+// Sources installs the libraries, and returns the harness with the generated model. It notes in program,
+// under the language's name, each library that it leaves out.
+func (n Node) Sources(ctx context.Context, req runner.Request, language string, program *runner.Program) (runner.Files, error) {
+	files, err := codegen.Generate(req.Workload)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.AddFS("", sources.Harness); err != nil {
+		return nil, err
+	}
+	libraries, err := fs.ReadDir(sources.Packages, "libraries")
+	if err != nil {
+		return nil, err
+	}
+	program.LeaveOutAdapters(req.Adapters)
+	built := manifest{Folders: map[string]string{}, HasBytes: hasBytes(req.Workload.Schema)}
+	for _, library := range libraries {
+		var folder string
+		name := library.Name()
+		if name == "flatbuffers" {
+			folder, err = n.addFlatBuffers(ctx, req, files)
+		} else {
+			folder, err = n.Install(ctx, sources.Packages, adapterOf(name), req.Progress)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			program.LeaveOut(language+" "+name, err)
+		default:
+			built.Folders[name] = folder
+		}
+	}
+	files["build.json"], err = json.MarshalIndent(built, "", "  ")
+	return files, err
+}
+
+func adapterOf(library string) string { return "libraries/" + library + "/adapter.js" }
 
 func hasBytes(s *schema.Schema) bool {
 	return slices.ContainsFunc(s.Messages, func(m *schema.Message) bool {

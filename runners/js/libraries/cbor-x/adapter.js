@@ -9,11 +9,11 @@ export default {
   limits: [{ feature: "proto-key", reason: "cbor-x renames the key __proto__" }],
   async open(model, message) {
     const peek = await model.generated("trees.js", message);
+    // step: codec
     const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, variableMapSize: true, tagUint8Array: false });
-    return {
-      encode: (value) => cbor.encode(value),
-      decode: (bytes) => cbor.decode(bytes),
-      peek: (bytes) => peek(cbor.decode(bytes)),
-    };
+    const encode = (/** @type {any} */ value) => cbor.encode(value);
+    const decode = (/** @type {Buffer} */ bytes) => cbor.decode(bytes);
+    // end of step
+    return { encode, decode, peek: (bytes) => peek(cbor.decode(bytes)) };
   },
 };

@@ -9,16 +9,21 @@ export default {
   limits: [{ feature: "leading-bom", reason: "flatbuffers drops U+FEFF from the start of a string" }],
   async open(model, message) {
     const { root, read, build, visit, peek } = await model.generated("flatbuffers.js", message);
+    // step: codec
     const builder = new Builder();
+    const encode = (/** @type {any} */ value) => {
+      builder.clear();
+      builder.finish(build(builder, value));
+      return builder.asUint8Array();
+    };
+    const decode = (/** @type {Buffer} */ bytes) => read(root(new ByteBuffer(bytes)));
+    // end of step
     return {
-      load: (bytes) => read(root(new ByteBuffer(bytes))),
-      encode(value) {
-        builder.clear();
-        builder.finish(build(builder, value));
-        return builder.asUint8Array();
-      },
+      load: decode,
+      encode,
       decode: (bytes) => visit(root(new ByteBuffer(bytes))),
       peek: (bytes) => peek(root(new ByteBuffer(bytes))),
     };
   },
+  plain: (model, message) => model.generated("flatbuffers-plain.js", message),
 };

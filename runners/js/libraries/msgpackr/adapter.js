@@ -9,11 +9,11 @@ export default {
   limits: [{ feature: "proto-key", reason: "msgpackr renames the key __proto__" }],
   async open(model, message) {
     const peek = await model.generated("trees.js", message);
+    // step: codec
     const packr = new Packr({ useRecords: false, mapsAsObjects: true, variableMapSize: true });
-    return {
-      encode: (value) => packr.pack(value),
-      decode: (bytes) => packr.unpack(bytes),
-      peek: (bytes) => peek(packr.unpack(bytes)),
-    };
+    const encode = (/** @type {any} */ value) => packr.pack(value);
+    const decode = (/** @type {Buffer} */ bytes) => packr.unpack(bytes);
+    // end of step
+    return { encode, decode, peek: (bytes) => peek(packr.unpack(bytes)) };
   },
 };

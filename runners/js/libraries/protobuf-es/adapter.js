@@ -1,4 +1,4 @@
-import { createFileRegistry, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create, createFileRegistry, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 
 /** @type {import("../../library.js").Library} */
@@ -12,10 +12,12 @@ export default {
     const { fullName, peek } = await model.generated("protobuf-es.js", message);
     const schema = createFileRegistry(fromBinary(FileDescriptorSetSchema, model.descriptors())).getMessage(fullName);
     if (!schema) throw new Error(`the descriptors have no ${fullName}`);
-    return {
-      encode: (value) => toBinary(schema, value),
-      decode: (bytes) => fromBinary(schema, bytes),
-      peek: (bytes) => peek(fromBinary(schema, bytes)),
-    };
+    // create returns a message that is already built as it is.
+    // step: codec
+    const encode = (/** @type {any} */ value) => toBinary(schema, create(schema, value));
+    const decode = (/** @type {Buffer} */ bytes) => fromBinary(schema, bytes);
+    // end of step
+    return { encode, decode, peek: (bytes) => peek(fromBinary(schema, bytes)) };
   },
+  plain: (model, message) => model.generated("protobuf-es-plain.js", message),
 };

@@ -11,11 +11,12 @@ export default {
   async open(model, message) {
     const { fullName, peek } = await model.generated("protobufjs.js", message);
     // Decoding a descriptor set first would leave V8 with slower code for the reader that is then timed.
+    // step: codec
     const type = new protobuf.Root().loadSync(model.protoFile, { keepCase: true }).lookupType(fullName);
-    return {
-      encode: (value) => type.encode(value).finish(),
-      decode: (bytes) => type.decode(bytes),
-      peek: (bytes) => peek(type.decode(bytes)),
-    };
+    const encode = (/** @type {any} */ value) => type.encode(value).finish();
+    const decode = (/** @type {Buffer} */ bytes) => type.decode(bytes);
+    // end of step
+    return { encode, decode, peek: (bytes) => peek(type.decode(bytes)) };
   },
+  plain: (model, message) => model.generated("protobufjs-plain.js", message),
 };

@@ -1,0 +1,149 @@
+// The Express application. "Servers" in docs/runner-protocol.md is the contract, and the advice that
+// whichwire gives quotes the marked steps.
+import { STATUS_CODES } from "node:http";
+import zlib from "node:zlib";
+
+import compression from "compression";
+import express from "express";
+import onHeaders from "on-headers";
+
+/**
+ * @typedef {import("../store.js").Store} Store
+ * @typedef {import("../store.js").Resource} Resource
+ */
+
+/**
+ * @param {express.Response} res
+ * @param {number} status
+ * @param {string} detail
+ */
+function problem(res, status, detail) {
+  const body = JSON.stringify({ title: STATUS_CODES[status], status, detail });
+  res.status(status).type("application/problem+json").end(body);
+}
+
+/**
+ * Puts the time from now until the headers go in Server-Timing.
+ * @param {express.Response} res
+ * @param {string} name
+ */
+function time(res, name) {
+  const start = performance.now();
+  onHeaders(res, () => res.setHeader("Server-Timing", `${name};dur=${(performance.now() - start).toFixed(4)}`));
+}
+
+/**
+ * Escapes all that Express would read as a pattern, but the {id}.
+ * @param {string} route
+ */
+const pattern = (route) => route.split("{id}").map((part) => part.replace(/[^\w/-]/g, "\\$&")).join(':"id"');
+
+/**
+ * @param {import("../store.js").Config} config
+ * @param {Store} store
+ */
+export function createApp(config, store) {
+  const app = express();
+  const { mediaTypes, binaryTypes } = store;
+  const codings = ["br", "gzip"];
+  const threshold = 1024;
+  const limit = config.limits.body_bytes;
+  const { gzip: level = 6, br: quality = 4 } = config.levels;
+
+  // step: codings
+  app.use((req, res, next) => {
+    if (req.headers["accept-encoding"]) req.headers["accept-encoding"] = req.acceptsEncodings(codings) || "identity";
+    next();
+  });
+  // end of step
+
+  // step: compress
+  app.use(compression({
+    threshold,
+    level,
+    brotli: { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: quality } },
+    filter: (req, res) => compression.filter(req, res) || binaryTypes.includes(String(res.get("Content-Type"))),
+  }));
+  // end of step
+
+  // Reading Accept against a dozen types would cost more than it does in an app with two.
+  let last = { accept: /** @type {string | undefined} */ (undefined), mediaType: /** @type {string | false} */ (mediaTypes[0]) };
+
+  /** @param {express.Request} req */
+  function negotiate(req) {
+    // step: negotiate
+    const mediaType = req.accepts(mediaTypes);
+    // end of step
+    return (last = { accept: req.headers.accept, mediaType });
+  }
+
+  /**
+   * @param {express.Request} req
+   * @param {express.Response} res
+   * @param {Resource | undefined} resource
+   */
+  function reply(req, res, resource) {
+    if (!resource) return problem(res, 404, "there is no such record");
+    const { mediaType } = req.headers.accept === last.accept ? last : negotiate(req);
+    if (!mediaType) return problem(res, 406, `ask for one of ${[...store.formatOf.keys()].join(", ")}`);
+    const { value, encode } = store.outgoing(resource, mediaType);
+    time(res, "encode");
+    // step: send
+    res.vary("Accept").type(mediaType);
+    if (binaryTypes.includes(mediaType)) res.send(encode(value));
+    else res.json(value);
+    // end of step
+  }
+
+  /** @type {express.RequestHandler} */
+  const notAllowed = (req, res) => problem(res, 405, `${req.method} isn't allowed here`);
+
+  app.route(pattern(config.routes.list)).get((req, res) => {
+    const { start, limit, default_limit } = config.paging;
+    const query = req.query;
+    const wrong = [start, limit].find((name) => name in query && !/^\d+$/.test(String(query[name])));
+    if (wrong) return problem(res, 400, `${wrong} must be a whole number, 0 or more`);
+    reply(req, res, store.page(Number(query[start] ?? 0), Number(query[limit] ?? (default_limit || Infinity))));
+  }).all(notAllowed);
+
+  app.route(pattern(config.routes.get))
+    .get((req, res) => reply(req, res, store.records.get(/** @type {any} */ (req.params).id)))
+    .all(notAllowed);
+
+  app.route("/whichwire/payloads/:payload/:sample")
+    .get((req, res) => reply(req, res, store.payloads.get(req.params.payload)?.samples.get(req.params.sample)))
+    .all(notAllowed);
+
+  // step: parsers
+  const parsers = [express.json({ type: store.jsonTypes, strict: false, limit }), express.raw({ type: binaryTypes, limit })];
+  // end of step
+
+  app.route("/whichwire/payloads/:payload").post((req, res, next) => {
+    time(res, "decode");
+    next();
+  }, ...parsers, (req, res) => {
+    const payload = store.payloads.get(req.params.payload);
+    if (!payload) return problem(res, 404, "there is no such payload");
+    const decode = store.decoder(payload.message, req.get("Content-Type"));
+    if (!decode) return problem(res, 415, `send one of ${[...store.formatOf.keys()].join(", ")}`);
+    try {
+      // step: decode
+      if (Buffer.isBuffer(req.body)) req.body = decode(req.body);
+      // end of step
+    } catch {
+      return problem(res, 400, "the body doesn't decode");
+    }
+    res.status(204).end();
+  }).all(notAllowed);
+
+  app.get("/healthz", (req, res) => res.send("ok"));
+  app.use((req, res) => problem(res, 404, "there is no such path"));
+
+  /** A parser's own message would quote the body. @type {express.ErrorRequestHandler} */
+  const failed = (error, req, res, next) => {
+    if (res.headersSent) return next(error);
+    if (!error.status) console.error(error);
+    problem(res, error.status ?? 500, error.status ? `the request can't be read (${error.type ?? error.code ?? error.name})` : "the server failed");
+  };
+  return app.use(failed);
+}
