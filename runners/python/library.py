@@ -18,6 +18,15 @@ class Codec(NamedTuple):
     load: Callable[[bytes], object] | None = None
 
 
+class Plain(NamedTuple):
+    """What a server calls, for one type of message. Its plain objects are dicts and lists."""
+
+    encode: Callable[[Any], bytes | bytearray]
+    decode: Callable[[bytes], object]
+    # Makes the library's own value, which is what a Codec encodes.
+    build: Callable[[Any], object] = lambda value: value
+
+
 class Limit(NamedTuple):
     feature: str
     reason: str
@@ -31,6 +40,12 @@ class Library(NamedTuple):
     open: Callable[[str], Codec]
     traits: tuple[str, ...] = ()
     limits: tuple[Limit, ...] = ()
+    # For a server, where the library's values aren't plain objects.
+    plain: Callable[[str], Plain] | None = None
+    plain_limits: tuple[Limit, ...] = ()
+
+
+NO_ANY = Limit("any", "the FastAPI server can't build an Any from a dict")
 
 
 def installed() -> dict[str, dict[str, str]]:
@@ -54,18 +69,16 @@ def open_codec(name: str, message: str) -> Codec:
     return import_library(name).open(message)
 
 
+def describe(name: str, version: str, found: Library) -> dict[str, object]:
+    return {
+        "name": name,
+        "version": version or sys.version.split()[0],
+        "format": found.format,
+        "operations": ["encode", "decode", "peek"],
+        "traits": found.traits,
+        "limits": [limit._asdict() for limit in found.limits],
+    }
+
+
 def describe_all() -> list[dict[str, object]]:
-    rows: list[dict[str, object]] = []
-    for name, package in installed().items():
-        found = import_library(name)
-        rows.append(
-            {
-                "name": name,
-                "version": package["version"] or sys.version.split()[0],
-                "format": found.format,
-                "operations": ["encode", "decode", "peek"],
-                "traits": found.traits,
-                "limits": [limit._asdict() for limit in found.limits],
-            }
-        )
-    return rows
+    return [describe(name, package["version"], import_library(name)) for name, package in installed().items()]

@@ -32,7 +32,7 @@ def main(args: list[str]) -> None:
         case ["fetch", name, message]:
             import fetching
 
-            client = fetching.Client(library.open_codec(name, message).decode)
+            client = fetching.Client(library.open_codec(name, message))
             converse("ready", lambda line: client.fetch(json.loads(line)))
         case _:
             sys.exit(USAGE)

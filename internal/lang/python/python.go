@@ -1,10 +1,11 @@
-// Package python builds the Python runner.
+// Package python builds the Python runner and server.
 package python
 
 import (
 	"context"
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -30,6 +31,9 @@ var Language = runner.Language{
 		return py.Version, err
 	},
 	Build: build,
+	// zstd came only with Python 3.14.
+	Client: runner.Client{Undoes: []string{"gzip"}, Uploads: true, Applies: []string{"gzip"}, TLS: true},
+	Server: &fastAPI,
 }
 
 // requires finds the line of an adapter that pins its package. The standard library's has none.
@@ -42,6 +46,11 @@ type installed struct {
 }
 
 func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
+	return buildScript(ctx, req, "runner.py", nil)
+}
+
+// buildScript makes a program of one of the sources, with further files beside it.
+func buildScript(ctx context.Context, req runner.Request, script string, further runner.Files) (*runner.Program, error) {
 	py, err := findInterpreter(ctx)
 	if err != nil {
 		return nil, err
@@ -53,6 +62,7 @@ func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
 	if err := files.AddFS("", sources.Sources); err != nil {
 		return nil, err
 	}
+	maps.Copy(files, further)
 	adapters, err := fs.Glob(sources.Sources, "adapters/*.py")
 	if err != nil {
 		return nil, err
@@ -87,7 +97,7 @@ func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
 		return nil, err
 	}
 	// -E and -S keep the user's own packages from standing in for the pinned ones.
-	program.Command = []string{py.Path, "-E", "-S", filepath.Join(program.Source, "runner.py")}
+	program.Command = []string{py.Path, "-E", "-S", filepath.Join(program.Source, script)}
 	return program, nil
 }
 

@@ -8,7 +8,11 @@ REQUIRES = "cbor2==6.3.0"
 
 def open_codec(message: str) -> Codec:
     peek = trees.PEEKS[message]
-    return Codec(encode=cbor2.dumps, decode=cbor2.loads, peek=lambda data: peek(cbor2.loads(data)))
+    # step: codec
+    encode = cbor2.dumps
+    decode = cbor2.loads
+    # end of step
+    return Codec(encode, decode, peek=lambda data: peek(cbor2.loads(data)))
 
 
 LIBRARY = Library("cbor", open_codec, traits=("untyped",), limits=(Limit("depth", "cbor2 stops at 400 levels", 400),))

@@ -2,7 +2,7 @@ import sys
 
 import flatbuffers
 
-from library import Codec, Library
+from library import NO_ANY, Codec, Library, Plain
 from generated import tables
 
 REQUIRES = "flatbuffers==25.2.10"
@@ -10,8 +10,9 @@ REQUIRES = "flatbuffers==25.2.10"
 
 def open_codec(message: str) -> Codec:
     root, read, build, visit, peek = tables.MESSAGES[message]
-    builder = flatbuffers.Builder()
     sys.setrecursionlimit(4000)  # each level of the deepest data takes up to three frames
+    # step: codec
+    builder = flatbuffers.Builder()
 
     def encode(value: object) -> bytearray:
         builder.Clear()
@@ -19,12 +20,25 @@ def open_codec(message: str) -> Codec:
         output: bytearray = builder.Output()
         return output
 
+    def decode(data: bytes) -> object:
+        return read(root(data))
+
+    # end of step
     return Codec(
-        load=lambda data: read(root(data)),
+        load=decode,
         encode=encode,
         decode=lambda data: visit(root(data)),
         peek=lambda data: peek(root(data)),
     )
 
 
-LIBRARY = Library("flatbuffers", open_codec, traits=("in-place", "no-bounds-check"))
+def open_plain(message: str) -> Plain:
+    from generated import tables_plain
+
+    from_plain, to_plain = tables_plain.MESSAGES[message]
+    root, read = tables.MESSAGES[message][:2]
+    encode = open_codec(message).encode
+    return Plain(lambda value: encode(from_plain(value)), lambda data: to_plain(read(root(data))), from_plain)
+
+
+LIBRARY = Library("flatbuffers", open_codec, traits=("in-place", "no-bounds-check"), plain=open_plain, plain_limits=(NO_ANY,))

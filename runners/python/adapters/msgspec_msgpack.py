@@ -1,6 +1,6 @@
 import msgspec
 
-from library import Codec, Library, Limit
+from library import Codec, Library, Limit, Plain
 from generated import msgpack_structs
 
 REQUIRES = "msgspec==0.23.0"
@@ -16,9 +16,19 @@ def open_codec(message: str) -> Codec:
     )
 
 
+def open_plain(message: str) -> Plain:
+    whole = msgpack_structs.MESSAGES[message][0]
+    # step: codec
+    encode = msgspec.msgpack.Encoder().encode
+    decode = msgspec.msgpack.Decoder().decode
+    # end of step
+    return Plain(encode, decode, lambda value: msgspec.convert(value, whole, strict=False))
+
+
 LIBRARY = Library(
     "msgpack",
     open_codec,
     traits=("untyped",) if msgpack_structs.UNTYPED else (),
     limits=(Limit("sub-microsecond", "Python's datetime stops at microseconds"),),
+    plain=open_plain,
 )

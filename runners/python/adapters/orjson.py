@@ -8,7 +8,11 @@ REQUIRES = "orjson==3.13.0"
 
 def open_codec(message: str) -> Codec:
     peek = trees.PEEKS[message]
-    return Codec(encode=orjson.dumps, decode=orjson.loads, peek=lambda data: peek(orjson.loads(data)))
+    # step: codec
+    encode = orjson.dumps
+    decode = orjson.loads
+    # end of step
+    return Codec(encode, decode, peek=lambda data: peek(orjson.loads(data)))
 
 
 LIBRARY = Library("json", open_codec, traits=("untyped",), limits=(Limit("depth", "orjson stops at 254 levels", 254),))

@@ -26,6 +26,7 @@ type Syntax struct {
 	EachEntry   string // object, expression of k and e, giving a list
 	EachValue   string // object, expression of k for the key, expression of e for the value
 	ToObject    string // list, expression of e for the key, and for the value
+	Spread      string // object, whose members join another's
 	Text        string // number
 	Integer     string // text
 	Float       string // number or text
@@ -38,8 +39,16 @@ type Syntax struct {
 	Is map[string]string
 }
 
-// Pair is a key and an expression.
+// Pair is a key and an expression. A Spread has no key.
 type Pair struct{ Key, Value string }
+
+// String prints the pair as both JavaScript and Python write it in an object.
+func (p Pair) String() string {
+	if p.Key == "" {
+		return p.Value
+	}
+	return p.Key + ": " + p.Value
+}
 
 // Assignment gives a field an expression.
 type Assignment struct {
@@ -112,7 +121,7 @@ func apply(format, value string) string {
 }
 
 // isMask tells a FieldMask from the other Opaque message, Any, which no plain object can stand for.
-func isMask(m *schema.Message) bool { return len(m.Fields) == 1 }
+func isMask(m *schema.Message) bool { return !m.IsAny() }
 
 // Layout is where a server finds its records in the plain data.
 type Layout struct {

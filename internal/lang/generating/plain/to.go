@@ -9,13 +9,19 @@ import (
 	"whichwire/internal/schema"
 )
 
-// to reads the library's value v of m into a plain object. A field that is unset becomes null.
+// to reads the library's value v of m into a plain object. A field that is unset becomes null,
+// unless null would mean a value.
 func (l Library) to(m *schema.Message) string {
 	switch {
 	case m.Shape == schema.Record:
 		var members []Pair
 		for _, f := range m.Fields {
-			members = append(members, Pair{l.Quote(f.Key), l.toField(m, f)})
+			member := Pair{l.Quote(f.Key), l.toField(m, f)}
+			if f.Optional && f.Unset == schema.Omitted && spellsNull(l.inner(f)) {
+				isUnset := fmt.Sprintf(l.IsNull, l.Read(m, f))
+				member = Pair{Value: apply(l.Spread, fmt.Sprintf(l.Choose, isUnset, "{}", l.Object([]Pair{member})))}
+			}
+			members = append(members, member)
 		}
 		return l.Object(members)
 	case m.Shape == schema.Wrapper:
@@ -77,6 +83,8 @@ func (l Library) toElement(m *schema.Message, f *schema.Field, value string) str
 		return fmt.Sprintf(l.Lookup, "names_"+f.Enum.Ident.Snake, value)
 	case f.Kind == protoreflect.BytesKind:
 		return "spell.binary(" + value + ")"
+	case f.Kind == protoreflect.StringKind && l.Entry != "" && !f.Optional:
+		return fmt.Sprintf(l.OrElse, value, `""`) // a table leaves an empty string out
 	case f.Quoted:
 		return apply(l.Text, value)
 	case isLong(f):

@@ -122,7 +122,7 @@ func (out *module) build(t fbtable.Table) {
 		case s.Vector:
 			out.buildVector(t, s)
 		case s.IsOffset():
-			out.line("  const %[1]sOffset = v.%[1]s === null ? 0 : %[2]s;", s.Ident.Camel, create(s, "v."+s.Ident.Camel))
+			out.line("  const %[1]sOffset = v.%[1]s == null ? 0 : %[2]s;", s.Ident.Camel, create(s, "v."+s.Ident.Camel))
 		}
 	}
 	out.line("  fb.%[1]s.start%[1]s(b);", t.Name)
@@ -132,7 +132,7 @@ func (out *module) build(t fbtable.Table) {
 		case s.IsOffset():
 			out.line("  %s(b, %sOffset);", add, s.Ident.Camel)
 		case s.Struct || s.Nullable:
-			out.line("  if (%s !== null) %s(b, %s);", value, add, create(s, value))
+			out.line("  if (%s != null) %s(b, %s);", value, add, create(s, value))
 		default:
 			out.line("  %s(b, %s);", add, value)
 		}

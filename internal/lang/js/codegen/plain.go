@@ -46,6 +46,7 @@ var syntax = plain.Syntax{
 	EachEntry: "Object.entries(%s).map(([k, e]) => %s)",
 	EachValue: "mapEntries(%s, (k) => %s, (e) => %s)",
 	ToObject:  "Object.fromEntries(%s.map((e) => [%s, %s]))",
+	Spread:    "...%s",
 	Text:      "String(%s)",
 	Integer:   "Number(%s)",
 	Float:     "Number(%s)",
@@ -78,7 +79,7 @@ var syntax = plain.Syntax{
 func object(pairs []plain.Pair) string {
 	text := "{"
 	for _, pair := range pairs {
-		text += "\n    " + pair.Key + ": " + pair.Value + ","
+		text += "\n    " + pair.String() + ","
 	}
 	return text + "\n  }"
 }

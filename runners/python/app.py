@@ -1,0 +1,119 @@
+"""The FastAPI application. "Servers" in docs/runner-protocol.md is the contract, and the advice that
+whichwire gives quotes the marked steps."""
+
+import functools
+import zlib
+from http import HTTPStatus
+from time import perf_counter
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+import negotiation
+from store import Resource, Store
+
+
+def problem(status: int, detail: str, headers: Any = None) -> Response:
+    body = {"title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    return JSONResponse(body, status, headers, "application/problem+json")
+
+
+def timing(name: str, start: float) -> str:
+    return f"{name};dur={(perf_counter() - start) * 1000:.4f}"
+
+
+def gunzip(body: bytes, limit: int) -> bytes:
+    # step: gunzip
+    inflater = zlib.decompressobj(31)
+    body = inflater.decompress(body, limit)
+    if not inflater.eof:
+        raise HTTPException(413 if len(body) == limit else 400, "the body is too large, or cut short")
+    # end of step
+    return body
+
+
+def create_app(config: dict[str, Any], store: Store) -> FastAPI:
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    paging, body_limit = config["paging"], config["limits"]["body_bytes"]
+    level = config["levels"].get("gzip", 9)
+    offer = ", ".join(store.format_of)
+
+    # step: compress
+    app.add_middleware(GZipMiddleware, minimum_size=500, compresslevel=level)
+    # end of step
+
+    @functools.lru_cache
+    def choose(accept: str) -> str | None:
+        return negotiation.choose(accept, [entry["media_types"] for entry in store.formats])
+
+    def reply(request: Request, resource: Resource | None) -> Response:
+        if resource is None:
+            raise HTTPException(404, "there is no such record")
+        media_type = choose(request.headers.get("accept", ""))
+        if media_type is None:
+            raise HTTPException(406, f"ask for one of {offer}")
+        value, (encode, _, _) = store.outgoing(resource, media_type)
+        start = perf_counter()
+        # step: send
+        response = Response(bytes(encode(value)), media_type=media_type, headers={"Vary": "Accept, Accept-Encoding"})
+        # end of step
+        response.raw_headers.append((b"server-timing", timing("encode", start).encode()))
+        return response
+
+    @app.get("/healthz")
+    async def health() -> str:
+        return "ok"
+
+    @app.get("/whichwire/payloads/{payload}/{sample}")
+    async def get_sample(request: Request, payload: str, sample: str) -> Response:
+        return reply(request, store.samples.get((payload, sample)))
+
+    @app.post("/whichwire/payloads/{payload}")
+    async def accept(request: Request, payload: str) -> Response:
+        if payload not in store.messages:
+            raise HTTPException(404, "there is no such payload")
+        name = store.format_of.get(request.headers.get("content-type", "").partition(";")[0].strip().lower())
+        coding = request.headers.get("content-encoding", "identity").lower()
+        if name is None or coding not in ("identity", "gzip"):
+            raise HTTPException(415, f"send one of {offer}, as it is or with gzip")
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > body_limit:
+                raise HTTPException(413, f"the body is over {body_limit} bytes")
+        try:
+            data = gunzip(bytes(body), body_limit) if coding == "gzip" else bytes(body)
+            start = perf_counter()
+            store.coders[name, store.messages[payload]].decode(data)
+        except HTTPException:
+            raise
+        except Exception:  # each library has its own, and some quote the body
+            raise HTTPException(400, "the body doesn't decode") from None
+        return Response(status_code=204, headers={"Server-Timing": timing("decode", start)})
+
+    @app.get(config["routes"]["list"])
+    async def list_records(
+        request: Request,
+        start: Annotated[int, Query(alias=paging["start"], ge=0)] = 0,
+        limit: Annotated[int | None, Query(alias=paging["limit"], ge=0)] = paging["default_limit"] or None,
+    ) -> Response:
+        return reply(request, store.page(start, limit))
+
+    # Routing sees the decoded path, where a key may hold a slash.
+    @app.get(config["routes"]["get"].replace("{id}", "{key:path}"))
+    async def get_record(request: Request, key: str) -> Response:
+        return reply(request, store.records.get(key))
+
+    @app.exception_handler(HTTPException)
+    async def refuse(_: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_query(_: Request, error: RequestValidationError) -> Response:
+        return problem(400, f"{error.errors()[0]['loc'][-1]} must be a whole number, 0 or more")
+
+    return app

@@ -1,0 +1,4 @@
+from typing import Any
+
+# For each message: its response model.
+MESSAGES: dict[str, Any]
