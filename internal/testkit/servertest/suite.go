@@ -158,11 +158,11 @@ func testNegotiation(t *testing.T, s *Service) {
 	}
 	for accept, want := range wants {
 		reply := s.Get(t, "/beers", "Accept", accept)
-		if got := reply.Header.Get("Content-Type"); reply.StatusCode != http.StatusOK || got != want {
+		if got := strings.TrimSuffix(reply.Header.Get("Content-Type"), "; charset=utf-8"); reply.StatusCode != http.StatusOK || got != want {
 			t.Errorf("Accept %q: status %d with %s, want %s", accept, reply.StatusCode, got, want)
 		}
 	}
-	if reply := s.Get(t, "/beers", "Accept", json+";q=0, */*"); reply.StatusCode != http.StatusOK || strings.HasSuffix(reply.Header.Get("Content-Type"), "/json") {
+	if reply := s.Get(t, "/beers", "Accept", json+";q=0, */*"); reply.StatusCode != http.StatusOK || strings.Contains(reply.Header.Get("Content-Type"), "/json") {
 		t.Errorf("refusing JSON gave status %d with %s", reply.StatusCode, reply.Header.Get("Content-Type"))
 	}
 	for _, accept := range []string{"image/png", "video/*", json + ";q=0", "*/*;q=0"} {
