@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"whichwire/internal/lang/browser"
 	"whichwire/internal/lang/dotnet"
 	"whichwire/internal/lang/golang"
 	"whichwire/internal/lang/js"
@@ -26,6 +27,7 @@ var All = []runner.Language{
 	js.Language,
 	jvm.Language,
 	python.Language,
+	browser.Language,
 }
 
 // Default is the language of a flag that was left out.

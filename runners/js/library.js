@@ -10,6 +10,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
  * @property {(bytes: Buffer) => unknown} decode
  * @property {(bytes: Buffer) => unknown} peek
  * @property {(bytes: Buffer) => unknown} [load] Makes encode's input, where decode builds no value.
+ * @property {(response: Response) => Promise<unknown>} [read] Decodes a reply, where a browser has a call for it.
  */
 
 /**
@@ -85,7 +86,7 @@ export async function openConversions(library, message) {
   return plain ? plain(model, message) : { fromPlain: (value) => value, toPlain: (value) => value };
 }
 
-export async function describeLibraries() {
+export async function describeLibraries(v8 = process.versions.v8) {
   const rows = [];
   for (const [name, folder] of Object.entries(build.folders)) {
     const library = await importLibrary(name);
@@ -93,7 +94,7 @@ export async function describeLibraries() {
       name,
       version: library.package
         ? readJSON(join(folder, "node_modules", library.package, "package.json")).version
-        : `V8 ${process.versions.v8}`,
+        : `V8 ${v8}`,
       format: library.format,
       operations: ["encode", "decode", "peek"],
       traits: library.bytesAreViews && build.hasBytes ? [...library.traits, "aliases-input"] : library.traits,

@@ -12,7 +12,7 @@ await main({
     // Once glibc has freed a large block it keeps its pages, as in a long-lived process. Otherwise the page
     // faults of each call depend on what start-up happened to allocate.
     Buffer.allocUnsafeSlow(30 << 20);
-    await converse(`ready ${firstNs}`, (line) => batch(Number(line)));
+    await converse(`ready ${firstNs}`, (line) => batch(JSON.parse(line)));
   },
 
   async fetch(library, message) {

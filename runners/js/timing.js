@@ -16,6 +16,8 @@ function line(value) {
 }
 
 /**
+ * Returns what runs a number of calls, and tells whether the last had a result. It must name nothing
+ * outside itself, since each operation runs a copy of its source.
  * @param {(input: any) => unknown} call
  * @param {unknown[]} inputs
  */
@@ -39,13 +41,10 @@ function looper(call, inputs) {
 
   /** @param {number} count */
   return (count) => {
-    if (!Number.isSafeInteger(count) || count < 0) throw new Error("a batch needs a whole number of operations");
-    const start = now();
     run(count);
-    const ns = since(start);
     const sink = last === undefined ? 0 : 1;
     last = undefined;
-    return { ns, sink };
+    return sink;
   };
 }
 
@@ -53,9 +52,8 @@ function looper(call, inputs) {
  * @param {import("./library.js").Codec} codec
  * @param {string} operation
  * @param {any[]} messages
- * @returns The time of the operation's first call, the output for the host to check, and what times a batch.
  */
-export function prepare(codec, operation, messages) {
+function begin(codec, operation, messages) {
   if (operation !== "encode" && operation !== "decode" && operation !== "peek") {
     throw new Error(`no operation named ${operation}`);
   }
@@ -63,7 +61,21 @@ export function prepare(codec, operation, messages) {
   /** @type {(input: any) => unknown} */
   const call = codec[operation];
   const inputs = operation === "encode" ? messages.map((bytes) => load(bytes)) : messages;
+  // V8 optimises a loop for the function that it has seen there, so no two operations share one.
+  /** @type {ReturnType<typeof looper>} */
+  const loop = new Function(`return ${looper} // ${operation}`)()(call, inputs);
+  return { call, inputs, loop };
+}
 
+/**
+ * @param {import("./library.js").Codec} codec
+ * @param {string} operation
+ * @param {any[]} messages
+ * @returns The time of the operation's first call, the output for the host to check, and what answers
+ *   the host's lines: a number of operations to time, or the operation to switch to.
+ */
+export function prepare(codec, operation, messages) {
+  const { call, inputs, loop: first } = begin(codec, operation, messages);
   const start = now();
   call(inputs[0]);
   const firstNs = since(start);
@@ -75,5 +87,19 @@ export function prepare(codec, operation, messages) {
     // A copy, since the library may use its buffer again.
     return new Uint8Array(/** @type {Uint8Array} */ (encoded));
   });
-  return { firstNs, checked, batch: looper(call, inputs) };
+
+  const loops = { [operation]: first };
+  let loop = first;
+  /** @param {number | string} order */
+  function batch(order) {
+    if (typeof order === "string") {
+      loop = loops[order] ??= begin(codec, order, messages).loop;
+      return { ns: 0 };
+    }
+    if (!Number.isSafeInteger(order) || order < 0) throw new Error("a batch needs a whole number of operations");
+    const start = now();
+    const sink = loop(order);
+    return { ns: since(start), sink };
+  }
+  return { firstNs, checked, batch };
 }
