@@ -130,8 +130,8 @@ func TestABrokenThresholdExitsOneAndKeepsTheRow(t *testing.T) {
 }
 
 func TestALanguageWithNoServerIsSkipped(t *testing.T) {
-	rows, err := load.Run(t.Context(), example(t, "documents"), load.Options{Server: "python"})
-	if err != nil || len(rows.Loads) > 0 || len(rows.Skipped) != 1 || !strings.Contains(rows.Skipped[0].Reason, "no python server") {
+	rows, err := load.Run(t.Context(), example(t, "documents"), load.Options{Server: "browser"})
+	if err != nil || len(rows.Loads) > 0 || len(rows.Skipped) != 1 || !strings.Contains(rows.Skipped[0].Reason, "no browser server") {
 		t.Errorf("%+v, %v", rows, err)
 	}
 }

@@ -34,14 +34,20 @@ var byLanguage = map[string]func(w *workload.Workload) error{
 		dotnet.Generate(w)
 		return nil
 	},
-	"js": func(w *workload.Workload) error { return failure(js.Generate(w)) },
+	"js": func(w *workload.Workload) error {
+		js.Server(w)
+		return failure(js.Generate(w))
+	},
+	"browser": func(*workload.Workload) error { return nil }, // it bundles what js generates
 	"jvm": func(w *workload.Workload) error {
 		jvm.Jackson(w)
 		jvm.Gson(w)
 		jvm.FlatBuffers(w)
 		return errors.Join(failure(jvm.Protobuf(w, false)), failure(jvm.Protobuf(w, true)))
 	},
-	"python": func(w *workload.Workload) error { return failure(python.Generate(w)) },
+	"python": func(w *workload.Workload) error {
+		return errors.Join(failure(python.Generate(w)), failure(python.Server(w)))
+	},
 }
 
 func failure(_ runner.Files, err error) error { return err }
