@@ -75,7 +75,7 @@ func TestMissingToolchainsAreSkippedWithARemedy(t *testing.T) {
 			skipped = append(skipped, row.What)
 		}
 	}
-	if got := strings.Join(skipped, " "); got != "swift dotnet js jvm python" || len(r.Codecs) == 0 {
+	if got := strings.Join(skipped, " "); got != "swift dotnet js jvm python browser" || len(r.Codecs) == 0 {
 		t.Errorf("skipped %q, with %d Go rows", got, len(r.Codecs))
 	}
 
