@@ -13,7 +13,7 @@ import (
 func UnknownKeys(doc *input.Document, m *schema.Message) ([]string, error) {
 	b := newBinder(doc)
 	b.unknown = map[string]bool{}
-	if _, err := b.message(m, &doc.Root); err != nil {
+	if _, err := b.message(m, doc.Root); err != nil {
 		return nil, err
 	}
 	if len(b.unknown) > 0 && !b.sawKnown {
