@@ -3,6 +3,7 @@ package workload
 import (
 	"bytes"
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -67,23 +68,28 @@ func (l *loader) parseBody(content []byte) *input.Document {
 	return doc
 }
 
-// observe shows every sample to the schema. It keeps no tree, since trees are many times their text.
+// observe shows each distinct sample to the schema. Repeats would make a map's keys look like fields.
 func (l *loader) observe(p *part, a *api.API) {
 	ids := p.endpoint.IDs
 	p.observed = &infer.Samples{IsData: func(key string) bool { return ids[key] || api.IsDataKey(key) }}
 	p.observed.Name, p.observed.Element = p.typeNames()
 	var minified []byte
 	total, indented := 0, 0
+	seed, sizes := maphash.MakeSeed(), map[uint64]int{}
 	for _, content := range p.bodies.Samples {
-		doc := l.parseBody(content)
-		if doc == nil {
-			a.LeaveOut("bodies that are cut off or aren't valid JSON", 1)
-			continue
+		hash := maphash.Bytes(seed, content)
+		if sizes[hash] == 0 {
+			doc := l.parseBody(content)
+			if doc == nil {
+				a.LeaveOut("bodies that are cut off or aren't valid JSON", 1)
+				continue
+			}
+			p.observed.Observe(&doc.Root)
+			minified = doc.Root.AppendJSON(minified[:0])
+			sizes[hash] = len(minified)
 		}
-		p.observed.Observe(&doc.Root)
-		minified = doc.Root.AppendJSON(minified[:0])
-		p.samples = append(p.samples, sample{content, len(minified)})
-		total += len(minified)
+		p.samples = append(p.samples, sample{content, sizes[hash]})
+		total += sizes[hash]
 		if bytes.IndexByte(content, '\n') >= 0 {
 			indented++
 		}

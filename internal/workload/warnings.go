@@ -14,6 +14,9 @@ func (l *loader) warnOfParts(parts []*part) {
 		if p.indented {
 			indented = append(indented, p.payloadName())
 		}
+		if p.observed.LostFields {
+			l.warn("keys-are-data", "%s has an object in which some keys look like ids; it is measured as a map, so its other keys go on the wire in every format", p.payloadName())
+		}
 		if p.endpoint.Calls == 0 {
 			uncounted++
 		}

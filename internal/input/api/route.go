@@ -11,10 +11,11 @@ import (
 const placeholder = "{id}"
 
 var (
-	// word matches what programmers write in a route: orders, order-lines, v2beta1, oauth2, $batch, shop.v1.Orders.
-	word = regexp.MustCompile(`^[$_.]{0,2}[A-Za-z]+(\d{1,2}([A-Za-z]+\d?)?)?([._-][A-Za-z]+(\d{1,2}([a-z]+\d?)?)?)*$|^v\d{1,2}(\.\d{1,2})*$|^[23][a-z]{1,3}$|^-$`)
-	// random matches letters that no one would choose: hex, capitals, or a case that keeps changing.
-	random = regexp.MustCompile(`^[a-f]*\d[a-f\d]{5,}$|^[a-f\d]{8,}$|^[A-Z\d_-]+$|[A-Z]{6}|([A-Z]+[a-z]{1,2}){4}|[a-z]{28}|[a-z]\d+[A-Z]+\d|[b-df-hj-np-tv-xz]{7}`)
+	// word matches what programmers write in a route: orders, order-lines, oauth2, $batch, shop.v1.Orders.
+	word = regexp.MustCompile(`^[$_.]{0,2}[A-Za-z]+(\d{1,2}([A-Za-z]+\d?)?)?([._-][A-Za-z]+(\d{1,2}([a-z]+\d?)?)?)*$|^[23][a-z]{1,3}$|^-$`)
+	// notWord matches the words that no one would choose: hex, capitals, and letters that can't be said.
+	notWord = regexp.MustCompile(`^[a-f]*\d[a-f\d]{5,}$|^[a-f\d]{8,}$|^[A-Z\d_-]+$|[A-Z]{6}|[a-z]{28}|[b-df-hj-np-tv-xz]{6}`)
+	version = regexp.MustCompile(`(?i)^(api|v\d{1,2}(\.\d{1,2})*((alpha|beta)\d?)?|\d\.\d)$`)
 	// ending matches what may follow an id in its segment: a file type, or a custom method such as :cancel.
 	ending = regexp.MustCompile(`(\.json|\.geojson|:(cancel|[a-z]+[A-Z][a-z]+))$`)
 )
@@ -32,8 +33,11 @@ func split(path string) []string {
 
 // isID takes for data whatever doesn't read as a word, so that a mistake hides a name and shows no secret.
 func isID(text string) bool {
-	const longestWord = 64
-	return text != "API" && (len(text) > longestWord || !word.MatchString(text) || random.MatchString(text))
+	const longestWord, shortestToken, scraps = 64, 6, 3
+	if version.MatchString(text) {
+		return false
+	}
+	return len(text) > longestWord || !word.MatchString(text) || notWord.MatchString(text) || isRandom(text, shortestToken, scraps)
 }
 
 func (r *routed) hideIDs() {

@@ -19,6 +19,8 @@ type Samples struct {
 	root slot
 	// Message is set by ProtoOfAll. It stays empty where the schema had no room for the type.
 	Message string
+	// LostFields is set too, and is true where keys that aren't data went into a map with some that are.
+	LostFields bool
 }
 
 // Observe takes in one more value.
@@ -33,7 +35,7 @@ func ProtoOfAll(all []*Samples) string {
 	counted, members := map[*shape]bool{}, 0
 	var kept []*Samples
 	for _, s := range all {
-		hideKeys(&s.root, s.IsData)
+		s.hideKeys(&s.root)
 		findMaps(&s.root)
 		if countMembers(&s.root, map[*shape]bool{}) > room {
 			continue
@@ -54,19 +56,21 @@ func ProtoOfAll(all []*Samples) string {
 	return "syntax = \"proto3\";\n\npackage " + Package + ";\n" + strings.Join(w.messages, "")
 }
 
-func hideKeys(s *slot, isData func(string) bool) {
-	for _, level := range s.chain() {
+func (s *Samples) hideKeys(at *slot) {
+	for _, level := range at.chain() {
 		o := level.object()
 		if o == nil {
 			continue
 		}
-		if slices.ContainsFunc(o.order, isData) {
+		if slices.ContainsFunc(o.order, s.IsData) {
+			isName := func(key string) bool { return !s.IsData(key) }
+			s.LostFields = s.LostFields || slices.ContainsFunc(o.order, isName) && !isMap(o)
 			var m merger
 			m.makeMap(o)
 			m.finish()
 		}
 		for _, child := range o.children() {
-			hideKeys(child, isData)
+			s.hideKeys(child)
 		}
 	}
 }
