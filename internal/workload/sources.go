@@ -149,7 +149,7 @@ func (l *loader) gatherFile(g *gathered, path, label string, isData bool) (known
 		if err != nil {
 			return true, err
 		}
-		g.calls = append(g.calls, calls...)
+		g.calls, g.Remedy = append(g.calls, calls...), har.Remedy
 	case detect && openapi.Is(text):
 		document, err := openapi.Read(name, text, l.seed())
 		if err != nil {

@@ -8,10 +8,6 @@ import (
 	"strings"
 )
 
-const howToExport = `export the HAR again with content: open the browser's Network panel before you use the app, ` +
-	`turn on "Preserve log" and "Disable cache", and choose "Export HAR" (Chrome) or "Save All As HAR" (Firefox) before you ` +
-	`leave the page; or use whichwire record`
-
 // routed is a call on its way to an endpoint.
 type routed struct {
 	*Call
@@ -29,9 +25,6 @@ func (r *routed) route() string { return "/" + strings.Join(r.segments, "/") }
 // of the given routes, such as /users/{name}, takes it. The rest have theirs worked out.
 func Group(calls []Call, routes []string) *API {
 	a := &API{}
-	if len(calls) > 0 {
-		a.Remedy = howToExport
-	}
 	byHost := map[string][]*routed{}
 	roundTrips := map[string]float64{}
 	given := newTemplates(routes)

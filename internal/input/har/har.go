@@ -15,6 +15,10 @@ import (
 	"whichwire/internal/sys/badinput"
 )
 
+// Remedy is for a capture that has no JSON bodies.
+const Remedy = `export it again with content: open the browser's Network panel before you use the app, turn on "Disable cache", ` +
+	`and choose "Export HAR" (Chrome) or "Save All As HAR" (Firefox) before you leave the page; or use whichwire record`
+
 // entry has only the members that are used, since exporters disagree on the types of the rest.
 type entry struct {
 	Request struct {

@@ -70,12 +70,23 @@ type writer struct {
 	objects  map[*shape]string
 	// helpers maps the body of a wrapper or a mixed message to its name, so that each is written once.
 	helpers map[string]string
+	// owner is the root being written, where there are several, and owners the first to use each name.
+	owner  string
+	owners map[string]string
 }
 
 func isScalar(protoType string) bool { return protoType[0] >= 'a' }
 
 // reserve keeps a message's name and its place in the file, ahead of the types that it uses.
 func (w *writer) reserve(hint string) (int, string) {
+	if w.owner != "" {
+		name := strings.Join(schema.Words(hint, "entry"), "")
+		if w.owners[name] == "" {
+			w.owners[name] = w.owner
+		} else if w.owners[name] != w.owner {
+			hint = w.owner + " " + hint // which says more than a number would
+		}
+	}
 	w.messages = append(w.messages, "")
 	return len(w.messages) - 1, w.names.Take(hint, "entry").Pascal
 }

@@ -49,8 +49,9 @@ func ProtoOfAll(all []*Samples) string {
 
 	// In the order of their names, so that how often each was called renames nothing.
 	slices.SortStableFunc(kept, func(a, b *Samples) int { return cmp.Compare(a.Name, b.Name) })
-	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}}
+	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}, owners: map[string]string{}}
 	for _, s := range kept {
+		w.owner = s.Name
 		s.Message = w.root(s)
 	}
 	return "syntax = \"proto3\";\n\npackage " + Package + ";\n" + strings.Join(w.messages, "")
