@@ -6,6 +6,7 @@ type Size struct {
 	Format      string `json:"format"`
 	Compression string `json:"compression"`
 	Level       int    `json:"level"`
+	Compressor  string `json:"compressor,omitempty"`
 	// Bytes is the rounded mean over the records, for a payload of single records.
 	Bytes int `json:"bytes"`
 }
@@ -69,12 +70,13 @@ type Compressor struct {
 	Format       string  `json:"format"`
 	Compression  string  `json:"compression"`
 	Level        int     `json:"level"`
+	Compressor   string  `json:"compressor,omitempty"`
 	CompressNS   float64 `json:"compress_ns"`
 	DecompressNS float64 `json:"decompress_ns"`
 }
 
 // Coding returns the row's compression with its level.
-func (s Size) Coding() Coding { return Coding{Compression: s.Compression, Level: s.Level} }
+func (s Size) Coding() Coding { return Coding{s.Compression, s.Level, s.Compressor} }
 
 // Coding returns the row's compression with its level.
-func (c Compressor) Coding() Coding { return Coding{Compression: c.Compression, Level: c.Level} }
+func (c Compressor) Coding() Coding { return Coding{c.Compression, c.Level, c.Compressor} }

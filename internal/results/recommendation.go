@@ -4,7 +4,7 @@ package results
 type Recommendation struct {
 	// Advice is Stay, Compress, SwitchLibrary or Migrate.
 	Advice string `json:"advice"`
-	// Setup is that of the client with the largest share.
+	// Setup is that of the largest client that takes the advice whole.
 	Setup
 	// MinBytes is the least size of a body that is worth compressing, where some of an API's are smaller.
 	MinBytes int `json:"min_bytes,omitempty"`

@@ -147,6 +147,9 @@ type Failed struct {
 	Reason string `json:"reason"`
 }
 
+// ServerUnsettled is the code of a warning that a server was still speeding up when it was measured.
+const ServerUnsettled = "unsettled-server"
+
 // Warning qualifies the figures. Its code is lower case with hyphens, such as "unsettled".
 type Warning struct {
 	Code    string `json:"code"`

@@ -16,10 +16,13 @@ type Question struct {
 	Margin float64 `json:"margin"`
 
 	// The rest is empty in files that predate the recommendation.
-	Format    string `json:"format,omitempty"`
-	Level     int    `json:"level,omitempty"`
-	Direction string `json:"direction,omitempty"`
-	Objects   string `json:"objects,omitempty"`
+	Format     string `json:"format,omitempty"`
+	Level      int    `json:"level,omitempty"`
+	Compressor string `json:"compressor,omitempty"`
+	// Codings has today's compression for each of an API's payloads that differs from the first.
+	Codings   map[string]Coding `json:"codings,omitempty"`
+	Direction string            `json:"direction,omitempty"`
+	Objects   string            `json:"objects,omitempty"`
 	// Clients has every client, the largest share first. Client and ClientLibrary repeat the first.
 	Clients []Client `json:"clients,omitempty"`
 	// Framework is what the server is built on, such as Express.
@@ -29,6 +32,43 @@ type Question struct {
 	// PriceCPU is in dollars a core-hour, and PriceEgress in dollars a gigabyte sent.
 	PriceCPU    float64 `json:"price_cpu"`
 	PriceEgress float64 `json:"price_egress"`
+
+	// Messages counts the message types that each payload needs.
+	Messages map[string]int `json:"messages,omitempty"`
+	// Unweighed lists the other libraries of today's format, where an end has some but none was measured.
+	Unweighed []string  `json:"unweighed,omitempty"`
+	StandIns  []StandIn `json:"stand_ins,omitempty"`
+}
+
+// StandIn is a library that was measured in place of the one that apps ship, or away from where they run it.
+type StandIn struct {
+	Language string `json:"language"`
+	Library  string `json:"library"`
+	Text     string `json:"text"`
+	// EncodeFactor and DecodeFactor are how many times longer the shipped library takes.
+	EncodeFactor float64 `json:"encode_factor"`
+	DecodeFactor float64 `json:"decode_factor"`
+}
+
+// Ends reports which ends of a fetch use the stand-in.
+func (s StandIn) Ends(row Fetch) (server, client bool) {
+	return row.Server == s.Language && row.ServerLibrary == s.Library, row.Client == s.Language && row.Library == s.Library
+}
+
+// Slower returns the milliseconds that the shipped library would add to a fetch, at each end.
+func (s StandIn) Slower(row Fetch) (server, client float64) {
+	server, client = row.Phases.EncodeMS*(s.EncodeFactor-1), row.Phases.DecodeMS*(s.DecodeFactor-1)
+	if row.Direction == Request {
+		server, client = client, server
+	}
+	inServer, inClient := s.Ends(row)
+	if !inServer {
+		server = 0
+	}
+	if !inClient {
+		client = 0
+	}
+	return server, client
 }
 
 // Client is one kind of client, with its share of the traffic from 0 to 1, and the library that it uses today.

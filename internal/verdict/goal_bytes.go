@@ -30,7 +30,7 @@ func (s situation) bytes() (results.Advice, bool) {
 func (s situation) sizeOptions() []option {
 	var options []option
 	for _, row := range s.rows.Sizes {
-		if row.Payload == s.Payload {
+		if row.Payload == s.Payload && s.weighs(row.Coding()) {
 			options = append(options, option{format: row.Format, compression: row.Compression, value: float64(row.Bytes), exact: true})
 		}
 	}

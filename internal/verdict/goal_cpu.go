@@ -28,10 +28,7 @@ func (s situation) serverCPU() (results.Advice, bool) {
 // loadOptions returns the load rows that differ from today's only in format, library and compression.
 func (s situation) loadOptions() []option {
 	usable := slices.DeleteFunc(slices.Clone(s.rows.Loads), func(row results.Load) bool {
-		// A failed request costs less than a served one, and would flatter its row.
-		mostlyServed := row.Failed*100 <= row.Requests
-		return row.Payload != s.Payload || row.Server != s.Server || row.Library == results.FloorLibrary ||
-			row.ServerCPUUS <= 0 || !mostlyServed
+		return row.Payload != s.Payload || !costsARequest(row, s.Question) || !s.weighs(row.Setup().Coding)
 	})
 	isToday := func(row results.Load) bool { return row.Library == s.ServerLibrary && row.Compression == s.Compression }
 	today, found := first(usable, func(row results.Load) bool { return isToday(row) && row.Transport == "http1" })
@@ -64,7 +61,7 @@ func (s situation) encodeOptions() []option {
 		}
 		options = append(options, plain)
 		for _, compressor := range s.rows.Compressors {
-			if compressor.Payload == s.Payload && compressor.Format == row.Format && compressor.Compression != uncompressed {
+			if compressor.Payload == s.Payload && compressor.Format == row.Format && compressor.Compression != uncompressed && s.weighs(compressor.Coding()) {
 				compressed := plain.shifted(compressor.CompressNS / 1e3)
 				compressed.compression = compressor.Compression
 				options = append(options, compressed)

@@ -48,9 +48,7 @@ func (s situation) climb(options []option) (ladder, bool) {
 }
 
 func (s situation) beats(challenger, rival option) bool {
-	// Without the allowance, 90 against 100 would miss a 10% margin by a rounding error.
-	const allowance = 1e-9
-	return challenger.gainOver(rival) >= s.Margin-allowance && challenger.clearlyBelow(rival)
+	return challenger.gainOver(rival) >= s.Margin-rounding && challenger.clearlyBelow(rival)
 }
 
 func (l ladder) today() option { return l[0].pick }

@@ -42,7 +42,7 @@ func (s situation) latency() (results.Advice, bool) {
 		advice.Conditions = append(advice.Conditions, s.onColdConnection(rungs, c)...)
 		advice.Conditions = append(advice.Conditions, s.readingOneField(rungs, options)...)
 		if link.LossPercent > 0 {
-			advice.Caveats = append(advice.Caveats, "The link loses packets, so its times are approximate.")
+			advice.Caveats = append(advice.Caveats, lossyCaveat)
 		}
 		return advice, true
 	}
@@ -52,16 +52,13 @@ func (s situation) latency() (results.Advice, bool) {
 func (s situation) fetchOptions(c connection) (options []option, link results.Link) {
 	for _, row := range s.rows.Fetches {
 		if row.Payload != s.Payload || row.Network != s.Network || row.Client != s.Client ||
-			row.Connection != c.state || row.TLS != c.tls || (row.Server != s.Server && row.Server != outsideServer) {
+			row.Connection != c.state || row.TLS != c.tls || row.Server != s.Server || row.Transport == results.GRPC || !s.weighs(row.Setup().Coding) {
 			continue
 		}
 		o := option{
-			format: row.Format, compression: row.Compression, clientLibrary: row.Library,
+			format: row.Format, compression: row.Compression, serverLibrary: row.ServerLibrary, clientLibrary: row.Library,
 			value: row.MedianMS, samples: row.SamplesMS, bytes: row.Bytes, phases: row.Phases,
-		}
-		if row.Server != outsideServer {
-			o.serverLibrary = row.ServerLibrary
-		}
+		}.shifted(s.ownMS)
 		if row.Estimated {
 			o.estimate = cmp.Or(row.Estimate, "part of the time is modelled")
 		}

@@ -117,7 +117,7 @@ func TestAdviceStartsFromTheUsersBaseline(t *testing.T) {
 	r.Question.ServerLibrary, r.Question.ClientLibrary, r.Question.Compression = "fast", "fast", "gzip"
 	expect(t, adviceFor(t, r, results.GoalLatency), "stay fast+gzip", "dropping it cuts the wait on 4g (warm connection) from 150 ms to 100 ms")
 
-	r.Question.ServerLibrary, r.Question.ClientLibrary, r.Question.Compression = "protojson", "protojson", "none"
+	r.Question.Format, r.Question.ServerLibrary, r.Question.ClientLibrary, r.Question.Compression = "protojson", "protojson", "protojson", "none"
 	expect(t, adviceFor(t, r, results.GoalLatency), "migrate fast+none", "from 900 ms")
 
 	r.Question.Network = "edge"

@@ -40,6 +40,9 @@ func (s situation) advise(aim goal, rungs ladder, options []option) results.Advi
 	if rungs[len(rungs)-1].step != results.Migrate {
 		sentences = append(sentences, "No other format was measured.")
 	}
+	if missing := holes(s.rows); advised.step == results.Migrate && len(missing) > 0 {
+		sentences = append(sentences, cantJudge(missing))
+	}
 	if s.Traffic > 0 && advised.step != results.Stay {
 		sentences = append(sentences, s.atTraffic(&advice, advised.pick)...)
 	}

@@ -12,9 +12,13 @@ import (
 // DefaultMargin is the usual Question.Margin.
 const DefaultMargin = 0.10
 
-const uncompressed = "none"
+const (
+	uncompressed = "none"
+	// Without this allowance, 90 against 100 would miss a 10% margin by a rounding error.
+	rounding = 1e-9
+)
 
-// Decide gives advice for each goal that has rows for what the user runs today: latency, server CPU,
+// Decide gives the best for each goal alone, where the goal has rows for what the user runs today: latency, server CPU,
 // then bytes. It gives none where r has no question.
 func Decide(r *results.Results) []results.Advice {
 	if r.Question == nil {
@@ -36,6 +40,8 @@ type situation struct {
 	rows *results.Results
 	// format is what the user sends today.
 	format string
+	// ownMS is the time that the user's server takes beyond encoding.
+	ownMS float64
 }
 
 func newSituation(r *results.Results) situation {
@@ -46,8 +52,20 @@ func newSituation(r *results.Results) situation {
 	s.Compression = cmp.Or(s.Compression, uncompressed)
 	s.ServerLibrary = cmp.Or(s.ServerLibrary, s.standardLibrary(s.Server))
 	s.ClientLibrary = cmp.Or(s.ClientLibrary, s.standardLibrary(s.Client))
-	s.format = s.todaysFormat()
+	s.format = cmp.Or(s.Format, "json")
+	if len(s.Clients) > 0 {
+		s.ownMS = gather(r, "warm").ownMS[s.Payload]
+	}
 	return s
+}
+
+// weighs reports whether a coding takes part. A goal's advice names no level, so today's compression
+// counts only as it is today, and no other library stands in for a compressor.
+func (s situation) weighs(coding results.Coding) bool {
+	if coding.Compression == s.Compression {
+		return coding.Level == s.Level && coding.Compressor == s.Compressor
+	}
+	return coding.Compressor == ""
 }
 
 func (s situation) standardLibrary(language string) string {
@@ -57,25 +75,6 @@ func (s situation) standardLibrary(language string) string {
 		}
 	}
 	return ""
-}
-
-func (s situation) todaysFormat() string {
-	for _, row := range s.rows.Codecs {
-		if row.Language == s.Server && row.Library == s.ServerLibrary {
-			return row.Format
-		}
-	}
-	for _, row := range s.rows.Loads {
-		if row.Server == s.Server && row.Library == s.ServerLibrary {
-			return row.Format
-		}
-	}
-	for _, row := range s.rows.Fetches {
-		if row.Client == s.Client && row.Library == s.ClientLibrary {
-			return row.Format
-		}
-	}
-	return "json"
 }
 
 // codec finds the row of the question's payload for one library and operation.
