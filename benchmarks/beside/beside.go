@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -44,13 +45,13 @@ type Comparison struct {
 func (c Comparison) Run(b *testing.B) {
 	w, err := workload.Load([]string{c.Example}, workload.Options{Records: []string{c.Payload}})
 	check(b, err)
-	options := stage.Options{Libraries: stage.Filter{c.Library}}
+	options := stage.Options{}
 	r, notes := stage.Prepare(b.Context(), w, c.Language, options)
 	if r == nil {
 		b.Fatal(notes.Skipped, notes.Failed)
 	}
 	payload := w.Payloads[0]
-	libraries, _ := r.Usable(payload, options)
+	libraries := slices.DeleteFunc(r.Listing.Libraries, func(l runner.Library) bool { return l.Name != c.Library })
 	if len(libraries) != 1 {
 		b.Fatal(notes.Skipped, notes.Failed)
 	}

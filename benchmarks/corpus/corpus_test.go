@@ -119,9 +119,13 @@ func BenchmarkRandom(b *testing.B) {
 			}
 			verified, refused := 0, 0
 			for _, payload := range w.Payloads {
-				usable, skipped := r.Usable(payload, stage.Options{})
-				verified, refused = verified+len(usable), refused+len(skipped)
-				for _, library := range usable {
+				features := schema.Features(w.Schema, payload.Message, payload.Values)
+				for _, library := range r.Listing.Libraries {
+					if library.Refusal(features) != "" {
+						refused++
+						continue
+					}
+					verified++
 					if err := codec.Verify(b.Context(), r, library, payload); err != nil {
 						b.Errorf("%s: %.600v", r.What(library, payload), err)
 					}

@@ -14,16 +14,20 @@ import (
 	"testing"
 	"time"
 
+	"whichwire/internal/lang"
 	"whichwire/internal/network/link"
 	"whichwire/internal/network/target"
+	"whichwire/internal/plan"
 	"whichwire/internal/results"
 	"whichwire/internal/stage"
-	"whichwire/internal/stage/fetch"
+	"whichwire/internal/stage/server"
 	"whichwire/internal/workload"
 )
 
 // 14 and 15 kB lie on either side of the first window.
 var kilobytes = []int{1, 14, 15, 30, 162, 317}
+
+var goClient = []results.Client{{Name: lang.Default, Share: 1}}
 
 func networks(b *testing.B) []link.Network {
 	parsed, err := link.ParseAll([]string{"4g", "slow-4g"})
@@ -53,15 +57,13 @@ func BenchmarkService(b *testing.B) {
 	}
 	for _, security := range []string{"plain", "tls"} {
 		b.Run(security, func(b *testing.B) {
-			rows, err := fetch.Run(b.Context(), w, fetch.Options{
-				Options: stage.Options{
-					Payloads: w.Payloads, Formats: []string{"json"}, Compressions: []string{"none"},
-					Effort: stage.Quick, Budget: 5 * time.Minute},
-				Networks: networks(b), NoTLS: security == "plain"})
-			if err != nil {
+			stack := plan.Stack{Service: server.Options{Language: lang.Default}, Clients: goClient}
+			filters := plan.Filters{Formats: plan.Filter{"json"}, Codings: []results.Coding{results.Uncompressed}}
+			p := plan.New(b.Context(), w, stage.Options{Payloads: w.Payloads, Effort: stage.Quick}, filters, stack)
+			if err := p.Fetch(plan.Network{Networks: networks(b), NoTLS: security == "plain"}, 5*time.Minute); err != nil {
 				b.Fatal(err)
 			}
-			compare(b, rows)
+			compare(b, p.Rows)
 		})
 	}
 }
@@ -73,25 +75,24 @@ func BenchmarkTarget(b *testing.B) {
 	var runs sync.WaitGroup
 	for i, size := range kilobytes {
 		body := bytes.Repeat([]byte{'x'}, size*1000)
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		own := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 			_, _ = w.Write(body)
 		}))
-		defer server.Close()
-		to, err := target.Parse(server.URL, nil)
+		defer own.Close()
+		to, err := target.Parse(own.URL, nil)
 		if err != nil {
 			b.Fatal(err)
 		}
-		options := fetch.Options{Options: stage.Options{Effort: stage.Quick, Budget: time.Minute}, Networks: networks(b), Target: to}
+		p := plan.New(b.Context(), nil, stage.Options{Effort: stage.Quick}, plan.Filters{}, plan.Stack{Clients: goClient, Target: to})
 		runs.Go(func() {
 			time.Sleep(time.Duration(i) * 50 * time.Millisecond)
-			rows, err := fetch.Run(b.Context(), nil, options)
-			if err != nil {
+			if err := p.Fetch(plan.Network{Networks: networks(b)}, time.Minute); err != nil {
 				b.Error(err)
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			all.Add(rows)
+			all.Add(p.Rows)
 		})
 	}
 	runs.Wait()

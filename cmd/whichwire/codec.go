@@ -7,7 +7,6 @@ import (
 
 	"whichwire/internal/lang"
 	"whichwire/internal/runner"
-	"whichwire/internal/stage/codec"
 )
 
 func codecCommand() *cobra.Command {
@@ -21,21 +20,20 @@ func codecCommand() *cobra.Command {
   whichwire codec tasks --lang swift,dotnet,go
   whichwire codec api.proto --message Order --format json,protobuf`,
 		RunE: func(cmd *cobra.Command, inputs []string) error {
-			w, options, err := flags.prepare(cmd, inputs)
+			j, err := flags.prepare(cmd, inputs, nil)
 			if err != nil {
 				return err
 			}
-			names, err := languages.resolve(options.Adapters)
+			names, err := languages.resolve(j.options.Adapters)
 			if err != nil {
 				return err
 			}
-			rows, err := codec.Run(cmd.Context(), w, names, options)
-			if err == nil && len(rows.Codecs) > 0 {
-				more, compressErr := codec.Compressors(cmd.Context(), options)
-				rows.Add(more)
-				err = compressErr
+			if len(languages.given) == 0 {
+				names = append([]string{lang.Default}, names...)
 			}
-			return flags.finish(cmd, flags.collect(w, rows), err)
+			p := j.plan(cmd)
+			err = p.Codec(names)
+			return flags.finish(cmd, flags.collect(j.workload, p.Rows), err)
 		},
 	}
 	flags.register(cmd)
@@ -52,30 +50,20 @@ func (f *languageFlag) register(cmd *cobra.Command) {
 	choiceList(cmd, &f.given, "lang", "languages to time (default "+lang.Default+")", append(lang.Names(nil), allLanguages))
 }
 
-// resolve returns the languages asked for, after those that are needed anyway. With no --lang, each
-// adapter brings its own language.
-func (f *languageFlag) resolve(adapters []runner.Adapter, needed ...string) ([]string, error) {
+// resolve returns the languages asked for. With no --lang, each adapter brings its own.
+func (f *languageFlag) resolve(adapters []runner.Adapter) (names []string, err error) {
 	known := lang.Names(adapters)
 	if err := checkChoices("lang", append(slices.Clone(known), allLanguages), f.given...); err != nil {
 		return nil, err
 	}
-	asked := f.given
-	if slices.Contains(asked, allLanguages) {
-		asked = known
+	if slices.Contains(f.given, allLanguages) {
+		return known, nil
 	}
-	if len(asked) == 0 {
-		if len(needed) == 0 {
-			asked = []string{lang.Default}
-		}
-		for _, adapter := range adapters {
-			asked = append(asked, adapter.Language)
-		}
+	if len(f.given) > 0 {
+		return f.given, nil
 	}
-	var names []string
-	for _, name := range slices.Concat(needed, asked) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+	for _, adapter := range adapters {
+		names = append(names, adapter.Language)
 	}
 	return names, nil
 }

@@ -11,9 +11,9 @@ import (
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
 	"whichwire/internal/network/target"
+	"whichwire/internal/plan"
 	"whichwire/internal/report"
 	"whichwire/internal/stage/engine/export"
-	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
 )
 
@@ -70,24 +70,26 @@ func (f *exportFlags) export(cmd *cobra.Command, args []string) error {
 		return badinput.Errorf("export: name an engine (%s) and then an INPUT, as in `whichwire export k6 bank`", strings.Join(exportEngines(), ", "))
 	}
 	engine := export.Engines[slices.Index(exportEngines(), args[0])]
-	var options load.Options
-	if err := cmp.Or(f.scenario.apply(cmd, &options), f.checkTarget(),
-		checkChoices("format", format.Names(), f.formats...), checkChoices("compression", compress.Names(), f.compressions...)); err != nil {
+	demand, err := f.scenario.demand(cmd)
+	if err != nil {
+		return err
+	}
+	codings, err := parseCodings(f.compressions)
+	if err := cmp.Or(err, f.checkTarget(), checkChoices("format", format.Names(), f.formats...)); err != nil {
 		return err
 	}
 	w, err := f.load(cmd.Context(), args[1:])
 	if err != nil {
 		return err
 	}
-	options.Formats, options.Compressions = f.formats, f.compressions
 	if len(f.Records) > 0 {
-		options.Payloads = w.Payloads
-	} else if len(options.Scenarios) == 0 {
+		demand.Payloads = w.Payloads
+	} else if len(demand.Scenarios) == 0 {
 		for _, scenario := range w.Scenarios {
-			options.Scenarios = append(options.Scenarios, scenario.Name)
+			demand.Scenarios = append(demand.Scenarios, scenario.Name)
 		}
 	}
-	project, err := engine.Build(w, options, f.target)
+	project, err := engine.Build(w, demand, plan.Filters{Formats: f.formats, Codings: codings}.Encodings(), f.target)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichwire/internal/network/link"
-	"whichwire/internal/stage/fetch"
+	"whichwire/internal/plan"
 	"whichwire/internal/sys/badinput"
 )
 
@@ -19,7 +19,7 @@ func fetchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fetch INPUT...",
 		Short: "Request-to-decoded time over emulated networks",
-		Long: "Times a GET from sending it to holding decoded values, over real TCP on an emulated link, on cold\n" +
+		Long: "Times a request from sending it to holding decoded values, over real TCP on an emulated link, on cold\n" +
 			"and on warm connections. With --target and no INPUT, it fetches that URL as it is.\n\n" + inputHelp,
 		Example: `  whichwire fetch beers --records 10,100 --network 4g,3g
   whichwire fetch reply.json --network 1600/750/150 --client js --cpu-slowdown 4
@@ -32,20 +32,19 @@ func fetchCommand() *cobra.Command {
 			if budget < 0 {
 				return badinput.Errorf("--budget %v: negative; give a time such as 2m", budget)
 			}
-			w, common, to, err := ends.prepare(cmd, &flags, inputs)
+			j, err := flags.prepare(cmd, inputs, &ends)
 			if err != nil {
 				return err
 			}
-			common.Budget = budget
-			options.Options, options.Server, options.Client, options.Target = common, ends.server, ends.client, to
-			rows, err := fetch.Run(cmd.Context(), w, options)
-			return flags.finish(cmd, flags.collect(w, rows), err)
+			p := j.plan(cmd)
+			err = p.Fetch(options, budget)
+			return flags.finish(cmd, flags.collect(j.workload, p.Rows), err)
 		},
 	}
 	flags.register(cmd)
 	network.register(cmd)
 	ends.register(cmd)
-	ends.registerTarget(cmd)
+	cmd.MarkFlagsMutuallyExclusive("server", "target")
 	cmd.Flags().DurationVar(&budget, "budget", 0, "the `TIME` to fit in; slower cases are estimated (default 1m for each payload)")
 	return cmd
 }
@@ -62,15 +61,18 @@ func (f *fetchFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.networks, "network", []string{link.Default},
 		"a `LIST` of DOWN/UP/RTT[/LOSS] in kbit/s, ms and percent, or of: "+link.Names())
 	complete(cmd, "network", strings.Split(link.Names(), ", "))
-	flags.BoolVar(&f.noTLS, "no-tls", false, "use plain HTTP between the Go client and the built-in service")
-	flags.Float64Var(&f.cpuSlowdown, "cpu-slowdown", 1, "estimate a client whose CPU is `N` times slower")
+	flags.BoolVar(&f.noTLS, "no-tls", false, "use plain HTTP between the client and the built-in service")
+	flags.Float64Var(&f.cpuSlowdown, "cpu-slowdown", 1, "make the client's CPU `N` times slower: for real in a browser, and as an estimate elsewhere")
 }
 
 // options checks the flags, and returns their part of the stage's options.
-func (f *fetchFlags) options() (fetch.Options, error) {
+func (f *fetchFlags) options() (plan.Network, error) {
 	if inRange := f.cpuSlowdown >= 1 && f.cpuSlowdown <= 1000; !inRange {
-		return fetch.Options{}, badinput.Errorf("--cpu-slowdown %v: out of range; give a factor from 1 to 1000, such as 4", f.cpuSlowdown)
+		return plan.Network{}, badinput.Errorf("--cpu-slowdown %v: out of range; give a factor from 1 to 1000, such as 4", f.cpuSlowdown)
 	}
 	networks, err := link.ParseAll(f.networks)
-	return fetch.Options{Networks: networks, NoTLS: f.noTLS, CPUSlowdown: f.cpuSlowdown}, err
+	if err == nil && len(networks) == 0 {
+		err = badinput.Errorf("--network: it is empty; choose from %s", link.Names())
+	}
+	return plan.Network{Networks: networks, NoTLS: f.noTLS, CPUSlowdown: f.cpuSlowdown}, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"whichwire/internal/plan"
 	"whichwire/internal/stage/engine/locust"
 	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
@@ -37,8 +38,8 @@ func (f *engineFlags) register(cmd *cobra.Command) {
 	complete(cmd, "engine", engineNames)
 }
 
-// apply sets the options' Engine, once their Target is known. The caller must call stop.
-func (f *engineFlags) apply(cmd *cobra.Command, options *load.Options) (stop func(), err error) {
+// apply sets the options' Engine, and where the server must listen for it. The caller must call stop.
+func (f *engineFlags) apply(cmd *cobra.Command, options *load.Options, stack *plan.Stack) (stop func(), err error) {
 	if err := checkChoices("engine", engineNames, f.name); err != nil {
 		return nil, err
 	}
@@ -54,12 +55,12 @@ func (f *engineFlags) apply(cmd *cobra.Command, options *load.Options) (stop fun
 	if err != nil {
 		return nil, err
 	}
-	if options.Target == nil {
+	if stack.Target == nil {
 		o.BesideMaster = true
 		if f.bind != "" {
-			options.Listen = net.JoinHostPort(o.Host, "0")
+			stack.Service.Listen = net.JoinHostPort(o.Host, "0")
 		}
-	} else if host, _, _ := net.SplitHostPort(options.Target.Address()); f.bind != "" && isLoopback(host) && !isLoopback(o.Host) {
+	} else if host, _, _ := net.SplitHostPort(stack.Target.Address()); f.bind != "" && isLoopback(host) && !isLoopback(o.Host) {
 		return nil, badinput.Errorf("--target: to a worker on another machine, %s is that machine; give an address that workers can reach", host)
 	}
 	o.Progress = display.Report

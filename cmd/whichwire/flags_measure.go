@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,9 +8,10 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
+	"whichwire/internal/plan"
+	"whichwire/internal/results"
 	"whichwire/internal/stage"
 	"whichwire/internal/sys/badinput"
-	"whichwire/internal/workload"
 )
 
 // measureFlags are the flags of every command that produces results.
@@ -27,7 +27,7 @@ func (f *measureFlags) register(cmd *cobra.Command) {
 	f.registerAdapters(cmd)
 	f.outputFlags.register(cmd)
 	choiceList(cmd, &f.formats, "format", "only these formats", format.Names())
-	choiceList(cmd, &f.compressions, "compression", "only these compressions", compress.Names())
+	choiceList(cmd, &f.compressions, "compression", "only these compressions, each with a level if you like (gzip:1)", compress.Names())
 	cmd.Flags().StringSliceVar(&f.libraries, "library", nil, "only these libraries, by `NAME`")
 	cmd.Flags().BoolVar(&f.quick, "quick", false, "measure briefly; the figures are rough")
 	cmd.Flags().BoolVar(&f.thorough, "thorough", false, "measure for longer")
@@ -67,34 +67,21 @@ func (f *measureFlags) effort() stage.Effort {
 	}
 }
 
-// prepare checks the flags and loads the inputs, before any time is spent measuring.
-func (f *measureFlags) prepare(cmd *cobra.Command, inputs []string) (*workload.Workload, stage.Options, error) {
-	o, err := f.options(nil)
-	if err != nil {
-		return nil, o, err
+func (f *measureFlags) filters() (filters plan.Filters, err error) {
+	filters = plan.Filters{Formats: f.formats, Libraries: f.libraries}
+	if filters.Codings, err = parseCodings(f.compressions); err != nil {
+		return filters, err
 	}
-	w, err := f.load(cmd.Context(), inputs)
-	if err != nil {
-		return nil, o, err
-	}
-	if o, err = f.options(w); err != nil {
-		return nil, o, err
-	}
-	return w, o, f.checkOut()
+	return filters, checkChoices("format", format.Names(), f.formats...)
 }
 
-// options turns the flags into a stage's options. w is nil for a target with no INPUT.
-func (f *measureFlags) options(w *workload.Workload) (o stage.Options, err error) {
-	o = stage.Options{
-		Formats: f.formats, Compressions: f.compressions, Libraries: f.libraries,
-		Effort: f.effort(), Seed: f.Seed, Progress: display.Report,
+func parseCodings(texts []string) (codings []results.Coding, err error) {
+	for _, text := range texts {
+		coding, err := plan.ParseCoding(text)
+		if err != nil {
+			return nil, badinput.Errorf("--compression: %v", err)
+		}
+		codings = append(codings, coding)
 	}
-	if w != nil {
-		o.Payloads = w.Payloads
-	}
-	if err := cmp.Or(checkChoices("format", format.Names(), f.formats...), checkChoices("compression", compress.Names(), f.compressions...)); err != nil {
-		return o, err
-	}
-	o.Adapters, err = f.adapters(w)
-	return o, err
+	return codings, nil
 }

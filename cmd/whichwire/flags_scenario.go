@@ -36,13 +36,13 @@ func (f *scenarioFlags) register(cmd *cobra.Command) {
 	flags.Float64Var(&f.maxFailed, "max-failed", 0, "stop, and exit 1, if more than this `PERCENT` of requests fail")
 }
 
-// apply sets the options' Scenarios and Overrides.
-func (f *scenarioFlags) apply(cmd *cobra.Command, o *load.Options) (err error) {
+// demand checks the flags, and returns the load that they ask for.
+func (f *scenarioFlags) demand(cmd *cobra.Command) (demand load.Demand, err error) {
 	s, flags := f.overrides, cmd.Flags()
 	// A scenario reads 0 as "not given", so it would quietly turn into the default.
 	for _, name := range []string{"duration", "timeout", "connections", "rounds", "max-p99", "capacity"} {
 		if flag := flags.Lookup(name); flag != nil && flag.Changed && flag.Value.String() == flag.DefValue {
-			return badinput.Errorf("--%s: 0 is too small; give more, or leave the flag out", name)
+			return demand, badinput.Errorf("--%s: 0 is too small; give more, or leave the flag out", name)
 		}
 	}
 	if flags.Changed("max-failed") {
@@ -50,11 +50,10 @@ func (f *scenarioFlags) apply(cmd *cobra.Command, o *load.Options) (err error) {
 	}
 	if flags.Changed("rate") {
 		if s.Rate, s.RampTo, err = parseRate(f.rate); err != nil {
-			return err
+			return demand, err
 		}
 	}
-	o.Scenarios, o.Overrides = f.names, s
-	return s.Check()
+	return load.Demand{Scenarios: f.names, Overrides: s}, s.Check()
 }
 
 func parseRate(text string) (from, to float64, err error) {

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/stage/load"
+	"whichwire/internal/plan"
 )
 
 func loadCommand() *cobra.Command {
 	var flags measureFlags
-	var stage loadFlags
+	var shape loadFlags
 	var ends endFlags
 	var engine engineFlags
 	cmd := &cobra.Command{
@@ -24,31 +24,29 @@ func loadCommand() *cobra.Command {
   whichwire load beers --engine locust --workers 4 --users 200
   whichwire load --target http://localhost:8080/orders --rate 200 --max-p99 50ms`,
 		RunE: func(cmd *cobra.Command, inputs []string) error {
-			options, err := stage.options(cmd)
+			pressure, err := shape.options(cmd)
 			if err != nil {
 				return err
 			}
-			w, common, to, err := ends.prepare(cmd, &flags, inputs)
+			j, err := flags.prepare(cmd, inputs, &ends)
 			if err != nil {
 				return err
 			}
-			if w != nil && len(flags.Records) == 0 {
-				common.Payloads = w.Payloads[:1]
-			}
-			options.Options, options.Server, options.Target = common, ends.server, to
-			stopEngine, err := engine.apply(cmd, &options)
+			shape.applyTo(&j, &pressure, len(flags.Records) > 0)
+			stopEngine, err := engine.apply(cmd, &pressure.Options, &j.stack)
 			if err != nil {
 				return err
 			}
 			defer stopEngine()
-			rows, err := load.Run(cmd.Context(), w, options)
-			return cmp.Or(flags.finish(cmd, flags.collect(w, rows), err), load.BrokenThreshold(w, options, rows))
+			p := j.plan(cmd)
+			err = p.Load(pressure)
+			return cmp.Or(flags.finish(cmd, flags.collect(j.workload, p.Rows), err), p.BrokenThreshold(pressure))
 		},
 	}
 	flags.register(cmd)
-	stage.register(cmd)
+	shape.register(cmd)
 	ends.register(cmd)
-	ends.registerTarget(cmd)
+	cmd.MarkFlagsMutuallyExclusive("server", "target")
 	engine.register(cmd)
 	cmd.Flags().Lookup("library").Usage = "libraries by `NAME`, or all (default: each format's usual one)"
 	// The generator decodes nothing, so the client's language changes no figure here.
@@ -58,22 +56,31 @@ func loadCommand() *cobra.Command {
 
 // loadFlags are the load stage's own flags, which `run` has too.
 type loadFlags struct {
-	scenarioFlags
-	stage load.Options
+	scenario      scenarioFlags
+	pressure      plan.Pressure
+	store, router string
 }
 
 func (f *loadFlags) register(cmd *cobra.Command) {
-	f.scenarioFlags.register(cmd)
+	f.scenario.register(cmd)
 	flags := cmd.Flags()
-	flags.DurationVar(&f.stage.CapacityP99, "capacity", 0, "search for the highest rate that keeps this `P99`, such as 50ms")
-	flags.BoolVar(&f.stage.NoFloor, "no-floor", false, "leave out the rows of a handler with no codec")
-	flags.StringVar(&f.stage.Store, "store", "", "the service's `STORE`: memory (default), file:PATH or mongodb://HOST/DATABASE")
-	flags.StringVar(&f.stage.Router, "router", "", "the Go service's `ROUTER`: net/http (default) or gin")
+	flags.DurationVar(&f.pressure.Options.CapacityP99, "capacity", 0, "search for the highest rate that keeps this `P99`, such as 50ms")
+	flags.BoolVar(&f.pressure.NoFloor, "no-floor", false, "leave out the rows of a handler with no codec")
+	flags.StringVar(&f.store, "store", "", "the service's `STORE`: memory (default), file:PATH or mongodb://HOST/DATABASE")
+	flags.StringVar(&f.router, "router", "", "the Go service's `ROUTER`: net/http (default) or gin")
 }
 
-// options checks the flags, and returns their part of the stage's options.
-func (f *loadFlags) options(cmd *cobra.Command) (load.Options, error) {
-	options := f.stage
-	err := f.apply(cmd, &options)
-	return options, err
+// options checks the flags that need no input.
+func (f *loadFlags) options(cmd *cobra.Command) (pressure plan.Pressure, err error) {
+	pressure = f.pressure
+	pressure.Demand, err = f.scenario.demand(cmd)
+	return pressure, err
+}
+
+// applyTo adds what the flags say of the server, and the payloads if the user chose them.
+func (f *loadFlags) applyTo(j *job, pressure *plan.Pressure, chosen bool) {
+	j.stack.Service.Store, j.stack.Service.Router = f.store, f.router
+	if chosen {
+		pressure.Demand.Payloads = j.options.Payloads
+	}
 }

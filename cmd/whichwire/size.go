@@ -4,8 +4,6 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
-
-	"whichwire/internal/stage/size"
 )
 
 func sizeCommand() *cobra.Command {
@@ -19,12 +17,13 @@ func sizeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			// By default, garbage may grow as large as the data before it is collected.
 			debug.SetGCPercent(15)
-			w, options, err := flags.prepare(cmd, inputs)
+			j, err := flags.prepare(cmd, inputs, nil)
 			if err != nil {
 				return err
 			}
-			rows, err := size.Run(cmd.Context(), options)
-			return flags.finish(cmd, flags.collect(w, rows), err)
+			p := j.plan(cmd)
+			err = p.Size()
+			return flags.finish(cmd, flags.collect(j.workload, p.Rows), err)
 		},
 	}
 	flags.register(cmd)

@@ -1,153 +1,144 @@
-// Package plan is `run`: it picks, from what the stages could do, a selection that fits a time budget.
-// It is the only package that knows all four stages.
+// Package plan decides what to measure. It is the only package that chooses libraries and set-ups, and the
+// only one that knows all four stages.
 package plan
 
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
-	"time"
 
+	"whichwire/internal/format"
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/stage"
 	"whichwire/internal/stage/codec"
-	"whichwire/internal/stage/fetch"
-	"whichwire/internal/stage/load"
+	"whichwire/internal/stage/server"
 	"whichwire/internal/stage/size"
-	"whichwire/internal/verdict"
+	"whichwire/internal/sys/crash"
 	"whichwire/internal/workload"
 )
 
-// Options hold each stage's own choices. Payloads are those that get timed; all of the workload's get sizes.
-type Options struct {
-	stage.Options
-	// Languages starts with the server's and the client's.
-	Languages       []string
-	Server, Client  string
-	Target          *target.Target
-	Baseline        string
-	Traffic, Margin float64
-	Fetch           fetch.Options
-	Load            load.Options
+// Stack is the two ends of a request.
+type Stack struct {
+	// Service is how the built-in server runs: its language, store, router, address and objects.
+	Service server.Options
+	// Clients has each one's language and share, the largest first.
+	Clients []results.Client
+	// Target is the user's own server, or nil.
+	Target *target.Target
 }
 
-// budgets are per payload, and keep a run on two cores inside 25 s or 90 s. --thorough has none.
-var budgets = map[stage.Effort]struct{ codec, fetch, load time.Duration }{
-	stage.Quick:   {9 * time.Second, 4 * time.Second, 5 * time.Second},
-	stage.Default: {40 * time.Second, 18 * time.Second, 18 * time.Second},
-}
+// Plan measures one workload. Each of its commands adds to Rows, and keeps what it has after an error.
+type Plan struct {
+	Rows results.Rows
 
-type study struct {
-	Options
+	ctx      context.Context
 	workload *workload.Workload
-	rows     results.Rows
-	question *results.Question
-	today    baseline
+	common   stage.Options
+	filters  Filters
+	stack    Stack
+	stages   stages
+	// ends holds each language's runners, once they are built.
+	ends map[string]stage.End
+	// features holds what each payload asks of a library, once it is counted.
+	features map[string]map[string]int
 }
 
-// Run runs every stage, and returns the rows with the question that they can answer. After an error, it
-// returns those that it has.
-func Run(ctx context.Context, w *workload.Workload, o Options) (results.Rows, *results.Question, error) {
-	s := &study{Options: o, workload: w}
-	for _, step := range []func(context.Context) (results.Rows, error){s.ask, s.sizes, s.codecs, s.compressors, s.fetches, s.loads} {
-		rows, err := step(ctx)
-		if s.rows.Add(rows); cmp.Or(err, ctx.Err()) != nil {
-			return s.rows, s.question, cmp.Or(ctx.Err(), err)
+// New starts a plan. The workload is nil for a target with no input.
+func New(ctx context.Context, w *workload.Workload, common stage.Options, filters Filters, stack Stack) *Plan {
+	common.Effort = common.Effort.OrDefault()
+	stack.Service.Adapters = common.Adapters
+	return &Plan{
+		ctx: ctx, workload: w, common: common, filters: filters, stack: stack, stages: realStages,
+		ends: map[string]stage.End{}, features: map[string]map[string]int{},
+	}
+}
+
+// inOrder runs steps until one fails or the context ends.
+func (p *Plan) inOrder(steps ...func() error) (err error) {
+	defer crash.Catch(&err)
+	for _, step := range steps {
+		if err := step(); cmp.Or(p.ctx.Err(), err) != nil {
+			return cmp.Or(p.ctx.Err(), err)
 		}
 	}
-	return s.rows, s.question, nil
+	return nil
 }
 
-func (s *study) sizes(ctx context.Context) (results.Rows, error) {
-	o := s.Options.Options
-	o.Payloads = s.workload.Payloads
-	return size.Run(ctx, o)
+func (p *Plan) keep(rows results.Rows, err error) error {
+	p.Rows.Add(rows)
+	return err
 }
 
-// ask settles the baseline before any timing, so that a wrong name costs no wait.
-func (s *study) ask(ctx context.Context) (rows results.Rows, err error) {
-	if s.today, rows, err = s.findBaseline(ctx); err != nil {
-		return results.Rows{}, err
+func (p *Plan) skip(what, reason, remedy string) {
+	p.Rows.Add(results.Rows{Skipped: []results.Skipped{{What: what, Reason: reason, Remedy: remedy}}})
+}
+
+func (p *Plan) warn(code, message string) {
+	p.Rows.Add(results.Rows{Warnings: []results.Warning{{Code: code, Message: message}}})
+}
+
+// Size measures every payload in each format and compression.
+func (p *Plan) Size() error {
+	return p.keep(size.Run(p.ctx, p.common, p.filters.formats(), p.filters.codings(nil)))
+}
+
+// Codec times every library of the languages on each payload, and then the compressors.
+func (p *Plan) Codec(languages []string) error {
+	build := func() error { return p.build(languages, nil) }
+	check := func() error { return p.checkLibraries(p.endsOf(languages)...) }
+	time := func() error {
+		for _, payload := range p.common.Payloads {
+			if err := p.timeCodecs(payload, codec.Options{}, p.entries(payload, languages, nil)); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	s.question = &results.Question{
-		Payload: s.Payloads[0].Name, Server: s.Server, Client: s.Client, Network: s.Fetch.Networks[0].Name,
-		ServerLibrary: s.today.ServerLibrary, ClientLibrary: s.today.ClientLibrary, Compression: s.today.compression,
-		Traffic: s.Traffic, Margin: s.Margin,
+	compressors := func() error {
+		if len(p.Rows.Codecs) == 0 {
+			return nil
+		}
+		return p.keep(p.stages.compressors(p.ctx, p.common, p.filters.formats(), withUncompressed(p.filters.codings(nil))))
 	}
-	if s.Target != nil {
-		s.question.Server, s.question.ServerLibrary = target.Name, ""
-	}
-	// The filters narrow the alternatives. With no rows for what the user runs today there could be no advice.
-	s.Formats = including(s.Formats, s.today.Format)
-	s.Compressions = including(s.Compressions, s.today.compression)
-	s.Libraries = including(including(s.Libraries, s.today.ServerLibrary), s.today.ClientLibrary)
-	return rows, nil
+	return p.inOrder(build, check, time, compressors)
 }
 
-func including(filter stage.Filter, name string) stage.Filter {
-	if filter.Allows(name) || name == "" {
-		return filter
+// entries lists the libraries that pass the filters and can carry the payload. wanted, where it is set,
+// narrows their operations.
+func (p *Plan) entries(payload workload.Payload, languages []string, wanted func(language, operation string) bool) (entries []codec.Entry) {
+	for _, end := range p.endsOf(languages) {
+		for _, library := range end.Libraries {
+			if !p.filters.Formats.Allows(library.Format) || !p.filters.Libraries.Allows(library.Name) || !p.carries(end, library, payload) {
+				continue
+			}
+			operations := slices.DeleteFunc(library.Runner.Operations(library.Library, payload), func(operation string) bool {
+				return wanted != nil && !wanted(end.Language.Name, operation)
+			})
+			entries = append(entries, codec.Entry{Library: library, Operations: operations})
+		}
+		p.noteLackingFormats(end, "")
 	}
-	return append(slices.Clone(filter), name)
+	return entries
 }
 
-func (s *study) within(budget time.Duration) stage.Options {
-	o := s.Options.Options
-	o.Budget = budget
-	return o
-}
-
-func (s *study) codecs(ctx context.Context) (results.Rows, error) {
-	return codec.Run(ctx, s.workload, s.Languages, s.within(budgets[s.Effort].codec))
-}
-
-func (s *study) compressors(ctx context.Context) (results.Rows, error) {
-	return codec.Compressors(ctx, s.Options.Options)
-}
-
-func (s *study) fetches(ctx context.Context) (results.Rows, error) {
-	o := s.Fetch
-	o.Options = s.within(budgets[s.Effort].fetch * time.Duration(len(s.Payloads)*len(o.Networks)))
-	o.Server, o.Client, o.Target, o.Codecs = s.Server, s.Client, s.Target, s.rows.Codecs
-	if o.Choices = s.choose(s.Server, s.Client); len(o.Choices) == 0 {
-		return nothingToSend("fetch"), nil
+func (p *Plan) timeCodecs(payload workload.Payload, o codec.Options, entries []codec.Entry) error {
+	if len(entries) == 0 {
+		return nil
 	}
-	return fetch.Run(ctx, s.workload, o)
+	return p.keep(p.stages.codecs(p.ctx, p.workload, payload, p.common, o, entries))
 }
 
-func (s *study) loads(ctx context.Context) (results.Rows, error) {
-	o := s.Load
-	o.Options = s.within(budgets[s.Effort].load * time.Duration(len(s.Payloads)))
-	if len(o.Scenarios) > 0 || o.CapacityP99 > 0 || !reflect.ValueOf(o.Overrides).IsZero() {
-		o.Budget = 0 // the user has said how much load they want
-	}
-	o.Server, o.Target, o.Libraries = s.Server, s.Target, nil
-	if len(o.Compressions) == 0 {
-		o.Compressions = s.compressionsToCost()
-	}
-	if s.Target == nil {
-		if o.Choices = s.choose(s.Server, s.Server); len(o.Choices) == 0 {
-			return nothingToSend("load"), nil
+// noteLackingFormats names the formats that an end has no library for. role is "server", "client" or empty.
+func (p *Plan) noteLackingFormats(end stage.End, role string) {
+	var lacking []string
+	for _, f := range p.filters.formats() {
+		wanted := f.Name != format.ProtoJSON || len(p.filters.Formats) > 0
+		if wanted && !slices.ContainsFunc(end.Libraries, func(l stage.Library) bool { return l.Format == f.Name }) {
+			lacking = append(lacking, f.Name)
 		}
 	}
-	return load.Run(ctx, s.workload, o)
-}
-
-// compressionsToCost is today's and, where the user wants cores counted, those that are about to be advised.
-func (s *study) compressionsToCost() stage.Filter {
-	names := stage.Filter{s.today.compression}
-	if s.Traffic > 0 {
-		for _, advice := range verdict.Decide(&results.Results{Workload: s.workload.Describe(), Question: s.question, Rows: s.rows}) {
-			names = including(names, advice.Compression)
-		}
+	if len(lacking) > 0 && len(end.Libraries) > 0 && len(p.filters.Libraries) == 0 {
+		p.warn("formats-lacking", wordLacking(end.Language.Name, role, lacking))
 	}
-	return names
-}
-
-func nothingToSend(stage string) results.Rows {
-	return results.Rows{Skipped: []results.Skipped{{
-		What: stage, Reason: "no library was verified at its ends", Remedy: "see the other skipped and failed rows",
-	}}}
 }

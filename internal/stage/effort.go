@@ -23,8 +23,10 @@ type Effort struct {
 	LoadTime, LoadWarmUp time.Duration
 	LoadSamples          int
 
-	// Run is what `run` may spend on one payload. It is zero where `run` measures everything.
-	Run Budget
+	// Run is what `run` may spend on one payload. With Everything, it measures every library and set-up,
+	// and not only those that could change its answer.
+	Run        Budget
+	Everything bool
 }
 
 // Budget is the time for each stage of `run`. Load is for one case.
@@ -48,6 +50,7 @@ var (
 		Name: "thorough", Launches: 10, WarmUp: 200 * time.Millisecond, Batch: 500 * time.Millisecond,
 		Fetches: 12, FetchTime: 5 * time.Minute,
 		LoadTime: 10 * time.Second, LoadWarmUp: 2 * time.Second, LoadSamples: 20,
+		Run: Budget{Fetch: 5 * time.Minute, Load: 3 * time.Second}, Everything: true,
 	}
 )
 

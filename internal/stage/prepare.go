@@ -12,7 +12,6 @@ import (
 	"whichwire/internal/lang"
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
-	"whichwire/internal/schema"
 	"whichwire/internal/workload"
 )
 
@@ -65,23 +64,6 @@ func Prepare(ctx context.Context, w *workload.Workload, language runner.Language
 	}
 	rows.Runtimes = []results.Runtime{{Language: language.Name, Version: r.Listing.Runtime, Standard: r.Language.Standard, Source: source}}
 	return r, rows
-}
-
-// Usable returns the libraries that pass the filters and can carry the payload. Those that declare
-// that they can't come back as skipped rows.
-func (r *Runner) Usable(payload workload.Payload, o Options) (usable []runner.Library, skipped []results.Skipped) {
-	features := schema.Features(r.Workload.Schema, payload.Message, payload.Values)
-	for _, library := range r.Listing.Libraries {
-		if !o.Formats.Allows(library.Format) || !o.Libraries.Allows(library.Name) {
-			continue
-		}
-		if reason := library.Refusal(features); reason != "" {
-			skipped = append(skipped, results.Skipped{What: r.What(library, payload), Reason: reason, Remedy: "use another library or format for this data"})
-		} else {
-			usable = append(usable, library)
-		}
-	}
-	return usable, skipped
 }
 
 // What names a library's work on a payload, for a skipped or failed row.

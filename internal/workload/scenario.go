@@ -30,6 +30,8 @@ type Scenario struct {
 	Payloads   []string `yaml:"payloads"`
 	Operations []string `yaml:"operations"`
 	Transports []string `yaml:"transports"`
+	// Objects is what the server holds in this scenario: plain or generated.
+	Objects string `yaml:"objects"`
 
 	// Users selects the closed model, with one case per count. Rounds ends a case once each user has
 	// gone through the payloads that many times.

@@ -9,4 +9,6 @@ import (
 
 func TestServer(t *testing.T) { servertest.Run(t, "dotnet") }
 
-func TestServerCarriesEveryCase(t *testing.T) { servertest.Cases(t, server.Options{Language: "dotnet"}) }
+func TestServerCarriesEveryCase(t *testing.T) {
+	servertest.Cases(t, server.Options{Language: "dotnet"})
+}

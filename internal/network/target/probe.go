@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"whichwire/internal/format"
@@ -26,6 +27,16 @@ type Question struct {
 	Compressions []string
 	// HTTP2 asks over HTTP/2 alone, with prior knowledge where there is no TLS.
 	HTTP2 bool
+}
+
+// Add asks for a set-up's format and compression too. A blank one asks for nothing.
+func (q *Question) Add(setup results.Setup) {
+	if setup.Format != "" && !slices.Contains(q.Formats, setup.Format) {
+		q.Formats = append(q.Formats, setup.Format)
+	}
+	if setup.Compression != "" && !slices.Contains(q.Compressions, setup.Compression) {
+		q.Compressions = append(q.Compressions, setup.Compression)
+	}
 }
 
 // Offer is a way in which the target did answer.

@@ -6,16 +6,28 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
-	"whichwire/internal/lang"
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/stage"
-	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/crash"
 	"whichwire/internal/workload"
 )
+
+// Entry is a library, and the operations to time in it.
+type Entry struct {
+	stage.Library
+	Operations []string
+}
+
+// Options say when a row may do with fewer launches than the effort gives.
+type Options struct {
+	// Budget is the time to fit in. 0 leaves it to the effort.
+	Budget time.Duration
+	// Settled, where set, reports that more launches of a row can change nothing, given the rows so far.
+	Settled func(row results.Codec, rows []results.Codec) bool
+}
 
 // fewestLaunches is the least that a payload too large for the budget still gets.
 const fewestLaunches = 3
@@ -37,100 +49,62 @@ type trial struct {
 	firstCalls []float64
 }
 
-// Run times every library of the given languages, on each payload.
-func Run(ctx context.Context, w *workload.Workload, languages []string, o stage.Options) (results.Rows, error) {
-	var rows results.Rows
-	var runners []*stage.Runner
-	for _, name := range languages {
-		found, err := lang.Runners(name, o.Adapters)
-		if err != nil {
-			return rows, err
-		}
-		for _, language := range found {
-			r, notes := stage.Prepare(ctx, w, language, o)
-			if rows.Add(notes); r != nil {
-				runners = append(runners, r)
-			}
-		}
-	}
-	if len(rows.Skipped)+len(rows.Failed) == 0 && ctx.Err() == nil {
-		if err := checkLibraries(runners, o); err != nil {
-			return rows, err
-		}
-	}
-	for _, payload := range o.Payloads {
-		if ctx.Err() != nil {
-			break
-		}
-		if err := timePayload(ctx, w, payload, runners, o, &rows); err != nil {
-			return rows, err
-		}
-	}
-	return rows, ctx.Err()
-}
-
-func checkLibraries(runners []*stage.Runner, o stage.Options) error {
-	var known []string
-	for _, r := range runners {
-		for _, library := range r.Listing.Libraries {
-			known = append(known, library.Name)
-		}
-	}
-	for _, name := range o.Libraries {
-		if !slices.Contains(known, name) {
-			return badinput.Errorf("--library: %q isn't in the chosen languages; choose from %s", name, strings.Join(known, ", "))
-		}
-	}
-	return nil
-}
-
-func timePayload(ctx context.Context, w *workload.Workload, payload workload.Payload, runners []*stage.Runner, o stage.Options, rows *results.Rows) error {
-	var entrants []*entrant
-	var trials []*trial
-	for _, r := range runners {
-		usable, skipped := r.Usable(payload, o)
-		rows.Skipped = append(rows.Skipped, skipped...)
-		for _, library := range usable {
-			e := &entrant{runner: r, library: library}
-			for _, operation := range r.Operations(library, payload) {
-				if o.Operations.Allows(operation) {
-					e.trials = append(e.trials, &trial{entrant: e, operation: operation})
-				}
-			}
-			entrants, trials = append(entrants, e), append(trials, e.trials...)
-		}
-	}
+// Run times the entries on one payload.
+func Run(ctx context.Context, w *workload.Workload, payload workload.Payload, common stage.Options, o Options, entries []Entry) (results.Rows, error) {
 	b, err := newBench(w, payload)
 	if err != nil {
-		return err
+		return results.Rows{}, err
 	}
 	defer b.close()
+	return takeRounds(ctx, payload, common, o, entries, func(t *trial, p pace) error { return t.launch(ctx, b, p) })
+}
 
-	// Each round launches every trial once, in a new order, so that the machine's drift falls on all alike.
-	effort, order, started := o.Effort.OrDefault(), rand.New(rand.NewPCG(o.Seed, 2)), time.Now()
+// takeRounds launches every trial once a round, in a new order, so that the machine's drift falls on all alike.
+func takeRounds(ctx context.Context, payload workload.Payload, common stage.Options, o Options, entries []Entry, launch func(*trial, pace) error) (rows results.Rows, err error) {
+	var entrants []*entrant
+	var open []*trial
+	for _, entry := range entries {
+		e := &entrant{runner: entry.Runner, library: entry.Library.Library}
+		for _, operation := range entry.Operations {
+			e.trials = append(e.trials, &trial{entrant: e, operation: operation})
+		}
+		entrants, open = append(entrants, e), append(open, e.trials...)
+	}
+	defer func() { rows.Add(codecRows(payload, entrants)) }()
+	defer crash.Catch(&err)
+
+	effort, order, started := common.Effort.OrDefault(), rand.New(rand.NewPCG(common.Seed, 2)), time.Now()
 	var planned time.Duration
-	for round := 0; round < effort.Launches && ctx.Err() == nil; round++ {
-		if spent := time.Since(started); o.Budget > 0 && round >= fewestLaunches && spent+spent/time.Duration(round) > o.Budget && spent > 2*planned {
+	launched := 0
+	for round := 0; round < effort.Launches && len(open) > 0 && ctx.Err() == nil; round++ {
+		if spent := time.Since(started); o.Budget > 0 && round >= fewestLaunches && spent > o.Budget && spent > 2*planned {
 			rows.Warnings = append(rows.Warnings, results.Warning{Code: "fewer-launches", Message: fmt.Sprintf(
 				"payload %s is large, so its libraries got %d launches, not %d; `whichwire codec` gives them all", payload.Name, round, effort.Launches)})
 			break
 		}
-		order.Shuffle(len(trials), func(i, j int) { trials[i], trials[j] = trials[j], trials[i] })
-		for i, t := range trials {
-			if t.failed || ctx.Err() != nil {
+		order.Shuffle(len(open), func(i, j int) { open[i], open[j] = open[j], open[i] })
+		total := launched + (effort.Launches-round)*len(open)
+		if o.Settled != nil && round == 0 {
+			total = 2 * len(open) // most rows settle at once
+		}
+		for _, t := range open {
+			if launched++; t.failed || ctx.Err() != nil {
 				continue
 			}
-			o.Progress.Step("Timing codecs on "+payload.Name, round*len(trials)+i, effort.Launches*len(trials))
+			common.Progress.Step("Timing codecs on "+payload.Name, launched-1, total)
 			p := paceOf(t.runner, effort, len(payload.Values))
 			planned += p.warmUp.Time + p.measure
-			if err := t.launch(ctx, b, p); err != nil && ctx.Err() == nil {
+			if err := launch(t, p); err != nil && ctx.Err() == nil {
 				t.failed = true
 				rows.Failed = append(rows.Failed, results.Failed{What: t.runner.What(t.library, payload), Reason: t.operation + ": " + err.Error()})
 			}
 		}
+		if o.Settled != nil && ctx.Err() == nil {
+			soFar := codecRows(payload, entrants).Codecs
+			open = slices.DeleteFunc(open, func(t *trial) bool { return t.failed || o.Settled(t.row(payload), soFar) })
+		}
 	}
-	rows.Add(codecRows(payload, entrants))
-	return nil
+	return rows, ctx.Err()
 }
 
 func paceOf(r *stage.Runner, effort stage.Effort, rotation int) pace {

@@ -15,10 +15,11 @@ import (
 )
 
 // Compressors times compressing each payload in each format, and undoing it, in this process.
-func Compressors(ctx context.Context, o stage.Options) (results.Rows, error) {
+func Compressors(ctx context.Context, o stage.Options, formats []format.Format, codings []results.Coding) (results.Rows, error) {
 	var rows results.Rows
 	for _, payload := range o.Payloads {
-		cases, err := compressorCases(ctx, payload, o)
+		o.Progress.Start("Timing compression on " + payload.Name)
+		cases, err := compressorCases(ctx, payload, formats, codings)
 		if err != nil {
 			return rows, err
 		}
@@ -35,7 +36,7 @@ func Compressors(ctx context.Context, o stage.Options) (results.Rows, error) {
 		for _, c := range cases {
 			if len(c.packing) > 0 {
 				rows.Compressors = append(rows.Compressors, results.Compressor{
-					Payload: payload.Name, Format: c.format, Compression: c.Name, Level: c.Level,
+					Payload: payload.Name, Format: c.format, Compression: c.Name, Level: c.Level, Compressor: c.Library,
 					CompressNS: stats.Summarize(c.packing).Median, DecompressNS: stats.Summarize(c.unpacking).Median,
 				})
 			}
@@ -56,7 +57,7 @@ type compressorCase struct {
 const mostCompressed = 200
 
 // compressorCases checks each round trip, which also warms the pools and sizes the buffer.
-func compressorCases(ctx context.Context, payload workload.Payload, o stage.Options) (cases []*compressorCase, err error) {
+func compressorCases(ctx context.Context, payload workload.Payload, formats []format.Format, codings []results.Coding) (cases []*compressorCase, err error) {
 	values := payload.Values
 	if len(values) > mostCompressed {
 		values = nil
@@ -64,21 +65,13 @@ func compressorCases(ctx context.Context, payload workload.Payload, o stage.Opti
 			values = append(values, payload.Values[i*len(payload.Values)/mostCompressed])
 		}
 	}
-	o.Progress.Start("Timing compression on " + payload.Name)
-	for _, f := range format.All {
-		if !o.Formats.Allows(f.Name) {
-			continue
-		}
+	for _, f := range formats {
 		plain, err := f.EncodeAll(payload.Message, values)
 		if err != nil {
 			continue // the size stage reports it
 		}
-		for _, compressor := range compress.All {
-			// The memory copy is the floor under every codec time, so no filter removes it.
-			if !o.Compressions.Allows(compressor.Name) && compressor.Name != compress.None {
-				continue
-			}
-			c := &compressorCase{Compressor: compressor, format: f.Name, plain: plain}
+		for _, coding := range codings {
+			c := &compressorCase{Compressor: stage.Compressor(coding), format: f.Name, plain: plain}
 			for _, message := range plain {
 				packed, err := c.Compress(nil, message)
 				if err == nil {

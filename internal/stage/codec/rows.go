@@ -83,7 +83,13 @@ func total(encode, decode results.Codec) results.Codec {
 	row := encode
 	row.Operation, row.SamplesNS = results.Total, make([]float64, min(len(encode.SamplesNS), len(decode.SamplesNS)))
 	for i := range row.SamplesNS {
-		row.SamplesNS[i] = encode.SamplesNS[i] + decode.SamplesNS[i]
+		for _, half := range []results.Codec{encode, decode} {
+			if len(half.SamplesNS) > len(row.SamplesNS) {
+				row.SamplesNS[i] += half.MedianNS // its further launches count too
+			} else {
+				row.SamplesNS[i] += half.SamplesNS[i]
+			}
+		}
 	}
 	row.FirstCallNS += decode.FirstCallNS
 	row.Unsettled = encode.Unsettled || decode.Unsettled

@@ -1,12 +1,13 @@
 package fetch
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"whichwire/internal/runner"
+	"whichwire/internal/stage"
 )
 
 // request and reply are the lines of `runner fetch`; see docs/runner-protocol.md.
@@ -16,6 +17,11 @@ type request struct {
 	NewConnection bool              `json:"new_connection"`
 	RootCA        string            `json:"root_ca,omitempty"`
 	ConnectTo     string            `json:"connect_to,omitempty"`
+	Upload        string            `json:"upload,omitempty"`
+	Level         int               `json:"level,omitempty"`
+	GRPC          string            `json:"grpc,omitempty"`
+	Body          []byte            `json:"body,omitempty"`
+	CPUSlowdown   float64           `json:"cpu_slowdown,omitempty"`
 }
 
 type reply struct {
@@ -24,6 +30,8 @@ type reply struct {
 	RequestNS    float64 `json:"request_ns"`
 	ConnectNS    float64 `json:"connect_ns"`
 	TLSNS        float64 `json:"tls_ns"`
+	EncodeNS     float64 `json:"encode_ns"`
+	CompressNS   float64 `json:"compress_ns"`
 	DecompressNS float64 `json:"decompress_ns"`
 	DecodeNS     float64 `json:"decode_ns"`
 	ServerTiming string  `json:"server_timing"`
@@ -36,7 +44,7 @@ const patience = time.Minute
 
 var errUnsupported = errors.New("the client can't undo this compression")
 
-// A client sends one GET at a time, and keeps its connection for the next.
+// A client sends one request at a time, and keeps its connection for the next.
 type client interface {
 	get(r request, timeout time.Duration) (reply, error)
 	Close()
@@ -45,8 +53,8 @@ type client interface {
 // runnerClient is a language's own HTTP client and decoder, in a process of its own.
 type runnerClient struct{ *runner.Session }
 
-func startRunner(ctx context.Context, program *runner.Program, library, message string) (client, error) {
-	session, err := program.Start(ctx, "fetch", library, message)
+func (s *Session) startRunner(r *route, library stage.Library) (client, error) {
+	session, err := library.Runner.Program.Start(s.ctx, "fetch", library.Name, s.exchangeOf(r).Message().Ident.Pascal)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +81,7 @@ func take(c client, r request, timeout time.Duration) (sample, error) {
 		return sample{}, errUnsupported
 	case answer.Error != "":
 		return sample{}, errors.New(answer.Error)
-	case answer.Status != 200:
+	case answer.Status != http.StatusOK && answer.Status != http.StatusNoContent:
 		return sample{}, fmt.Errorf("the server answered with status %d", answer.Status)
 	}
 	return newSample(answer), nil

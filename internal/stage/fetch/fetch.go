@@ -9,122 +9,160 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 	"time"
 
-	"whichwire/internal/format/compress"
 	"whichwire/internal/network/link"
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
+	"whichwire/internal/stage"
+	"whichwire/internal/stage/server"
+	"whichwire/internal/sys/scratch"
 	"whichwire/internal/workload"
 )
 
-// The shares of a payload's time that each step may take before the waiting gets the rest.
+// The shares of a budget that each step may take before the waiting gets the rest.
 const (
-	warmShare      = 0.2
-	workShare      = 0.15
-	reinforceShare = 0.1
+	workShare = 0.15
+	growShare = 0.1
 	// leastWaiting is kept for the links even where a busy machine made the other steps overrun.
 	leastWaiting = 0.4
 )
 
-type fetcher struct {
-	Options
+// Options say where to fetch from, and over what.
+type Options struct {
+	Networks []link.Network
+	// Server answers, started with Service. Where a library of its is a runner's, the default language's
+	// server answers in its place, and the library's time comes from Codecs.
+	Server  stage.End
+	Service server.Options
+	Codecs  []results.Codec
+	// Target replaces the built-in service.
+	Target *target.Target
+	NoTLS  bool
+	// CPUSlowdown slows the client's work. 0 means 1.
+	CPUSlowdown float64
+}
+
+// Session keeps servers and clients warm from one call to the next, so that a caller can look at every
+// set-up cheaply, and then measure the few that matter.
+type Session struct {
+	ctx      context.Context
+	close    context.CancelFunc
 	workload *workload.Workload
-	rows     results.Rows
+	common   stage.Options
+	options  Options
 	random   *rand.Rand
-	lags     map[link.Network]link.Lag
 
-	clientEnd, serverEnd end
-	services             services
-	// standIn means that the Go service answers for a language that has no server.
-	standIn bool
+	services []*service
+	pools    map[poolKey]*pool
+	routes   []*route
+	// uploads holds the files that clients send, and files the path of each that is written.
+	uploads *scratch.Dir
+	files   map[fileKey]string
+	// notes has the skipped and failed rows, and the warnings.
+	notes results.Rows
 }
 
-// Run measures each payload. The workload may be nil where there is a Target, whose URL is then
-// fetched as it is.
-func Run(ctx context.Context, w *workload.Workload, options Options) (results.Rows, error) {
-	if err := options.complete(); err != nil {
-		return results.Rows{}, err
+// Open starts nothing yet. The workload may be nil where there is a Target, whose URL is then fetched as
+// it is. The caller must Close the session.
+func Open(ctx context.Context, w *workload.Workload, common stage.Options, options Options) *Session {
+	common.Effort, options.CPUSlowdown = common.Effort.OrDefault(), cmp.Or(options.CPUSlowdown, 1)
+	s := &Session{
+		workload: w, common: common, options: options, random: rand.New(rand.NewPCG(common.Seed, 0)),
+		pools: map[poolKey]*pool{}, files: map[fileKey]string{},
 	}
-	s := &fetcher{Options: options, workload: w, random: rand.New(rand.NewPCG(options.Seed, 0)), lags: map[link.Network]link.Lag{}}
-	if s.Target != nil {
-		s.Server = target.Name
-	}
-	err := s.run(ctx)
-	s.reportNetworks(s.Networks)
-	return s.rows, cmp.Or(ctx.Err(), err)
+	s.ctx, s.close = context.WithCancel(ctx)
+	return s
 }
 
-func (s *fetcher) run(ctx context.Context) error {
-	if ready, err := s.build(ctx); !ready || err != nil {
-		return err
+// Close ends every server and client. Rows still works.
+func (s *Session) Close() {
+	s.Release()
+	for _, service := range s.services {
+		_ = service.Stop()
 	}
-	end := time.Now().Add(s.Budget)
-	defer s.services.stop()
-	if !s.startServer(ctx) {
-		return nil
+	if s.close(); s.uploads != nil {
+		s.uploads.Remove()
 	}
-	if err := s.checkLibraries(); err != nil {
-		return err
-	}
-	for i, payload := range s.Payloads {
-		allowance := s.Effort.FetchTime
-		if s.Budget > 0 {
-			allowance = max(0, time.Until(end)) / time.Duration(len(s.Payloads)-i)
-		}
-		if err := s.measure(ctx, payload, span{time.Now(), time.Now().Add(allowance)}); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-func (s *fetcher) measure(ctx context.Context, payload workload.Payload, within span) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	task := "Fetching " + payload.Name
-	s.Progress.Start(task)
-	routes, err := s.routes(ctx, payload)
-	if err != nil || len(routes) == 0 {
+// Release ends the clients, once their payload is done with.
+func (s *Session) Release() {
+	var pools []*pool
+	for _, p := range s.pools {
+		pools = append(pools, p)
+	}
+	eachAtOnce(pools, (*pool).close)
+	clear(s.pools)
+}
+
+// Estimate times the set-ups' work briefly, and leaves their waiting to the slow-start model.
+func (s *Session) Estimate(payload workload.Payload, client stage.End, setups []results.Setup, budget time.Duration) error {
+	routes, err := s.prepare(payload, client, setups)
+	s.timeWork(routes, 0, share(budget, workShare))
+	return cmp.Or(s.ctx.Err(), err)
+}
+
+// Measure times the set-ups' work, and their waiting on every network. Those that don't fit the budget
+// keep the model's waiting.
+func (s *Session) Measure(payload workload.Payload, client stage.End, setups []results.Setup, budget time.Duration) error {
+	routes, err := s.prepare(payload, client, setups)
+	if err != nil {
 		return err
 	}
-	defer eachAtOnce(byTeam(routes), func(group []*route) { group[0].team.close() })
-
-	samples := s.Effort.Fetches
-	warm(routes, min(within.share(warmShare), time.Minute))
-	timeWork(ctx, routes, 2*samples+1, within.share(workShare), s.random)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	s.reportRoutes(routes)
+	end, samples := time.Now().Add(budget), s.common.Effort.Fetches
+	s.timeWork(routes, 2*samples, share(budget, workShare))
 
 	var trials []*trial
-	for _, network := range s.Networks {
+	for _, network := range s.options.Networks {
 		for _, r := range working(routes) {
-			// We can't see how busy the user's server is, so it gets one request at a time.
-			trials = append(trials, newTrial(r, network, s.Target != nil))
+			if r.trials[network] == nil {
+				// We can't see how busy the user's server is, so it gets one request at a time.
+				r.trials[network] = newTrial(r, network, s.options.Target != nil)
+				trials = append(trials, r.trials[network])
+			}
 		}
 	}
-	reinforce(trials, samples, max(time.Until(within.end), within.share(leastWaiting)), within.share(reinforceShare))
-	left := max(time.Until(within.end), within.share(leastWaiting))
+	left := func() time.Duration { return max(time.Until(end), share(budget, leastWaiting)) }
+	growPools(trials, samples, left(), share(budget, growShare))
 	schedule := scheduler{
-		end: time.Now().Add(left), seed: s.Seed, pending: queue(trials, samples, left),
-		progress: func(done, total int) { s.Progress.Step(task, done, total) },
+		end: time.Now().Add(left()), seed: s.common.Seed, pending: queue(trials, samples, left()),
+		progress: func(done, total int) { s.common.Progress.Step("Fetching "+payload.Name, done, total) },
 	}
-	// Only loss or a stalled server makes a visit outlast its plan by this much.
-	waiting, stop := context.WithTimeout(ctx, left+left/10+time.Second)
-	defer stop()
-	schedule.run(waiting)
-	s.reportTrials(trials, ctx.Err() != nil)
-	return ctx.Err()
+	schedule.run(s.ctx)
+	return s.ctx.Err()
 }
 
-func (s *fetcher) compressions() []string {
-	var names []string
-	for _, name := range compress.Names() {
-		if s.Compressions.Allows(name) {
-			names = append(names, name)
+// prepare returns the set-ups' routes. Those that are new get a checked server and a warm client.
+func (s *Session) prepare(payload workload.Payload, client stage.End, setups []results.Setup) ([]*route, error) {
+	s.common.Progress.Start("Fetching " + payload.Name)
+	find := func(setup results.Setup) int {
+		return slices.IndexFunc(s.routes, func(r *route) bool {
+			return r.payload.Name == payload.Name && r.client.Language.Name == client.Language.Name && r.Setup == setup
+		})
+	}
+	var routes, added []*route
+	for _, setup := range setups {
+		if at := find(setup); at >= 0 {
+			routes = append(routes, s.routes[at])
+		} else {
+			added = append(added, s.newRoute(payload, client, setup))
 		}
 	}
-	return names
+	connect := s.connectToServices
+	if s.options.Target != nil {
+		connect = s.connectToTarget
+	}
+	added, err := connect(added)
+	if err != nil {
+		return nil, err
+	}
+	s.warmClients(working(added))
+	s.routes = append(s.routes, added...)
+	return append(routes, added...), s.ctx.Err()
+}
+
+func share(budget time.Duration, fraction float64) time.Duration {
+	return time.Duration(float64(budget) * fraction)
 }

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"log"
@@ -8,95 +9,94 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"slices"
 	"strings"
 
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/stage"
-	"whichwire/internal/workload"
 )
 
-// noLibrary is the library of a row in which nothing was decoded.
-const noLibrary = "none"
+// NoLibrary is the library of a row in which nothing was decoded.
+const NoLibrary = "none"
 
-// targetRoutes probes the user's server, and returns a route for each choice that it can serve.
-// The local servers that they use close when ctx ends.
-func (s *fetcher) targetRoutes(ctx context.Context, payload workload.Payload, choices []stage.Choice) ([]*route, error) {
-	question := target.Question{Workload: s.workload, Payload: payload, Formats: s.Formats, Compressions: s.Compressions}
-	if s.workload != nil {
-		question.Formats, question.Compressions = nil, s.compressions()
-		for _, choice := range choices {
-			if !slices.Contains(question.Formats, choice.Format) {
-				question.Formats = append(question.Formats, choice.Format)
-			}
-		}
+// connectToTarget probes the user's server, and returns the routes that it can serve. A route with no
+// format or no compression takes whatever the server sends.
+func (s *Session) connectToTarget(wanted []*route) ([]*route, error) {
+	if len(wanted) == 0 {
+		return nil, nil
 	}
-	offers, skipped, err := s.Target.Probe(ctx, question)
+	question := target.Question{Workload: s.workload, Payload: wanted[0].payload}
+	for _, r := range wanted {
+		question.Add(r.Setup)
+	}
+	offers, skipped, err := s.options.Target.Probe(s.ctx, question)
 	if err != nil {
 		return nil, err
 	}
-	s.rows.Skipped = append(s.rows.Skipped, skipped...)
+	s.notes.Add(results.Rows{Skipped: skipped})
 
 	var routes []*route
-	bare := &team{canDial: true, start: func() (client, error) { return newBareClient(ctx, s.Target), nil }}
 	for _, offer := range offers {
-		r, err := s.offerRoute(ctx, offer)
-		if err != nil {
-			return nil, err
-		}
-		r.payload = payload.Name
-		s.rows.Add(results.Rows{Warnings: offer.Warnings})
-		if !offer.Decodable {
-			if s.workload != nil {
-				s.warn("not-decoded", "Your server's JSON rows time the transfer alone: no library decodes its reply as it comes, "+
-					"since it has a byte order mark, another encoding, several values or an unwrapped envelope.")
+		s.notes.Add(results.Rows{Warnings: offer.Warnings})
+		for _, r := range wanted {
+			if cmp.Or(r.Format, offer.Format) != offer.Format || cmp.Or(r.Compression, offer.Compression) != offer.Compression {
+				continue
 			}
-			r.Choice, r.team = stage.Choice{Format: offer.Format, ClientLibrary: noLibrary}, bare
-			routes = append(routes, &r)
-			continue
-		}
-		for _, choice := range choices {
-			if choice.Format == offer.Format {
-				r.Choice = stage.Choice{Format: choice.Format, ClientLibrary: choice.ClientLibrary}
-				routes = append(routes, new(r))
+			setup, client := r.Setup, r.client
+			if setup.Format, setup.Compression = offer.Format, offer.Compression; !offer.Decodable {
+				setup.ClientLibrary, client = NoLibrary, stage.End{Language: client.Language}
 			}
+			r = s.newRoute(r.payload, client, setup)
+			if err := s.addressOffer(r, offer); err != nil {
+				return nil, err
+			}
+			if routes = append(routes, r); !offer.Decodable {
+				break
+			}
+		}
+		if !offer.Decodable && s.workload != nil {
+			s.warn("not-decoded", "Your server's JSON rows time the transfer alone: no library decodes its reply as it comes, "+
+				"since it has a byte order mark, another encoding, several values or an unwrapped envelope.")
 		}
 	}
 	return routes, nil
 }
 
-func (s *fetcher) offerRoute(ctx context.Context, offer target.Offer) (route, error) {
-	r := route{compression: offer.Compression, urls: offer.URLs, upstream: s.Target.Address(), tls: s.Target.TLS(), rootCA: s.Target.RootCA, headers: map[string]string{}}
+func (s *Session) addressOffer(r *route, offer target.Offer) (err error) {
+	to, headers := s.options.Target, map[string]string{}
 	for name, values := range offer.Header {
 		separator := ", "
 		if name == "Cookie" {
 			separator = "; "
 		}
-		r.headers[name] = strings.Join(values, separator)
+		headers[name] = strings.Join(values, separator)
+	}
+	r.upstream, r.tls = to.Address(), to.TLS()
+	for _, place := range spread(len(offer.URLs)) {
+		r.requests = append(r.requests, request{URL: offer.URLs[place], Headers: headers, RootCA: to.RootCA})
 	}
 	if !offer.Decodable {
-		return r, nil
+		return nil
 	}
 
 	// Warming a decoder takes hundreds of replies, which a copy of the probed one provides.
-	replay, err := serveLocally(ctx, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	replay, err := serveLocally(s.ctx, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", offer.ContentType)
 		_, _ = w.Write(offer.Body)
 	}))
 	r.practice = request{URL: "http://" + replay, Headers: map[string]string{"Accept-Encoding": "identity"}}
-	if err != nil || s.Client == homeLanguage {
-		return r, err
+	if err != nil || r.abilities.Dials {
+		return err
 	}
 
 	// Other clients can't dial a relay under the target's name, so they talk to a local proxy that can.
-	r.tls, r.rootCA, r.urls = false, "", slices.Clone(r.urls)
-	delete(r.headers, "Host")
-	r.upstream, err = serveLocally(ctx, forwarder(ctx, s.Target))
-	for i := range r.urls {
-		r.urls[i] = withHost(r.urls[i], r.upstream)
+	delete(headers, "Host")
+	r.tls = false
+	r.upstream, err = serveLocally(s.ctx, forwarder(s.ctx, to))
+	for i, direct := range r.requests {
+		r.requests[i] = request{URL: "http://" + r.upstream + strings.TrimPrefix(direct.URL, to.Origin()), Headers: headers}
 	}
-	return r, err
+	return err
 }
 
 // forwarder passes requests to the target and nowhere else. It adds no credentials of its own.

@@ -6,58 +6,58 @@ import (
 
 	"whichwire/internal/network/link"
 	"whichwire/internal/results"
+	"whichwire/internal/runner"
 )
 
-func (s *fetcher) skip(what, reason, remedy string) {
-	s.rows.Add(results.Rows{Skipped: []results.Skipped{{What: what, Reason: reason, Remedy: remedy}}})
+func (s *Session) warn(code, message string) {
+	s.notes.Add(results.Rows{Warnings: []results.Warning{{Code: code, Message: message}}})
 }
 
-func (s *fetcher) fail(what string, err error) {
-	s.rows.Add(results.Rows{Failed: []results.Failed{{What: what, Reason: s.Target.Redact(err.Error())}}})
-}
-
-func (s *fetcher) warn(code, message string) {
-	s.rows.Add(results.Rows{Warnings: []results.Warning{{Code: code, Message: message}}})
-}
-
-// reportRoutes accounts for the routes that never reached a link.
-func (s *fetcher) reportRoutes(routes []*route) {
-	for _, r := range routes {
-		switch {
-		case errors.Is(r.err, errUnsupported):
-			s.skip("fetch with compression "+r.compression, fmt.Sprintf("the %s client can't undo it", s.Client), "use --client go")
-		case r.err != nil:
-			s.fail(r.String(), r.err)
-		case r.team.unsettled:
-			s.warn("unsettled", fmt.Sprintf("The time budget cut the %s client's warm-up short, so its decoding in fetch may look slow. "+
-				"Run fetch on its own, or with --thorough.", s.Client))
-		}
+// Rows returns what is known so far: a cold and a warm row for each set-up and network.
+func (s *Session) Rows() (rows results.Rows) {
+	rows.Add(s.notes)
+	for _, r := range s.routes {
+		rows.Add(s.trouble(r.String(), r, r.err))
 	}
-}
-
-// reportTrials gives a trial with no visit the model's rows, unless the user stopped the run first.
-func (s *fetcher) reportTrials(trials []*trial, interrupted bool) {
-	for _, t := range trials {
-		if interrupted && len(t.visits) == 0 {
-			continue
-		}
-		if t.failure != nil {
-			s.fail(fmt.Sprintf("%s on %s", t.route, t.network.Name), t.failure)
-			continue
-		}
-		s.rows.Fetches = append(s.rows.Fetches, t.row(false, s.Options), t.row(true, s.Options))
-		for _, v := range t.visits {
-			s.lags[t.network] = s.lags[t.network].Plus(v.lag)
-			if v.reconnected {
-				s.warn("no-keep-alive", "The connection was closed between two requests, so warm rows pay for a new one. "+
-					"Turn keep-alive on in the server.")
+	for _, network := range s.options.Networks {
+		var lag link.Lag
+		for _, r := range working(s.routes) {
+			t := r.trials[network]
+			switch {
+			case len(r.direct) == 0, s.ctx.Err() != nil && t != nil && len(t.visits) == 0:
+				continue // the user stopped the run first
+			case t == nil:
+				t = &trial{route: r, network: network, unasked: true}
+			case t.failure != nil:
+				rows.Add(s.trouble(fmt.Sprintf("%s on %s", r, network.Name), r, t.failure))
+				continue
+			}
+			rows.Fetches = append(rows.Fetches, s.row(t, false), s.row(t, true))
+			for _, v := range t.visits {
+				if lag = lag.Plus(v.lag); v.reconnected {
+					rows.Add(results.Rows{Warnings: []results.Warning{{Code: "no-keep-alive", Message: "The connection was closed " +
+						"between two requests, so warm rows pay for a new one. Turn keep-alive on in the server."}}})
+				}
 			}
 		}
+		rows.Add(results.Rows{Warnings: network.Warnings(lag)})
 	}
+	return rows
 }
 
-func (s *fetcher) reportNetworks(networks []link.Network) {
-	for _, network := range networks {
-		s.rows.Add(results.Rows{Warnings: network.Warnings(s.lags[network])})
+// trouble turns a route's error into a skipped or a failed row.
+func (s *Session) trouble(what string, r *route, err error) (rows results.Rows) {
+	unavailable, isUnavailable := errors.AsType[*runner.Unavailable](err)
+	switch {
+	case err == nil, s.ctx.Err() != nil:
+	case errors.Is(err, errUnsupported):
+		rows.Skipped = []results.Skipped{{
+			What: "fetch with compression " + r.Compression, Reason: fmt.Sprintf("the %s client can't undo it", r.client.Language.Name), Remedy: "use --client go",
+		}}
+	case isUnavailable:
+		rows.Skipped = []results.Skipped{{What: "fetch from the " + s.serverName() + " server", Reason: unavailable.Reason, Remedy: unavailable.Remedy}}
+	default:
+		rows.Failed = []results.Failed{{What: what, Reason: s.options.Target.Redact(err.Error())}}
 	}
+	return rows
 }

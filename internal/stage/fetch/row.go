@@ -1,66 +1,141 @@
 package fetch
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"whichwire/internal/format/compress"
+	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/results/stats"
 )
 
-// row joins a trial's waiting with its route's work. A trial with no visit waits as the model says.
-func (t *trial) row(warm bool, o Options) results.Fetch {
-	row := results.Fetch{
-		Payload: t.payload, Format: t.Format, Library: t.ClientLibrary, ServerLibrary: t.ServerLibrary,
-		Compression: t.compression, Network: t.network.Name, Connection: "cold", TLS: t.tls,
-		Server: o.Server, Client: o.Client, Link: t.network.Link, Approximate: t.network.LossPercent > 0,
+func (s *Session) serverName() string {
+	if s.options.Target != nil {
+		return target.Name
 	}
-	var waits []sample
-	for _, v := range t.visits {
-		waits = append(waits, v.cold)
-		if warm {
-			waits[len(waits)-1] = v.warm
-		}
+	return s.options.Server.Language.Name
+}
+
+// row joins a trial's waiting with its route's work.
+func (s *Session) row(t *trial, warm bool) results.Fetch {
+	row := results.Fetch{
+		Payload: t.payload.Name, Format: t.Format, Library: t.ClientLibrary, ServerLibrary: t.ServerLibrary,
+		Compression: t.Compression, Level: t.Level, Compressor: t.Compressor, Transport: t.Transport, Direction: cmp.Or(t.payload.Direction, results.Reply),
+		Network: t.network.Name, Connection: "cold", TLS: t.tls,
+		Server: s.serverName(), Client: t.client.Language.Name, Link: t.network.Link, Approximate: t.network.LossPercent > 0,
 	}
 	if warm {
 		row.Connection = "warm"
 	}
+	slowdown := s.options.CPUSlowdown
+	if t.requests[0].CPUSlowdown > 0 {
+		slowdown = 1
+	}
+	row.Estimate = t.estimates(row.Server, slowdown)
+	row.Estimated = row.Estimate != ""
 
-	var estimates []string
-	if len(waits) == 0 {
-		estimates = append(estimates, "the network's time is from the slow-start model, as waiting for it didn't fit the time budget")
-		for range min(len(t.direct), o.Effort.Fetches) {
-			waits = append(waits, t.model(t.network, warm))
-		}
+	unreported := s.unreportedCoding(t.route)
+	waits, works := t.waits(warm, s.common.Effort.Fetches), t.works(slowdown, unreported)
+	for i := range waits {
+		waits[i].transfer = max(0, waits[i].transfer-unreported)
+		row.SamplesMS = append(row.SamplesMS, waits[i].waiting()+typical(dealt(works, i, len(waits))).work())
 	}
-	if t.encodeMS > 0 {
-		estimates = append(estimates, fmt.Sprintf("%s has no server here, so its measured encoding time replaces Go's", o.Server))
-	}
-	if o.CPUSlowdown != 1 {
-		estimates = append(estimates, fmt.Sprintf("decompressing and decoding are scaled by %g", o.CPUSlowdown))
-	}
-	row.Estimated, row.Estimate = len(estimates) > 0, strings.Join(estimates, "; ")
-
-	works := t.works(o.CPUSlowdown)
-	for i, wait := range waits {
-		row.SamplesMS = append(row.SamplesMS, wait.waiting()+typical(dealt(works, i, len(waits))).work())
-	}
-	summary, work := stats.Summarize(row.SamplesMS), typical(works)
-	row.Bytes, row.MedianMS, row.LowMS, row.HighMS, row.Rough = work.bytes, summary.Median, summary.Low, summary.High, summary.Rough
-	row.Phases = split(row.MedianMS, typical(waits), work)
+	summary := stats.Summarize(row.SamplesMS)
+	row.Bytes, row.MedianMS, row.LowMS, row.HighMS, row.Rough = t.meanBytes(), summary.Median, summary.Low, summary.High, summary.Rough
+	row.Phases = split(row.MedianMS, typical(waits), typical(works))
 	row.RequestMS = row.MedianMS - row.Phases.DecompressMS - row.Phases.DecodeMS
 	return row
 }
 
-// works returns the direct samples, as the server and the client that the user asked about would have them.
-func (r *route) works(slowdown float64) []sample {
-	works := make([]sample, len(r.direct))
-	for i, s := range r.direct {
-		s.decompress, s.decode = s.decompress*slowdown, s.decode*slowdown
-		if r.encodeMS > 0 {
-			s.encode = r.encodeMS
+func (t *trial) estimates(server string, slowdown float64) string {
+	var estimates []string
+	switch {
+	case t.unasked:
+		estimates = append(estimates, "the network's time is from the slow-start model, as this set-up wasn't close to being advised")
+	case len(t.visits) == 0:
+		estimates = append(estimates, "the network's time is from the slow-start model, as waiting for it didn't fit the time budget")
+	case t.network.TooFast():
+		estimates = append(estimates, "the link is too fast to emulate, so its modelled time is added to a fetch on loopback")
+	}
+	if t.standInMS > 0 {
+		estimates = append(estimates, fmt.Sprintf("%s has no server with this library, so its measured codec time replaces Go's", server))
+	}
+	if slowdown != 1 {
+		estimates = append(estimates, fmt.Sprintf("the client's work is scaled by %g", slowdown))
+	}
+	return strings.Join(estimates, "; ")
+}
+
+// waits returns each visit's waiting, or with no visit the model's. A visit carries one of the payload's
+// values, so the model moves it to the mean over them all.
+func (t *trial) waits(warm bool, samples int) (waits []sample) {
+	mean := t.meanTransfer(t.network, warm)
+	for _, v := range t.visits {
+		wait := v.cold
+		if warm {
+			wait = v.warm
 		}
-		works[i] = s
+		if t.network.TooFast() {
+			link := t.model(t.network, warm, wait.bytes)
+			wait.connect, wait.tls, wait.transfer = wait.connect+link.connect, wait.tls+link.tls, wait.transfer+mean
+		} else if len(t.requests) > 1 {
+			wait.transfer += mean - t.model(t.network, warm, wait.bytes).transfer
+		}
+		waits = append(waits, wait)
+	}
+	for i := 0; len(t.visits) == 0 && i < min(len(t.direct), samples); i++ {
+		// What the direct fetches waited comes on top: the server's time outside its encoder, and the copying.
+		wait := t.model(t.network, warm, 0)
+		wait.transfer = mean + typical(t.direct).transfer
+		waits = append(waits, wait)
+	}
+	return waits
+}
+
+func (r *route) meanBytes() int {
+	if len(r.direct) < len(r.requests) {
+		return typical(r.direct).bytes
+	}
+	return typical(r.direct[:len(r.requests)]).bytes
+}
+
+// unreportedCoding is the time that a framework spent on compression without saying so: what a direct
+// fetch waits beyond the same one uncompressed.
+func (s *Session) unreportedCoding(r *route) float64 {
+	plain, usual := r.Setup, typical(r.direct)
+	plain.Coding = results.Uncompressed
+	at := slices.IndexFunc(s.routes, func(other *route) bool {
+		return other.Setup == plain && other.pool == r.pool && len(other.direct) > 0
+	})
+	reported := usual.compress
+	if r.uploads() {
+		reported = usual.decompress
+	}
+	if r.Compression == compress.None || reported > 0 || at < 0 || s.options.Target != nil {
+		return 0
+	}
+	return max(0, usual.transfer-typical(s.routes[at].direct).transfer)
+}
+
+// works returns the direct samples, as the server and the client that the user asked about would have them.
+func (r *route) works(slowdown, unreported float64) []sample {
+	works, mean := slices.Clone(r.direct), float64(r.meanBytes())
+	for i := range works {
+		s := &works[i]
+		clientCodec, clientCoding, serverCodec, serverCoding := &s.decode, &s.decompress, &s.encode, &s.compress
+		if r.uploads() {
+			clientCodec, clientCoding, serverCodec, serverCoding = serverCodec, serverCoding, clientCodec, clientCoding
+		}
+		// A median would speak of the middle record, and a reply's cost is that of the mean one.
+		toMean := 1.0
+		if len(r.requests) > 1 {
+			toMean = (mean + 1) / float64(s.bytes+1)
+		}
+		*clientCodec, *clientCoding = *clientCodec*slowdown*toMean, *clientCoding*slowdown*toMean
+		*serverCodec, *serverCoding = cmp.Or(r.standInMS, *serverCodec*toMean), *serverCoding*toMean+unreported
 	}
 	return works
 }

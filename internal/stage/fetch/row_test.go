@@ -2,7 +2,9 @@ package fetch
 
 import (
 	"math"
+	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"whichwire/internal/network/link"
@@ -28,18 +30,19 @@ func TestServerTiming(t *testing.T) {
 func TestRowJoinsWaitingWithUndisturbedWork(t *testing.T) {
 	quiet := sample{bytes: 1000, transfer: 0.1, encode: 1, compress: 2, decompress: 0.5, decode: 4}
 	crowded := newSample(reply{RequestNS: 250e6, TLSNS: 130e6, DecodeNS: 80e6, ServerTiming: "encode;dur=50"}).withHandshake(60 * time.Millisecond)
-	tr := &trial{route: &route{direct: []sample{quiet, quiet}}, visits: []visit{{cold: crowded}, {cold: crowded}, {cold: crowded}}}
-	options := Options{Options: stage.Options{Effort: stage.Default}, CPUSlowdown: 1}
+	tr := &trial{route: &route{direct: []sample{quiet, quiet}, requests: make([]request, 1)}, network: link.Loopback, visits: []visit{{cold: crowded}, {cold: crowded}, {cold: crowded}}}
+	s := Open(t.Context(), nil, stage.Options{}, Options{})
+	defer s.Close()
 
-	row := tr.row(false, options)
+	row := s.row(tr, false)
 	want := results.Phases{ConnectMS: 60, TLSMS: 70, EncodeMS: 3, TransferMS: 70, DecompressMS: 0.5, DecodeMS: 4}
 	if row.Phases != want || row.MedianMS != 207.5 || row.RequestMS != 203 || row.Estimated || len(row.SamplesMS) != 3 {
 		t.Errorf("got %+v", row)
 	}
 
-	tr.encodeMS, options.CPUSlowdown = 10, 4
+	tr.standInMS, s.options.CPUSlowdown = 10, 4
 	want.EncodeMS, want.DecompressMS, want.DecodeMS = 12, 2, 16
-	if row := tr.row(false, options); row.Phases != want || !row.Estimated {
+	if row := s.row(tr, false); row.Phases != want || !row.Estimated {
 		t.Errorf("with another server and a slow client: got %+v", row)
 	}
 }
@@ -58,12 +61,40 @@ func (instantClient) get(request, time.Duration) (reply, error) {
 func (instantClient) Close() {}
 
 func TestSchedulerLeavesOutWhatCannotFinish(t *testing.T) {
-	r := &route{urls: []string{"unused"}, team: &team{members: []client{instantClient{}}}}
+	r := &route{requests: make([]request, 1), pool: &pool{clients: []client{instantClient{}}}}
 	quick, slow := &trial{route: r, network: link.Loopback, alone: true}, &trial{route: r, network: link.Loopback, length: 2 * time.Hour}
 	trials := []*trial{slow, quick}
-	reinforce(trials, 3, time.Hour, time.Hour)
+	growPools(trials, 3, time.Hour, time.Hour)
 	s := scheduler{end: time.Now().Add(time.Hour), pending: queue(trials, 3, time.Hour), progress: func(int, int) {}}
 	if s.run(t.Context()); len(quick.visits) != 3 || len(slow.visits) != 0 {
 		t.Errorf("%d quick and %d slow visits", len(quick.visits), len(slow.visits))
+	}
+}
+
+// slowClient takes longer than the scheduler has left, as a fetch does that loses a packet.
+type slowClient struct{ instantClient }
+
+func (c slowClient) get(r request, timeout time.Duration) (reply, error) {
+	time.Sleep(time.Second)
+	return c.instantClient.get(r, timeout)
+}
+
+func TestSchedulerKeepsAVisitThatOutlastsTheBudget(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		late := &trial{route: &route{requests: make([]request, 1), pool: &pool{clients: []client{slowClient{}}}}, network: link.Loopback}
+		s := scheduler{end: time.Now().Add(time.Millisecond), pending: queue([]*trial{late}, 3, time.Millisecond), progress: func(int, int) {}}
+		if s.run(t.Context()); len(late.visits) != 1 {
+			t.Errorf("%d visits, want the one that had started", len(late.visits))
+		}
+	})
+}
+
+func TestValuesAreSpreadOverTheWholePayload(t *testing.T) {
+	for _, n := range []int{1, 7, mostValues, 10_000} {
+		places := spread(n)
+		distinct := slices.Compact(slices.Sorted(slices.Values(places)))
+		if len(distinct) != min(n, mostValues) || distinct[len(distinct)-1] >= n || slices.Max(places[:min(n, 6)]) < n*3/4 {
+			t.Errorf("of %d values: %v", n, places)
+		}
 	}
 }

@@ -20,13 +20,18 @@ type sample struct {
 func newSample(r reply) sample {
 	s := sample{
 		bytes: r.Bytes, connect: r.ConnectNS / 1e6, tls: r.TLSNS / 1e6,
-		decompress: r.DecompressNS / 1e6, decode: r.DecodeNS / 1e6,
+		encode: r.EncodeNS / 1e6, compress: r.CompressNS / 1e6, decompress: r.DecompressNS / 1e6, decode: r.DecodeNS / 1e6,
 	}
+	s.transfer = max(0, r.RequestNS/1e6-s.connect-s.tls)
 	// A server can't have worked for longer than the client waited, whatever its header says.
-	left := max(0, r.RequestNS/1e6-s.connect-s.tls)
-	s.encode = min(left, serverTiming(r.ServerTiming, "encode"))
-	s.compress = min(left-s.encode, serverTiming(r.ServerTiming, "compress"))
-	s.transfer = left - s.encode - s.compress
+	serverSpent := func(name string, phase *float64) {
+		spent := min(s.transfer, serverTiming(r.ServerTiming, name))
+		*phase, s.transfer = *phase+spent, s.transfer-spent
+	}
+	serverSpent("encode", &s.encode)
+	serverSpent("compress", &s.compress)
+	serverSpent("decompress", &s.decompress)
+	serverSpent("decode", &s.decode)
 	return s
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"whichwire/internal/runner"
+	"whichwire/internal/sys/crash"
 )
 
 const (
@@ -16,29 +17,29 @@ const (
 	// mostClients bounds the processes, and so the links in use at once.
 	mostClients = 32
 	// aim is how soon the waiting should be over, where more clients can bring that about.
-	aim = 4 * time.Second
+	aim = 2 * time.Second
 )
 
-// reinforce adds clients to the teams that would otherwise not finish in time, for as long as limit allows.
-func reinforce(trials []*trial, samples int, left, limit time.Duration) {
+// growPools adds clients to the pools that would otherwise not finish in time, for as long as limit allows.
+func growPools(trials []*trial, samples int, left, limit time.Duration) {
 	giveUp := time.Now().Add(limit)
 	var routes []*route
-	waiting, visits := map[*team]time.Duration{}, map[*team]int{}
+	waiting, visits := map[*pool]time.Duration{}, map[*pool]int{}
 	for _, t := range trials {
-		if !t.alone && t.length < left && t.team.warmUp.Time <= slowWarmUp {
+		if !t.alone && t.length < left && t.pool.warmUp.Time <= slowWarmUp {
 			routes = append(routes, t.route)
-			waiting[t.team] += t.length * time.Duration(samples)
-			visits[t.team] += samples
+			waiting[t.pool] += t.length * time.Duration(samples)
+			visits[t.pool] += samples
 		}
 	}
-	groups := byTeam(routes)
+	groups := byPool(routes)
 	for size := 2; size <= mostClients/max(len(groups), 1); size++ {
 		eachAtOnce(groups, func(group []*route) {
-			t := group[0].team
-			behind := waiting[t] > time.Duration(len(t.members))*min(aim, left*2/3)
-			if behind && len(t.members) < visits[t] && time.Now().Before(giveUp) {
-				// A team that can't grow only takes longer.
-				_ = t.recruit(group[0].practice, runner.WarmUp{}, 0)
+			t := group[0].pool
+			behind := waiting[t] > time.Duration(len(t.clients))*min(aim, left*2/3)
+			if behind && len(t.clients) < visits[t] && time.Now().Before(giveUp) {
+				// A pool that can't grow only takes longer.
+				_ = t.add(group[0].practice, runner.WarmUp{})
 			}
 		})
 	}
@@ -47,7 +48,7 @@ func reinforce(trials []*trial, samples int, left, limit time.Duration) {
 // A job is one visit to make.
 type job struct {
 	*trial
-	turn int
+	round int
 }
 
 type outcome struct {
@@ -65,7 +66,7 @@ type scheduler struct {
 	progress func(done, total int)
 
 	pending  []job
-	idle     map[*team][]client
+	idle     map[*pool][]client
 	inFlight int
 	// exclusive is set while a trial runs alone.
 	exclusive bool
@@ -91,19 +92,20 @@ func queue(trials []*trial, samples int, left time.Duration) []job {
 		return cmp.Or(cmp.Compare(groupA, groupB), cmp.Compare(withinA, withinB))
 	})
 	var jobs []job
-	for turn := range samples {
+	for round := range samples {
 		for _, t := range order {
-			jobs = append(jobs, job{t, turn})
+			jobs = append(jobs, job{t, round})
 		}
 	}
 	return jobs
 }
 
-// run returns once no visit is in flight. When ctx ends, the visits that it cuts off are dropped.
+// run returns once no visit is in flight. One that has started is waited for however slow it is, since
+// dropping those would flatter a lossy link.
 func (s *scheduler) run(ctx context.Context) {
-	s.idle = map[*team][]client{}
+	s.idle = map[*pool][]client{}
 	for _, j := range s.pending {
-		s.idle[j.team] = slices.Clone(j.team.members)
+		s.idle[j.pool] = slices.Clone(j.pool.clients)
 	}
 	total, outcomes := len(s.pending), make(chan outcome)
 	for {
@@ -130,7 +132,7 @@ func (s *scheduler) run(ctx context.Context) {
 
 // ready returns the place of the first job that may start, or -1.
 func (s *scheduler) ready() int {
-	at := slices.IndexFunc(s.pending, func(j job) bool { return j.alone || len(s.idle[j.team]) > 0 })
+	at := slices.IndexFunc(s.pending, func(j job) bool { return j.alone || len(s.idle[j.pool]) > 0 })
 	if at < 0 || s.exclusive || s.pending[at].alone && s.inFlight > 0 {
 		return -1
 	}
@@ -140,22 +142,24 @@ func (s *scheduler) ready() int {
 func (s *scheduler) start(ctx context.Context, at int, outcomes chan<- outcome) {
 	j := s.pending[at]
 	s.pending = slices.Delete(s.pending, at, at+1)
-	c := s.idle[j.team][0]
-	s.idle[j.team] = s.idle[j.team][1:]
+	c := s.idle[j.pool][0]
+	s.idle[j.pool] = s.idle[j.pool][1:]
 	s.inFlight++
 	if s.exclusive = j.alone; !j.alone {
 		s.nextStart = time.Now().Add(time.Duration(float64(j.cpu) / (busyShare * float64(runtime.GOMAXPROCS(0)))))
 	}
 	go func() {
-		v, err := j.visit(ctx, c, j.turn, s.seed)
-		outcomes <- outcome{j, c, v, err}
+		o := outcome{job: j, client: c}
+		defer func() { outcomes <- o }()
+		defer crash.Catch(&o.err)
+		o.visit, o.err = j.visit(ctx, c, j.round, s.seed)
 	}()
 }
 
 func (s *scheduler) finish(ctx context.Context, o outcome) {
 	s.inFlight--
 	s.exclusive = false
-	s.idle[o.team] = slices.Insert(s.idle[o.team], 0, o.client)
+	s.idle[o.pool] = slices.Insert(s.idle[o.pool], 0, o.client)
 	switch {
 	case o.err == nil:
 		o.visits = append(o.visits, o.visit)

@@ -16,6 +16,9 @@ type trial struct {
 	// alone marks a trial that must have the machine, or the user's server, to itself.
 	alone bool
 
+	// unasked marks a trial that nobody asked to have measured.
+	unasked bool
+
 	visits []visit
 	// failure ends this trial, but not the route's others.
 	failure error
@@ -38,29 +41,30 @@ const (
 )
 
 func newTrial(r *route, network link.Network, alone bool) *trial {
-	usual, cold, warm := typical(r.direct), r.model(network, false), r.model(network, true)
+	usual := typical(r.direct)
+	cold, warm := r.model(network, false, usual.bytes), r.model(network, true, usual.bytes)
 	return &trial{
 		route: r, network: network,
-		length: duration(cold.waiting() + warm.waiting() + 2*usual.work()),
-		cpu:    visitCPU + 2*(duration(usual.work())+time.Duration(usual.bytes/link.SegmentBytes)*packetCPU),
-		alone:  alone || !network.Emulated() || duration(warm.waiting()) < shortFetch,
+		length: duration(cold.waiting() + warm.waiting() + 2*(usual.work()+usual.transfer)),
+		cpu:    visitCPU + 2*(duration(usual.work()+usual.transfer)+time.Duration(usual.bytes/link.SegmentBytes)*packetCPU),
+		alone:  alone || !network.Emulated() || network.TooFast() || duration(warm.waiting()) < shortFetch,
 	}
 }
 
 // visit uses a link of its own, which is cut when ctx ends.
-func (t *trial) visit(ctx context.Context, c client, turn int, seed uint64) (visit, error) {
+func (t *trial) visit(ctx context.Context, c client, round int, seed uint64) (visit, error) {
 	var v visit
-	r := t.request(turn)
+	r := t.requests[round%len(t.requests)]
 	handshakes := func() link.Handshakes { return link.Handshakes{} }
 	lag := func() link.Lag { return link.Lag{} }
-	if t.network.Emulated() {
-		relay, err := link.Relay("127.0.0.1:0", t.upstream, t.network, seed+uint64(turn))
+	if t.network.Emulated() && !t.network.TooFast() {
+		relay, err := link.Relay("127.0.0.1:0", t.upstream, t.network, seed+uint64(round))
 		if err != nil {
 			return v, err
 		}
 		defer relay.Close()
 		defer context.AfterFunc(ctx, func() { _ = relay.Close() })()
-		r, handshakes, lag = r.through(relay.Addr(), t.team.canDial), relay.Handshakes, relay.Lag
+		r, handshakes, lag = r.through(relay.Addr(), t.abilities.Dials), relay.Handshakes, relay.Lag
 	}
 
 	timeout := patience + 10*t.length

@@ -12,8 +12,6 @@ import (
 const (
 	// A floor is context for the other rows, so it runs for a part of their time.
 	floorShare = 0.25
-	// shortestLength is what a case gets when the budget has run out.
-	shortestLength = 100 * time.Millisecond
 	// roundsSlice is the sampling interval of a case whose length isn't known beforehand.
 	roundsSlice = 100 * time.Millisecond
 )
@@ -21,10 +19,7 @@ const (
 // runAlone runs a trial from start to end with no break. The error is one that ends the stage.
 func (s *tester) runAlone(t *trial) error {
 	if t.Duration == 0 && (t.Rounds == 0 || s.CapacityP99 > 0) {
-		if t.Duration = s.Effort.LoadTime; !s.deadline.IsZero() {
-			// The rest of its share goes to the warm-up, and to starting the next service.
-			t.Duration = max(s.shareOf(1)*2/3, shortestLength)
-		}
+		t.Duration = s.Length
 	}
 	if t.isFloor() && t.Duration > time.Second {
 		t.Duration = max(time.Second, time.Duration(floorShare*float64(t.Duration)))
@@ -70,8 +65,8 @@ func (s *tester) measure(t *trial, c loadgen.Case) (results.Load, error) {
 	}
 	if t.service != nil {
 		limited := row.GeneratorLimited
-		addServerCost(&row, parts, s.Effort.LoadSamples, t.service.reading.PeakBytes)
-		if s.Engine != nil && s.Listen != "" {
+		addServerCost(&row, parts, s.common.Effort.LoadSamples, t.service.reading.PeakBytes)
+		if s.Engine != nil && s.Service.Listen != "" {
 			row.GeneratorLimited = limited // workers on other machines don't crowd this one
 		}
 	}
@@ -84,7 +79,7 @@ func (s *tester) warmUpLength(t *trial, duration time.Duration) time.Duration {
 	if s.Target != nil && (s.workload == nil || t.setting.Operation == contract.Save) {
 		return 0
 	}
-	return min(s.Effort.LoadWarmUp, cmp.Or(duration/4, s.Effort.LoadWarmUp))
+	return min(s.common.Effort.LoadWarmUp, cmp.Or(duration/4, s.common.Effort.LoadWarmUp))
 }
 
 // runSampled runs the generator, and meanwhile reads the server's CPU time at even intervals. A slice
@@ -95,7 +90,7 @@ func (s *tester) runSampled(t *trial, generator *loadgen.Generator, c loadgen.Ca
 	if t.service == nil {
 		return nil, generator.Run(length)
 	}
-	ticker := time.NewTicker(max(cmp.Or(length/time.Duration(s.Effort.LoadSamples), roundsSlice), time.Millisecond))
+	ticker := time.NewTicker(max(cmp.Or(length/time.Duration(s.common.Effort.LoadSamples), roundsSlice), time.Millisecond))
 	defer ticker.Stop()
 	done := make(chan error, 1)
 	part, counted := new(slice), 0
@@ -104,7 +99,7 @@ func (s *tester) runSampled(t *trial, generator *loadgen.Generator, c loadgen.Ca
 
 	for parts := []*slice{part}; ; {
 		ticks := ticker.C
-		if length > 0 && len(parts) == s.Effort.LoadSamples {
+		if length > 0 && len(parts) == s.common.Effort.LoadSamples {
 			ticks = nil // the last slice also covers the wait for requests in flight
 		}
 		select {

@@ -51,7 +51,7 @@ func (s *tester) firstRate(t *trial) (float64, error) {
 		return cmp.Or(t.Rate, firstTargetRate), nil
 	}
 	c := t.Case
-	c.Shape = loadgen.Shape{Users: DefaultUsers, Duration: s.Effort.LoadWarmUp, Connections: t.Connections}
+	c.Shape = loadgen.Shape{Users: DefaultUsers, Duration: s.common.Effort.LoadWarmUp, Connections: t.Connections}
 	row, err := s.measure(t, c)
 	return row.Rate / 2, err
 }

@@ -6,18 +6,16 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
-	"whichwire/internal/workload"
 )
 
 // BrokenThreshold returns an error if a case of a Run broke a threshold. One that had a threshold and
 // failed to give a row hasn't kept it either.
-func BrokenThreshold(w *workload.Workload, o Options, rows results.Rows) error {
+func BrokenThreshold(settings []Setting, rows results.Rows) error {
 	for _, row := range rows.Loads {
 		if row.Stopped != "" {
 			return fmt.Errorf("a threshold failed: %s as %s over %s: %s", row.Operation, row.Format, row.Transport, row.Stopped)
 		}
 	}
-	settings, _ := Settings(w, o) // Run has reported any error
 	for _, s := range settings {
 		if shape := s.Shapes[0]; len(rows.Failed) > 0 && (shape.MaxP99 > 0 || shape.MaxFailedPercent != nil) {
 			return fmt.Errorf("a threshold failed: %s: %s", rows.Failed[0].What, rows.Failed[0].Reason)

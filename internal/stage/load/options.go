@@ -9,36 +9,39 @@ import (
 	"whichwire/internal/network/loadgen"
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
-	"whichwire/internal/stage"
-	"whichwire/internal/workload"
+	"whichwire/internal/stage/server"
 )
 
 const (
 	// BuiltinEngine names our own generator in a row.
 	BuiltinEngine = "builtin"
-	// AllLibraries, in Options.Libraries, asks for every library that the server has.
-	AllLibraries = "all"
 	// DefaultUsers is the closed model's size where nothing sets users or a rate.
 	DefaultUsers = 8
 )
 
-// Options choose the cases. With none set, each format's default library serves reads of the headline
-// payload, uncompressed and over HTTP/1.1.
-type Options struct {
-	stage.Options
-	// Choices replace each format's default library. They are always measured uncompressed too.
-	Choices []stage.Choice
+// Test is the cases that are driven alike, and so can be compared.
+type Test struct {
+	Setting  Setting
+	Variants []Variant
+}
 
-	// Scenarios names scenarios of the workload.
-	Scenarios []string
-	// Overrides holds the user's flags. Each one that is set replaces the scenario's value.
-	Overrides workload.Scenario
+// Variant is the server's side of a set-up. Its library is results.FloorLibrary for a handler with no
+// codec, and target.Name on the user's own server.
+type Variant struct {
+	results.Setup
+	Objects string
+}
+
+// Options say what is driven, and by what.
+type Options struct {
 	// CapacityP99 turns each case into a search for the highest rate that keeps this p99.
 	CapacityP99 time.Duration
+	// Length replaces the effort's time for a case that has no duration and no rounds.
+	Length time.Duration
 
-	// Server, Store, Router and Listen are those of the built-in service, as in server.Options.
-	Server, Store, Router, Listen string
-	NoFloor                       bool
+	// Service starts the built-in service, of which one copy needs about ServiceBytes of memory.
+	Service      server.Options
+	ServiceBytes int64
 	// Target takes the built-in service's place.
 	Target *target.Target
 	// Engine takes our own generator's place.

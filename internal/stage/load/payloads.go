@@ -17,6 +17,9 @@ func payloadGroups(w *workload.Workload, s workload.Scenario, asked []workload.P
 		}
 		return []Setting{{Operation: contract.Get, Payloads: []workload.Payload{{Name: workload.All}}}}, nil
 	}
+	if len(w.Endpoints) > 1 && len(asked)+len(s.Payloads) == 0 {
+		return []Setting{mixOf(w)}, nil
+	}
 	var groups []Setting
 	var reads []string
 	for _, operation := range unique(s.Operations) {
@@ -49,6 +52,17 @@ func payloadGroups(w *workload.Workload, s workload.Scenario, asked []workload.P
 		operations = append(operations, p.Operation)
 	}
 	return append(groups, Setting{Operation: strings.Join(unique(operations), "+"), Payloads: payloads}), nil
+}
+
+// mixOf replays every endpoint by its weight.
+func mixOf(w *workload.Workload) Setting {
+	mix := Setting{Payloads: w.Payloads}
+	var operations []string
+	for i, endpoint := range w.Endpoints {
+		mix.Weights, operations = append(mix.Weights, endpoint.Weight), append(operations, w.Payloads[i].Operation)
+	}
+	mix.Operation = strings.Join(unique(operations), "+")
+	return mix
 }
 
 // readPayloads returns the scenario's payloads, else those asked for, else the headline. Where

@@ -10,8 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"whichwire/internal/format"
+	"whichwire/internal/lang"
 	"whichwire/internal/network/loadgen"
+	"whichwire/internal/results"
+	"whichwire/internal/stage/exchange"
 	"whichwire/internal/stage/server"
 	"whichwire/internal/sys/badinput"
 )
@@ -51,15 +53,17 @@ func (v *service) charge(next *slice) {
 // serve starts one service for trials that share a library, and sets the service of those whose
 // replies verify. It returns nil where the service was skipped or failed.
 func (s *tester) serve(trials []*trial) (*service, error) {
-	first, options := trials[0], s.serverOptions()
-	if options.Floor = first.isFloor(); !options.Floor {
-		options.Libraries = []string{first.library}
+	var setups []results.Setup
+	for _, t := range trials {
+		setups = append(setups, t.variant.Setup)
 	}
+	first, options := trials[0], exchange.Configure(s.Service, setups)
+	options.Objects = first.variant.Objects
 	process, err := server.Start(s.ctx, s.workload, options)
 	switch {
 	case s.ctx.Err() != nil && err != nil, badinput.Is(err):
 		return nil, err
-	case s.skipUnavailable("load with "+first.library, err):
+	case s.skipUnavailable("load with "+first.variant.ServerLibrary, err):
 		return nil, nil
 	case err != nil:
 		s.fail(first, err)
@@ -67,11 +71,8 @@ func (s *tester) serve(trials []*trial) (*service, error) {
 	}
 	v := &service{Process: process}
 	for _, t := range trials {
-		if t.Origin = process.URL; t.Transport == loadgen.GRPC {
-			t.Origin = "http://" + process.GRPCAddress
-		}
-		f, _ := format.Named(t.format)
-		if t.Steps, t.err = t.setting.Steps(s.workload, f, t.compression); t.err == nil {
+		t.Endpoint = exchange.Endpoint(process, t.Transport)
+		if t.Steps, t.err = t.setting.Steps(s.workload, t.variant.Setup); t.err == nil {
 			t.err = s.verify(t)
 		}
 		if t.err == nil {
@@ -79,6 +80,31 @@ func (s *tester) serve(trials []*trial) (*service, error) {
 		}
 	}
 	return v, nil
+}
+
+// settle waits for a service's JIT, if it has one.
+func (s *tester) settle(v *service, trials []*trial) error {
+	language, err := lang.Find(s.Service.Language, nil)
+	if err != nil {
+		return err
+	}
+	var generators []*loadgen.Generator
+	for _, t := range trials {
+		if t.service == nil || language.Server.WarmUp.Time == 0 {
+			continue
+		}
+		generator, err := loadgen.New(s.ctx, loadgen.Case{Endpoint: t.Endpoint, Steps: t.Steps, Shape: loadgen.Shape{Users: 2}})
+		if err != nil {
+			return err
+		}
+		defer generator.Close()
+		generators = append(generators, generator)
+	}
+	settled, err := exchange.Warm(v.Process, generators, language.Server.WarmUp)
+	if !settled && err == nil {
+		s.warn(results.ServerUnsettled, "The %s server with %s was still speeding up when its load began, so its CPU may be too high.", language.Name, trials[0].variant.ServerLibrary)
+	}
+	return err
 }
 
 // stop ends a service. If it had crashed, its trials fail with what it printed.

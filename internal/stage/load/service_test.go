@@ -17,7 +17,9 @@ import (
 	"whichwire/internal/runner"
 	"whichwire/internal/stage"
 	"whichwire/internal/stage/load"
+	"whichwire/internal/stage/server"
 	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
 )
 
@@ -28,6 +30,12 @@ func example(t *testing.T, name string) *workload.Workload {
 		t.Fatal(err)
 	}
 	return w
+}
+
+var goService = server.Options{Language: "go"}
+
+func variant(format, library string, coding results.Coding) load.Variant {
+	return load.Variant{Setup: results.Setup{Format: format, ServerLibrary: library, Coding: coding, Transport: results.HTTP1}, Objects: results.Plain}
 }
 
 func expectRows(t *testing.T, rows []results.Load, describe func(results.Load) string, want ...string) {
@@ -54,13 +62,8 @@ func expectClean(t *testing.T, rows results.Rows) {
 }
 
 func TestEveryFormatIsReadOverEveryTransport(t *testing.T) {
-	rows, err := load.Run(t.Context(), example(t, "documents"), load.Options{
-		Options:   stage.Options{Effort: stage.Quick, Budget: 3 * time.Second},
-		Overrides: workload.Scenario{Transports: loadgen.Transports},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Slow(t)
+	rows := clitest.Results(t, "load", "documents", "--quick", "--budget", "3s", "--transport", strings.Join(loadgen.Transports, ",")).Rows
 	var want []string
 	for _, transport := range loadgen.Transports {
 		for _, floor := range []bool{false, true} {
@@ -80,18 +83,23 @@ func TestEveryFormatIsReadOverEveryTransport(t *testing.T) {
 	}
 }
 
-func TestChoicesAreMeasuredPlainAndCompressed(t *testing.T) {
+func TestVariantsAreMeasuredAsHanded(t *testing.T) {
+	testenv.Slow(t)
 	w := example(t, "documents")
-	rows, err := load.Run(t.Context(), w, load.Options{
-		Options: stage.Options{Payloads: w.Payloads[1:], Compressions: stage.Filter{"gzip"}, Effort: stage.Quick, Budget: time.Second},
-		Choices: []stage.Choice{{Format: "json", ServerLibrary: "encoding/json"}, {Format: "protobuf", ServerLibrary: "vtprotobuf"}},
-		NoFloor: true,
-	})
+	settings, err := load.Settings(w, load.Demand{Payloads: w.Payloads[1:2]})
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectRows(t, rows.Loads, func(row results.Load) string { return row.Library + " " + row.Compression },
-		"encoding/json none", "vtprotobuf none", "encoding/json gzip", "vtprotobuf gzip")
+	test := load.Test{Setting: settings[0]}
+	for _, coding := range []results.Coding{results.Uncompressed, {Compression: "gzip", Level: 1}} {
+		test.Variants = append(test.Variants, variant("json", "encoding/json", coding), variant("protobuf", "vtprotobuf", coding))
+	}
+	rows, err := load.Run(t.Context(), w, stage.Options{Effort: stage.Quick}, load.Options{Service: goService, Length: 200 * time.Millisecond}, []load.Test{test})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectRows(t, rows.Loads, func(row results.Load) string { return fmt.Sprint(row.Library, " ", row.Compression, " ", row.Level) },
+		"encoding/json none 0", "vtprotobuf none 0", "encoding/json gzip 1", "vtprotobuf gzip 1")
 	expectClean(t, rows)
 	size := func(row results.Load) int64 { return row.BytesReceived / int64(row.Requests) }
 	if plain, packed := size(rows.Loads[0]), size(rows.Loads[2]); packed*2 > plain {
@@ -100,6 +108,7 @@ func TestChoicesAreMeasuredPlainAndCompressed(t *testing.T) {
 }
 
 func TestAScenarioRunsWithFlagsOverItAndSavesAreCounted(t *testing.T) {
+	testenv.Slow(t)
 	r := clitest.Results(t, "load", "documents", "--scenario", "published", "--rate", "100", "--duration", "300ms",
 		"--max-p99", "1m", "--format", "flatbuffers", "--no-floor")
 	expectRows(t, r.Loads, func(row results.Load) string {
@@ -111,6 +120,7 @@ func TestAScenarioRunsWithFlagsOverItAndSavesAreCounted(t *testing.T) {
 }
 
 func TestOneRoundOfMixedPayloadsIsOneSample(t *testing.T) {
+	testenv.Slow(t)
 	r := clitest.Results(t, "load", "bank", "--scenario", "published", "--users", "10", "--format", "protojson", "--no-floor")
 	expectClean(t, r.Rows)
 	if len(r.Loads) != 1 || r.Loads[0].Requests != 30 || !slices.Equal(r.Loads[0].ServerCPUSamplesUS, []float64{r.Loads[0].ServerCPUUS}) {
@@ -119,6 +129,7 @@ func TestOneRoundOfMixedPayloadsIsOneSample(t *testing.T) {
 }
 
 func TestABrokenThresholdExitsOneAndKeepsTheRow(t *testing.T) {
+	testenv.Slow(t)
 	result := clitest.Run(t, "load", "documents", "--format", "json", "--no-floor", "--quick", "--rate", "500", "--duration", "1m", "--max-p99", "1ns", "--json")
 	var r results.Results
 	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil || result.Code != 1 || !strings.Contains(result.Stderr, "p99 above 1ns") {
@@ -130,9 +141,9 @@ func TestABrokenThresholdExitsOneAndKeepsTheRow(t *testing.T) {
 }
 
 func TestALanguageWithNoServerIsSkipped(t *testing.T) {
-	rows, err := load.Run(t.Context(), example(t, "documents"), load.Options{Server: "browser"})
-	if err != nil || len(rows.Loads) > 0 || len(rows.Skipped) != 1 || !strings.Contains(rows.Skipped[0].Reason, "no browser server") {
-		t.Errorf("%+v, %v", rows, err)
+	testenv.Tool(t, "chromium")
+	if result := clitest.Run(t, "load", "documents", "--server", "browser"); result.Code != 1 || !strings.Contains(result.Stderr+result.Stdout, "no browser server") {
+		t.Errorf("%+v", result)
 	}
 }
 
@@ -151,11 +162,17 @@ func (oneCallEngine) Run(ctx context.Context, c loadgen.Case) (results.Load, []r
 }
 
 func TestAnOutsideEngineIsCheckedAgainstTheStore(t *testing.T) {
-	rows, err := load.Run(t.Context(), example(t, "documents"), load.Options{
-		Options:   stage.Options{Formats: stage.Filter{"cbor"}, Effort: stage.Quick},
-		Overrides: workload.Scenario{Operations: []string{"save"}, Transports: []string{"http1", "http2"}},
-		Engine:    oneCallEngine{},
-	})
+	testenv.Slow(t)
+	w := example(t, "documents")
+	settings, err := load.Settings(w, load.Demand{Payloads: w.Payloads, Overrides: workload.Scenario{Operations: []string{"save"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	http1 := variant("cbor", "fxamacker-cbor", results.Uncompressed)
+	http2 := http1
+	http2.Transport = loadgen.HTTP2
+	rows, err := load.Run(t.Context(), w, stage.Options{Effort: stage.Quick}, load.Options{Service: goService, Engine: oneCallEngine{}},
+		[]load.Test{{Setting: settings[0], Variants: []load.Variant{http1, http2}}})
 	if err != nil || len(rows.Loads) != 1 || len(rows.Skipped) != 1 {
 		t.Fatalf("%+v, %v", rows, err)
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"whichwire/internal/network/loadgen"
+	"whichwire/internal/results"
+	"whichwire/internal/stage/exchange"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
@@ -19,6 +21,10 @@ type Setting struct {
 	Operation, Transport string
 	// Payloads are requested in turn. A save or a validate has the single records as its one payload.
 	Payloads []workload.Payload
+	// Weights, where set, has each payload's share of the requests, in place of their taking turns.
+	Weights []float64
+	// Objects is what the scenario says that the server holds, or empty.
+	Objects string
 	// Shapes has one entry for each count of users. Where one has no duration and no rounds, the
 	// length is left to whoever runs it.
 	Shapes []loadgen.Shape
@@ -27,8 +33,14 @@ type Setting struct {
 	unshaped bool
 }
 
+// Mix is the payload name of a load that replays all of an API's endpoints.
+const Mix = "whole API"
+
 // PayloadName is the payloads' names, joined by "+".
 func (s Setting) PayloadName() string {
+	if len(s.Weights) > 0 {
+		return Mix
+	}
 	var names []string
 	for _, p := range s.Payloads {
 		names = append(names, p.Name)
@@ -42,9 +54,47 @@ func isWrite(operation string) bool {
 	return operation == contract.Save || operation == contract.Validate
 }
 
-// Settings lists what the options ask for: Payloads, Scenarios and Overrides count here. Reads come
-// first, so that saves can't change what they return. w is nil for a target with no input.
-func Settings(w *workload.Workload, o Options) ([]Setting, error) {
+// Steps returns the setting's requests in one set-up.
+func (s Setting) Steps(w *workload.Workload, setup results.Setup) ([]loadgen.Step, error) {
+	var steps []loadgen.Step
+	for i, payload := range s.Payloads {
+		requests, err := s.exchange(w, i, setup).Requests(exchange.MaxRotation)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, loadgen.Step{Name: payload.Name, Requests: requests, Weight: s.weight(i)})
+	}
+	return steps, nil
+}
+
+func (s Setting) weight(payload int) float64 {
+	if len(s.Weights) == 0 {
+		return 0
+	}
+	return s.Weights[payload]
+}
+
+func (s Setting) exchange(w *workload.Workload, payload int, setup results.Setup) exchange.Exchange {
+	e := exchange.Exchange{Workload: w, Payload: s.Payloads[payload], Operation: s.Payloads[payload].Operation, Setup: setup}
+	if s.writes() {
+		e.Operation = s.Operation
+	}
+	return e
+}
+
+// Demand is the load that the user asks for. The zero Demand reads the headline payload over HTTP/1.1,
+// or replays an API's mix.
+type Demand struct {
+	Payloads []workload.Payload
+	// Scenarios names scenarios of the workload.
+	Scenarios []string
+	// Overrides holds the user's flags. Each one that is set replaces the scenario's value.
+	Overrides workload.Scenario
+}
+
+// Settings lists what a demand comes to. Reads come first, so that saves can't change what they return.
+// w is nil for a target with no input.
+func Settings(w *workload.Workload, o Demand) ([]Setting, error) {
 	scenarios, err := chooseScenarios(w, o)
 	if err != nil {
 		return nil, err
@@ -56,7 +106,7 @@ func Settings(w *workload.Workload, o Options) ([]Setting, error) {
 			return nil, err
 		}
 		for _, s := range groups {
-			s.Scenario, s.Shapes = scenario.Name, shapes(scenario)
+			s.Scenario, s.Objects, s.Shapes = scenario.Name, scenario.Objects, shapes(scenario)
 			s.unshaped = len(scenario.Users) == 0 && s.Shapes[0] == loadgen.Shape{
 				Users: DefaultUsers, Timeout: scenario.Timeout, Connections: scenario.Connections}
 			for _, s.Transport = range unique(orElse(scenario.Transports, []string{loadgen.HTTP1})) {
@@ -71,7 +121,7 @@ func Settings(w *workload.Workload, o Options) ([]Setting, error) {
 	return append(reads, writes...), nil
 }
 
-func chooseScenarios(w *workload.Workload, o Options) ([]workload.Scenario, error) {
+func chooseScenarios(w *workload.Workload, o Demand) ([]workload.Scenario, error) {
 	if err := o.Overrides.Check(); err != nil || len(o.Scenarios) == 0 {
 		return []workload.Scenario{o.Overrides}, err
 	}

@@ -16,17 +16,17 @@ func TestSettingsFollowTheScenarioAndTheFlags(t *testing.T) {
 	w := example(t, "bank")
 	published := []string{"published"}
 	for _, c := range []struct {
-		options load.Options
-		want    []string
+		demand load.Demand
+		want   []string
 	}{
-		{load.Options{}, []string{"get account/1 http1 1×(8 users, 0 rounds, 0/s)"}},
-		{load.Options{Scenarios: published}, []string{"get+list account/1+account/2+accountList http1 5×(20 users, 1 rounds, 0/s)"}},
-		{load.Options{Scenarios: published, Overrides: workload.Scenario{Rate: 5, Operations: []string{"get"}}},
+		{load.Demand{}, []string{"get account/1 http1 1×(8 users, 0 rounds, 0/s)"}},
+		{load.Demand{Scenarios: published}, []string{"get+list account/1+account/2+accountList http1 5×(20 users, 1 rounds, 0/s)"}},
+		{load.Demand{Scenarios: published, Overrides: workload.Scenario{Rate: 5, Operations: []string{"get"}}},
 			[]string{"get account/1+account/2 http1 1×(0 users, 0 rounds, 5/s)"}},
-		{load.Options{Overrides: workload.Scenario{Operations: []string{"save", "list"}, Transports: []string{"grpc"}, Users: []int{2, 3, 2}}},
+		{load.Demand{Overrides: workload.Scenario{Operations: []string{"save", "list"}, Transports: []string{"grpc"}, Users: []int{2, 3, 2}}},
 			[]string{"list accountList grpc 2×(2 users, 0 rounds, 0/s)", "save single grpc 2×(2 users, 0 rounds, 0/s)"}},
 	} {
-		settings, err := load.Settings(w, c.options)
+		settings, err := load.Settings(w, c.demand)
 		if err != nil {
 			t.Fatal(err)
 		}

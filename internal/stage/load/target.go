@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,25 +15,21 @@ import (
 	"whichwire/internal/network/loadgen"
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
+	"whichwire/internal/stage/exchange"
 	"whichwire/internal/sys/badinput"
-	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
 )
 
 // driveTarget measures the user's own server, in the formats that it proves to answer in.
-func (s *tester) driveTarget(settings []Setting) error {
-	s.startBudget()
+func (s *tester) driveTarget(tests []Test) error {
 	var trials []*trial
-	for _, setting := range settings {
-		if setting.Operation == contract.Save && !slices.Contains(s.Overrides.Operations, contract.Save) {
-			s.skip("load: save to "+s.Target.String(), "saves go to your own server only when asked for by name", "add --operation save")
-			continue
-		}
+	for _, test := range tests {
+		setting := test.Setting
 		find := s.probeReads
-		if setting.writes() || setting.Transport == loadgen.GRPC {
+		if setting.writes() || strings.Contains(setting.Operation, contract.Accept) || setting.Transport == loadgen.GRPC {
 			find = s.probeCalls
 		}
-		answered, err := find(setting)
+		answered, err := find(test)
 		if err != nil {
 			return err
 		}
@@ -55,34 +52,22 @@ func (s *tester) driveTarget(settings []Setting) error {
 	return nil
 }
 
-// targetFormats is empty where a URL is to be fetched as it is.
-func (s *tester) targetFormats() []string {
-	var names []string
-	for _, choice := range s.Choices {
-		names = append(names, choice.Format)
-	}
-	if names = orElse(names, s.Formats); len(names) == 0 && s.workload != nil {
-		for _, f := range format.All {
-			names = append(names, f.Name)
-		}
-	}
-	return unique(names)
-}
-
-func (s *tester) targetTrial(setting Setting, format, compression string) trial {
-	t := newTrial(setting, loadgen.Shape{}, format, target.Name, compression)
+func (s *tester) targetTrial(setting Setting, variant Variant) trial {
+	t := newTrial(setting, loadgen.Shape{}, variant)
 	t.Origin, t.Roots, t.RootCA = s.Target.Origin(), s.Target.Roots, s.Target.RootCA
 	return *t
 }
 
 // probeReads returns a trial for each way in which the target answered for all the setting's payloads.
-func (s *tester) probeReads(setting Setting) ([]trial, error) {
-	question := target.Question{Workload: s.workload, Formats: s.targetFormats(), HTTP2: setting.Transport == loadgen.HTTP2}
-	if s.workload != nil || len(s.Compressions) > 0 {
-		question.Compressions = s.compressionsFor(setting)
+func (s *tester) probeReads(test Test) ([]trial, error) {
+	setting := test.Setting
+	question := target.Question{Workload: s.workload, HTTP2: setting.Transport == loadgen.HTTP2}
+	for _, variant := range test.Variants {
+		question.Add(variant.Setup)
 	}
 	var trials []trial
-	for _, question.Payload = range setting.Payloads {
+	for at, payload := range setting.Payloads {
+		question.Payload = payload
 		offers, skipped, err := s.Target.Probe(s.ctx, question)
 		if err != nil {
 			return nil, err
@@ -90,14 +75,17 @@ func (s *tester) probeReads(setting Setting) ([]trial, error) {
 		s.add(results.Rows{Skipped: skipped})
 		for _, offer := range offers {
 			s.add(results.Rows{Warnings: offer.Warnings})
-			i := slices.IndexFunc(trials, func(t trial) bool { return t.format == offer.Format && t.compression == offer.Compression })
+			variant := test.Variants[0]
+			variant.Format, variant.Compression = offer.Format, offer.Compression
+			i := slices.IndexFunc(trials, func(t trial) bool { return t.variant == variant })
 			if i < 0 {
-				i, trials = len(trials), append(trials, s.targetTrial(setting, offer.Format, offer.Compression))
+				i, trials = len(trials), append(trials, s.targetTrial(setting, variant))
 			}
 			step, err := offeredStep(question.Payload.Name, offer)
 			if err != nil {
 				return nil, err
 			}
+			step.Weight = setting.weight(at)
 			trials[i].Steps = append(trials[i].Steps, step)
 		}
 	}
@@ -112,7 +100,7 @@ func offeredStep(name string, offer target.Offer) (loadgen.Step, error) {
 		request.Expect.Encoding = offer.Compression
 	}
 	step := loadgen.Step{Name: name}
-	for _, address := range rotated(offer.URLs) {
+	for _, address := range offer.URLs[:min(len(offer.URLs), exchange.MaxRotation)] {
 		var err error
 		if request.Path, err = pathOf(address); err != nil {
 			return step, err
@@ -131,55 +119,52 @@ func pathOf(address string) (string, error) {
 }
 
 // probeCalls is probeReads for what a GET can't try: writes, and gRPC.
-func (s *tester) probeCalls(setting Setting) ([]trial, error) {
+func (s *tester) probeCalls(test Test) ([]trial, error) {
 	if s.workload == nil {
 		return nil, badinput.Errorf("--transport grpc: a call needs a schema and a method; name an INPUT")
 	}
 	var trials []trial
 	alive := false
-	for _, name := range s.targetFormats() {
-		for _, compression := range s.compressionsFor(setting) {
-			t := s.targetTrial(setting, name, compression)
-			err := s.tryCalls(&t)
-			if s.ctx.Err() != nil {
-				return nil, s.ctx.Err()
-			}
-			if _, silent := errors.AsType[*loadgen.Unanswered](err); silent && !alive {
-				return nil, fmt.Errorf("--target %w", s.Target.Unanswered(err))
-			}
-			if alive = true; err != nil {
-				s.skip(t.String(), "the first request failed: "+s.Target.Redact(err.Error()), "see the server's log, or leave the format out with --format")
-				continue
-			}
-			trials = append(trials, t)
+	for _, variant := range test.Variants {
+		t := s.targetTrial(test.Setting, variant)
+		err := s.tryCalls(&t)
+		if s.ctx.Err() != nil {
+			return nil, s.ctx.Err()
 		}
+		if _, silent := errors.AsType[*loadgen.Unanswered](err); silent && !alive {
+			return nil, fmt.Errorf("--target %w", s.Target.Unanswered(err))
+		}
+		if alive = true; err != nil {
+			s.skip(t.String(), "the first request failed: "+s.Target.Redact(err.Error()), "see the server's log, or leave the format out with --format")
+			continue
+		}
+		trials = append(trials, t)
 	}
 	return trials, nil
 }
 
 // tryCalls addresses the trial's requests to the target, and sends the first of each step.
 func (s *tester) tryCalls(t *trial) (err error) {
-	f, _ := format.Named(t.format)
-	if t.Steps, err = t.setting.Steps(s.workload, f, t.compression); err != nil {
+	if t.Steps, err = t.setting.Steps(s.workload, t.variant.Setup); err != nil {
 		return err
 	}
 	for i, step := range t.Steps {
-		header, path := step.Requests[0].Header, step.Requests[0].Path
-		maps.Copy(header, s.Target.Header)
-		if t.Transport != loadgen.GRPC {
-			if path, err = pathOf(s.Target.URL(path)); err != nil {
-				return err
+		for j := range step.Requests {
+			request := &step.Requests[j]
+			maps.Copy(request.Header, s.Target.Header)
+			if t.Transport != loadgen.GRPC {
+				request.Method = cmp.Or(t.setting.Payloads[i].Method, request.Method)
+				if request.Path, err = pathOf(s.Target.URL(request.Path)); err != nil {
+					return err
+				}
 			}
 		}
-		for j := range step.Requests {
-			step.Requests[j].Header, step.Requests[j].Path = header, path
-		}
-		reply, err := t.probe(s.ctx, step)
+		reply, err := loadgen.Probe(s.ctx, t.Endpoint, step.Requests[0], max(t.Timeout, loadgen.DefaultTimeout))
 		if err != nil {
 			return err
 		}
-		if !t.setting.writes() {
-			if err := s.checkCallReply(t, f, t.setting.Payloads[i], reply.Body); err != nil {
+		if e := t.setting.exchange(s.workload, i, t.variant.Setup); e.Reads() {
+			if err := s.checkCallReply(e, reply); err != nil {
 				return err
 			}
 		}
@@ -187,12 +172,13 @@ func (s *tester) tryCalls(t *trial) (err error) {
 	return nil
 }
 
-func (s *tester) checkCallReply(t *trial, f format.Format, payload workload.Payload, body []byte) error {
-	call, err := t.setting.grpcCall(s.workload, payload)
+func (s *tester) checkCallReply(e exchange.Exchange, reply loadgen.Reply) error {
+	f, _ := format.Named(e.Setup.Format)
+	body, err := exchange.Decompress(reply)
 	if err != nil {
 		return err
 	}
-	unknown, err := target.UnknownFields(f, call.Reply, body)
+	unknown, err := target.UnknownFields(f, e.Message(), body)
 	if err != nil {
 		return fmt.Errorf("the reply doesn't decode as %s of the input's type", f.Name)
 	}

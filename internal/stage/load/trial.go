@@ -17,8 +17,8 @@ import (
 // trial is one case on its way to becoming a row.
 type trial struct {
 	loadgen.Case
-	setting                      Setting
-	format, library, compression string
+	setting Setting
+	variant Variant
 
 	// service is nil for a target.
 	service *service
@@ -27,18 +27,18 @@ type trial struct {
 	err     error
 }
 
-func newTrial(setting Setting, shape loadgen.Shape, format, library, compression string) *trial {
-	t := &trial{setting: setting, format: format, library: library, compression: compression}
-	t.Shape, t.Transport = shape, setting.Transport
+func newTrial(setting Setting, shape loadgen.Shape, variant Variant) *trial {
+	t := &trial{setting: setting, variant: variant}
+	t.Shape, t.Transport = shape, variant.Transport
 	return t
 }
 
-func (t *trial) isFloor() bool { return t.library == results.FloorLibrary }
+func (t *trial) isFloor() bool { return t.variant.ServerLibrary == results.FloorLibrary }
 
 func (t *trial) String() string {
-	what := fmt.Sprintf("load: %s %s as %s (%s)", t.setting.Operation, t.setting.PayloadName(), t.format, t.library)
-	if t.compression != compress.None {
-		what += " with " + t.compression
+	what := fmt.Sprintf("load: %s %s as %s (%s)", t.setting.Operation, t.setting.PayloadName(), t.variant.Format, t.variant.ServerLibrary)
+	if t.variant.Compression != compress.None {
+		what += " with " + t.variant.Coding.String()
 	}
 	if what += " over " + t.Transport; len(t.setting.Shapes) > 1 {
 		what += fmt.Sprintf(", %d users", t.Users)
@@ -63,8 +63,10 @@ func (s *tester) report(t *trial) {
 		return
 	}
 	row.Payload, row.Scenario, row.Operation = t.setting.PayloadName(), t.setting.Scenario, t.setting.Operation
-	row.Format, row.Library, row.Compression, row.Transport = t.format, t.library, t.compression, t.Transport
-	row.Engine, row.Server = BuiltinEngine, s.Server
+	v := t.variant
+	row.Format, row.Library, row.Transport, row.Objects = v.Format, v.ServerLibrary, v.Transport, v.Objects
+	row.Compression, row.Level, row.Compressor = v.Compression, v.Level, v.Compressor
+	row.Engine, row.Server = BuiltinEngine, s.Service.Language
 	if s.Engine != nil {
 		row.Engine = s.Engine.Name()
 	}

@@ -3,23 +3,22 @@ package load
 import (
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"whichwire/internal/network/loadgen"
+	"whichwire/internal/stage/exchange"
+	"whichwire/internal/sys/crash"
 	"whichwire/runners/go/server/contract"
 )
 
 const (
 	// maxResidentBytes bounds the memory of the services that run at once.
-	maxResidentBytes = 2 << 30
+	maxResidentBytes = 4 << 30
 	shortestTurn     = 10 * time.Millisecond
 	// fewestTurns are taken whatever the budget, so that a row shows something of its noise.
 	fewestTurns = 2
-	// closingTime is kept back from the budget to stop the services.
-	closingTime = 150 * time.Millisecond
 )
 
 // contender is a trial that takes turns with others.
@@ -31,33 +30,35 @@ type contender struct {
 
 // canTakeTurns is false where the user asked for a load that a break would change, or where the
 // services can't run side by side.
-func (s *tester) canTakeTurns(trials []*trial, bytesEach int64) bool {
+func (s *tester) canTakeTurns(trials []*trial) bool {
 	setting := trials[0].setting
-	return setting.unshaped && s.Engine == nil && s.CapacityP99 == 0 && s.Listen == "" &&
-		setting.Operation != contract.Save && contract.StoreKind(s.Store) == contract.MemoryStore &&
-		int64(len(byLibrary(trials)))*bytesEach < maxResidentBytes
+	return setting.unshaped && s.Engine == nil && s.CapacityP99 == 0 && s.Service.Listen == "" &&
+		setting.Operation != contract.Save && contract.StoreKind(s.Service.Store) == contract.MemoryStore &&
+		int64(len(byService(trials)))*s.ServiceBytes < maxResidentBytes
 }
 
 // takeTurns runs the trials in short slices, one at a time and in shuffled order, so that a slow spell
 // of the machine falls on all of them alike. Each library has a service of its own.
 func (s *tester) takeTurns(trials []*trial) error {
-	var end time.Time
-	if !s.deadline.IsZero() {
-		end = time.Now().Add(s.shareOf(len(trials)) - closingTime)
-	}
-	groups := byLibrary(trials)
+	groups := byService(trials)
 	services := make([]*service, len(groups))
 	var starts errgroup.Group
 	starts.SetLimit(runtime.NumCPU())
 	for i, group := range groups {
 		starts.Go(func() (err error) {
+			defer crash.Catch(&err)
 			services[i], err = s.serve(group)
 			return err
 		})
 	}
 	err := starts.Wait()
+	for i, service := range services {
+		if err == nil && service != nil {
+			err = s.settle(service, groups[i])
+		}
+	}
 	if err == nil {
-		err = s.alternate(trials, end)
+		err = s.alternate(trials)
 	}
 	for i, service := range services {
 		if service != nil {
@@ -71,20 +72,15 @@ func (s *tester) takeTurns(trials []*trial) error {
 	return err
 }
 
-func byLibrary(trials []*trial) [][]*trial {
-	var groups [][]*trial
-	for _, t := range trials {
-		if i := slices.IndexFunc(groups, func(group []*trial) bool { return group[0].library == t.library }); i >= 0 {
-			groups[i] = append(groups[i], t)
-		} else {
-			groups = append(groups, []*trial{t})
-		}
-	}
-	return groups
+func byService(trials []*trial) [][]*trial {
+	return exchange.Group(trials, func(a, b *trial) bool {
+		x, y := a.variant, b.variant
+		return x.ServerLibrary == y.ServerLibrary && x.Objects == y.Objects && exchange.Compatible(x.Setup, y.Setup)
+	})
 }
 
-// alternate sets the figures of the trials that have a service. A zero end leaves the time to the effort.
-func (s *tester) alternate(trials []*trial, end time.Time) error {
+// alternate sets the figures of the trials that have a service.
+func (s *tester) alternate(trials []*trial) error {
 	var contenders []*contender
 	var weights float64
 	for _, t := range trials {
@@ -101,9 +97,7 @@ func (s *tester) alternate(trials []*trial, end time.Time) error {
 	if len(contenders) == 0 {
 		return nil
 	}
-	if end.IsZero() {
-		end = time.Now().Add(time.Duration(weights * float64(s.Effort.LoadTime)))
-	}
+	end := time.Now().Add(time.Duration(weights * float64(s.Length)))
 	err := s.runRounds(contenders, weights, end)
 	for _, c := range contenders {
 		c.service.charge(nil)
@@ -111,7 +105,7 @@ func (s *tester) alternate(trials []*trial, end time.Time) error {
 	for _, c := range contenders {
 		if len(c.parts) > 0 {
 			c.figures = new(c.generator.Figures())
-			addServerCost(c.figures, c.parts, s.Effort.LoadSamples, c.service.reading.PeakBytes)
+			addServerCost(c.figures, c.parts, s.common.Effort.LoadSamples, c.service.reading.PeakBytes)
 		}
 	}
 	return err
@@ -119,15 +113,15 @@ func (s *tester) alternate(trials []*trial, end time.Time) error {
 
 // runRounds gives every contender one turn in each round. Round 0 is the warm-up.
 func (s *tester) runRounds(contenders []*contender, weights float64, end time.Time) error {
-	random := rand.New(rand.NewPCG(s.Seed, 0))
+	random := rand.New(rand.NewPCG(s.common.Seed, 0))
 	// overrun is how far the last round outlasted its turns, by waiting for requests in flight.
 	var overrun time.Duration
-	for round := 0; round <= s.Effort.LoadSamples; round++ {
+	for round := 0; round <= s.common.Effort.LoadSamples; round++ {
 		began := time.Now()
 		if round > fewestTurns && began.Add(overrun).After(end) {
 			break
 		}
-		planned := end.Sub(began)/time.Duration(s.Effort.LoadSamples+1-round) - overrun
+		planned := end.Sub(began)/time.Duration(s.common.Effort.LoadSamples+1-round) - overrun
 		turn := max(float64(planned)/weights, float64(shortestTurn))
 		for _, i := range random.Perm(len(contenders)) {
 			c := contenders[i]
@@ -136,7 +130,7 @@ func (s *tester) runRounds(contenders []*contender, weights float64, end time.Ti
 			}
 		}
 		overrun = max(0, time.Since(began)-time.Duration(turn*weights))
-		s.Progress.Step(progressTask, s.total-s.left+len(contenders)*round/s.Effort.LoadSamples, s.total)
+		s.common.Progress.Step(progressTask, s.total-s.left+len(contenders)*round/s.common.Effort.LoadSamples, s.total)
 	}
 	return nil
 }

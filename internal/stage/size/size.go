@@ -20,8 +20,11 @@ import (
 
 // Run gives each payload's bytes per format and compression, and per field: in every format for the first
 // payload, and in the first format for the others.
-func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
-	formats := slices.DeleteFunc(slices.Clone(format.All), func(f format.Format) bool { return !o.Formats.Allows(f.Name) })
+func Run(ctx context.Context, o stage.Options, formats []format.Format, codings []results.Coding) (results.Rows, error) {
+	var compressors []compress.Compressor
+	for _, coding := range codings {
+		compressors = append(compressors, stage.Compressor(coding))
+	}
 	parts := make([]results.Rows, len(o.Payloads)*len(formats))
 	var group errgroup.Group
 	// Each job holds an encoded payload and some 60 MB of compressors, so more would pass the memory target.
@@ -31,7 +34,7 @@ func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	for i := range parts {
 		group.Go(func() (err error) {
 			defer crash.Catch(&err)
-			parts[i], err = sizeOf(ctx, o.Payloads[i/len(formats)], formats[i%len(formats)], i < len(formats) || i%len(formats) == 0, o)
+			parts[i], err = sizeOf(ctx, o.Payloads[i/len(formats)], formats[i%len(formats)], i < len(formats) || i%len(formats) == 0, compressors)
 			o.Progress.Step("Measuring sizes", int(done.Add(1)), len(parts))
 			return err
 		})
@@ -44,7 +47,7 @@ func Run(ctx context.Context, o stage.Options) (results.Rows, error) {
 	return rows, err
 }
 
-func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byField bool, o stage.Options) (rows results.Rows, err error) {
+func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byField bool, compressors []compress.Compressor) (rows results.Rows, err error) {
 	if ctx.Err() != nil {
 		return rows, ctx.Err()
 	}
@@ -58,17 +61,14 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 	for _, message := range messages {
 		raw += len(message)
 	}
-	for _, c := range compress.All {
-		if !o.Compressions.Allows(c.Name) {
-			continue
-		}
+	for _, c := range compressors {
 		total := raw
 		if c.Name != compress.None {
 			if total, err = compressedSize(ctx, c, messages); err != nil {
 				return rows, err
 			}
 		}
-		rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Bytes: mean(total)})
+		rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Compressor: c.Library, Bytes: mean(total)})
 	}
 	if byField {
 		weights, other := weighFields(payload, f), mean(raw)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"whichwire/engines"
-	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
 	"whichwire/internal/network/loadgen"
 	"whichwire/internal/results"
@@ -51,9 +50,9 @@ type Project struct {
 	caseNames, requestNames plan.Names
 }
 
-// Build makes the project. Of the options, Scenarios, Overrides, Payloads, Formats and Compressions count.
-func (e Engine) Build(w *workload.Workload, o load.Options, target string) (*Project, error) {
-	settings, err := load.Settings(w, o)
+// Build makes the project. Of each set-up, only the format and the compression count.
+func (e Engine) Build(w *workload.Workload, demand load.Demand, setups []results.Setup, target string) (*Project, error) {
+	settings, err := load.Settings(w, demand)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +70,7 @@ func (e Engine) Build(w *workload.Workload, o load.Options, target string) (*Pro
 				p.warn("export-connections", "%s can't cap this load at %d connections, so every format runs without the cap.", e.Name, shape.Connections)
 			}
 		}
-		if err := p.addSetting(w, o, setting); err != nil {
+		if err := p.addSetting(w, setups, setting); err != nil {
 			return nil, err
 		}
 	}
@@ -82,22 +81,14 @@ func (e Engine) Build(w *workload.Workload, o load.Options, target string) (*Pro
 }
 
 // addSetting keeps the formats of one shape next to each other, so that they run close in time.
-func (p *Project) addSetting(w *workload.Workload, o load.Options, setting load.Setting) error {
+func (p *Project) addSetting(w *workload.Workload, setups []results.Setup, setting load.Setting) error {
 	var variants []plan.Case
-	for _, compression := range compress.Names() {
-		if !slices.Contains(o.Compressions, compression) && (len(o.Compressions) > 0 || compression != compress.None) {
-			continue
+	for _, setup := range setups {
+		variant, err := p.variant(w, setting, setup)
+		if err != nil {
+			return err
 		}
-		for _, f := range format.All {
-			if !o.Formats.Allows(f.Name) {
-				continue
-			}
-			variant, err := p.variant(w, setting, f, compression)
-			if err != nil {
-				return err
-			}
-			variants = append(variants, variant)
-		}
+		variants = append(variants, variant)
 	}
 	for _, shape := range setting.Shapes {
 		if shape.Duration == 0 && shape.Rounds == 0 {
@@ -113,21 +104,21 @@ func (p *Project) addSetting(w *workload.Workload, o load.Options, setting load.
 }
 
 // variant returns a case with no shape, and moves its requests into files.
-func (p *Project) variant(w *workload.Workload, setting load.Setting, f format.Format, compression string) (plan.Case, error) {
-	steps, err := setting.Steps(w, f, compression)
+func (p *Project) variant(w *workload.Workload, setting load.Setting, setup results.Setup) (plan.Case, error) {
+	steps, err := setting.Steps(w, setup)
 	if err != nil {
-		return plan.Case{}, fmt.Errorf("%s as %s: %w; leave the format out with --format", setting.Operation, f.Name, err)
+		return plan.Case{}, fmt.Errorf("%s as %s: %w; leave the format out with --format", setting.Operation, setup.Format, err)
 	}
-	encoding := f.Name
-	if compression != compress.None {
-		encoding += "-" + compression
+	encoding := setup.Format
+	if setup.Compression != compress.None {
+		encoding += "-" + setup.Compression
 	}
 	name := plan.Slug(setting.Operation) + "-" + encoding
 	if setting.Scenario != "" {
 		name = plan.Slug(setting.Scenario) + "-" + name
 	}
 	c := plan.NewCase(loadgen.Shape{}, steps)
-	c.Name, c.Format = p.caseNames.Take(name), f.Name
+	c.Name, c.Format = p.caseNames.Take(name), setup.Format
 	for i := range c.Steps {
 		step := &c.Steps[i]
 		file := step.Name

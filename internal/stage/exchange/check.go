@@ -1,0 +1,64 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"whichwire/internal/format"
+	"whichwire/internal/format/compress"
+	"whichwire/internal/network/loadgen"
+	"whichwire/internal/results"
+	"whichwire/internal/schema"
+	"whichwire/internal/stage/server"
+)
+
+// ErrWrongValues means that a reply decoded, but not to the payload's values.
+var ErrWrongValues = errors.New("wrong values")
+
+// Check sends the exchange's first request. The reply to a read must hold the payload's first value.
+func (e Exchange) Check(ctx context.Context, to loadgen.Endpoint, first loadgen.Request) (loadgen.Reply, error) {
+	reply, err := loadgen.Probe(ctx, to, first, loadgen.DefaultTimeout)
+	if err != nil || !e.Reads() {
+		return reply, err
+	}
+	got, err := e.decode(reply)
+	if err != nil {
+		// The decoder's own words may quote the user's records.
+		return reply, fmt.Errorf("the reply for %s doesn't decode as %s", e.Payload.Name, e.Setup.Format)
+	}
+	if err := schema.Diff(e.Payload.Message, e.Payload.Values[0], got); err != nil {
+		return reply, fmt.Errorf("the reply for %s has %w: %w", e.Payload.Name, ErrWrongValues, err)
+	}
+	return reply, nil
+}
+
+// decode returns the payload's value from the reply to a read.
+func (e Exchange) decode(reply loadgen.Reply) (schema.Value, error) {
+	f, _ := format.Named(e.Setup.Format)
+	body, err := Decompress(reply)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	if e.Setup.Transport != results.GRPC {
+		return f.Decode(e.Payload.Message, body)
+	}
+	call, err := server.GRPCCall(e.Workload, e.Operation, e.Payload)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	value, err := f.Decode(call.Reply, body)
+	return call.Result.Get(value), err
+}
+
+// Decompress returns a reply's body with its Content-Encoding undone.
+func Decompress(reply loadgen.Reply) ([]byte, error) {
+	// This is past any payload that an input can hold, in any format.
+	const most = 1 << 30
+	compressor, known := compress.Named(cmp.Or(reply.Encoding, compress.None))
+	if !known {
+		return nil, errors.New("unknown Content-Encoding")
+	}
+	return compressor.Decompress(nil, reply.Body, most)
+}
