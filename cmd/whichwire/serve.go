@@ -7,25 +7,32 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"whichwire/internal/format"
+	"whichwire/internal/format/compress"
 	"whichwire/internal/lang"
 	"whichwire/internal/network/link"
 	"whichwire/internal/report"
+	"whichwire/internal/results"
 	"whichwire/internal/stage/server"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/server/contract"
 )
 
 const mebibyte = 1 << 20
+
+var servedObjects = []string{results.Plain, results.Generated}
 
 type serveFlags struct {
 	inputFlags
 	service            server.Options
 	network            string
+	compressions       []string
 	maxBody, maxMemory int
 }
 
@@ -34,7 +41,7 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve INPUT...",
 		Short: "Run the workload as an HTTP and gRPC service",
-		Long:  "Serves list, get, save and validate in every format, until Ctrl-C. GET / shows the routes.\n\n" + inputHelp,
+		Long:  "Serves list, get, save and validate, or an API's own endpoints, in every format, until Ctrl-C.\nGET / shows the routes.\n\n" + inputHelp,
 		Example: `  whichwire serve reply.json
   whichwire serve documents --store file:documents.db
   whichwire serve beers --listen 0.0.0.0:8080 --network 3g`,
@@ -47,6 +54,8 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&o.GRPCListen, "grpc-listen", "127.0.0.1:0", "`HOST:PORT` for gRPC, or off")
 	flags.StringVar(&o.Store, "store", "", "the `STORE`: memory, file:PATH or mongodb://… (default: $WHICHWIRE_STORE, or memory)")
 	flags.StringSliceVar(&o.Libraries, "library", nil, "the library that serves its format, by `NAME`; one for each format")
+	flags.StringSliceVar(&f.compressions, "compression", nil, "the `LEVELS` for clients that ask for compression, as gzip:1,br:5 or klauspost-gzip")
+	flags.StringVar(&o.Objects, "objects", "", "the `KIND` of objects that the server holds: plain (default) or generated")
 	flags.StringVar(&o.Router, "router", "", "the Go server's `ROUTER`: net/http (default) or gin")
 	flags.StringVar(&o.Language, "server", lang.Default, "the server's `LANG`")
 	flags.StringVar(&f.network, "network", "loopback", "emulate this `NETWORK` in front of the service: DOWN/UP/RTT[/LOSS] or "+link.Names())
@@ -56,6 +65,7 @@ func serveCommand() *cobra.Command {
 	flags.BoolVar(&o.LogRequests, "log-requests", false, "log each request to stderr, as JSON")
 	flags.IntVar(&f.maxBody, "max-body", server.DefaultMaxBodyBytes/mebibyte, "the largest request body, in `MiB`")
 	flags.IntVar(&f.maxMemory, "max-memory", server.DefaultMaxMemoryBytes/mebibyte, "what saves may add to the memory store, in `MiB`")
+	complete(cmd, "objects", servedObjects)
 	complete(cmd, "server", lang.Names(nil))
 	return cmd
 }
@@ -68,6 +78,9 @@ func (f *serveFlags) options() (o server.Options, err error) {
 		return o, badinput.Errorf("--max-memory: %d is out of range; give a number of MiB, 1 or more", f.maxMemory)
 	}
 	o = f.service
+	if err := checkChoices("objects", servedObjects, cmp.Or(o.Objects, results.Plain)); err != nil {
+		return o, err
+	}
 	o.MaxBodyBytes, o.MaxMemoryBytes = f.maxBody*mebibyte, int64(f.maxMemory)*mebibyte
 	o.Store, o.Seed, o.Progress, o.Log = cmp.Or(o.Store, os.Getenv("WHICHWIRE_STORE")), f.Seed, display.Report, os.Stderr
 	if o.GRPCListen == "off" {
@@ -75,6 +88,33 @@ func (f *serveFlags) options() (o server.Options, err error) {
 	}
 	o.Network, err = link.Parse(f.network)
 	return o, err
+}
+
+// codings refuses what the server would quietly ignore.
+func (f *serveFlags) codings(o server.Options) (codings []results.Coding, err error) {
+	language, err := lang.Find(o.Language, o.Adapters)
+	if err != nil || language.Server == nil {
+		return nil, err
+	}
+	for _, text := range f.compressions {
+		var c results.Coding
+		if c.Compression, c.Level, c.Compressor, err = compress.Parse(text); err != nil {
+			return nil, badinput.Errorf("--compression: %w", err)
+		}
+		offered := slices.ContainsFunc(language.Server.Codings, func(d results.Coding) bool {
+			return d.Compression == c.Compression && d.Compressor == c.Compressor
+		})
+		switch {
+		case c.Compression == compress.None:
+			return nil, badinput.Errorf("--compression none: each client chooses; send Accept-Encoding: identity")
+		case !offered || c.Level > 0 && language.Server.FixedLevels:
+			return nil, badinput.Errorf("--compression %s: the %s server lacks that; use --server go", c, language.Name)
+		case slices.ContainsFunc(codings, func(d results.Coding) bool { return d.Compression == c.Compression }):
+			return nil, badinput.Errorf("--compression: %s is there twice; a server has one level for each", c.Compression)
+		}
+		codings = append(codings, c)
+	}
+	return codings, nil
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
@@ -87,6 +127,9 @@ func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
 		return err
 	}
 	if options.Adapters, err = f.adapters(w); err != nil {
+		return err
+	}
+	if options.Codings, err = f.codings(options); err != nil {
 		return err
 	}
 	// Ctrl-C kills a service that is still starting, and lets one that runs finish its requests.
@@ -140,8 +183,12 @@ func describeService(out io.Writer, w *workload.Workload, info server.Info, netw
 		}
 	}
 	line("gRPC", info.GRPCAddress)
-	for _, operation := range info.Operations {
-		line(operation, paths[operation])
+	if endpoints := describeEndpoints(w, info); len(endpoints) > 0 {
+		line("endpoints", strings.Join(endpoints, "\n"+strings.Repeat(" ", 15)))
+	} else {
+		for _, operation := range info.Operations {
+			line(operation, paths[operation])
+		}
 	}
 	line("formats", strings.Join(libraries, ", "))
 	line("certificate", certificate)
@@ -149,4 +196,20 @@ func describeService(out io.Writer, w *workload.Workload, info server.Info, netw
 		line("network", network.Name)
 	}
 	_, _ = io.WriteString(out, text+"Press Ctrl-C to stop.\n")
+}
+
+// describeEndpoints names each served payload, and where to find it if that isn't its own route.
+func describeEndpoints(w *workload.Workload, info server.Info) (lines []string) {
+	for _, e := range w.Endpoints {
+		p := w.Served[slices.IndexFunc(w.Served, func(p workload.Payload) bool { return p.Name == e.Payload })]
+		line := e.Name
+		if p.Method == "" || !slices.Contains(info.Features, contract.FeatureEndpoints) {
+			method := map[string]string{results.Reply: "GET", results.Request: "POST"}[p.Direction]
+			line = fmt.Sprintf("%s at %s %s", p.Name, method, p.Paths[0])
+		}
+		if line = report.Visible(line); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }

@@ -4,8 +4,11 @@ package main
 
 import (
 	"bufio"
+	"bytes"
+	"compress/gzip"
 	"crypto/tls"
 	"crypto/x509"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -17,11 +20,13 @@ import (
 	"time"
 
 	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 // startServing returns the running command, and a reader of the value after a label in what it printed.
 func startServing(t *testing.T, input string, args ...string) (*exec.Cmd, func(label string) string) {
 	t.Helper()
+	testenv.Slow(t)
 	cmd := clitest.Command(t, append([]string{"serve", input, "--listen", ":0"}, args...)...)
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
@@ -67,6 +72,54 @@ func TestServeBehindANetworkWithTLSUntilStopped(t *testing.T) {
 	}
 }
 
+func TestServeAnswersAnAPIsOwnEndpoints(t *testing.T) {
+	cmd, after := startServing(t, testenv.Path("testdata", "cases", "shop.har"), "--compression", "gzip:1", "--objects", "generated")
+	defer func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		_ = cmd.Wait()
+	}()
+	if after("endpoints +GET") != "/api/orders" {
+		t.Errorf("the first endpoint is %s", after("endpoints +GET"))
+	}
+	call := func(method, path, body string, status int) string {
+		request, _ := http.NewRequest(method, after(" at")+path, strings.NewReader(body))
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept-Encoding": {"gzip"}}
+		reply, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reply.Body.Close()
+		sent, _ := io.ReadAll(reply.Body)
+		if reply.StatusCode != status {
+			t.Errorf("%s %s: status %d: %s", method, path, reply.StatusCode, sent)
+		}
+		unzipped, err := gzip.NewReader(bytes.NewReader(sent))
+		if err != nil {
+			return string(sent)
+		}
+		// RFC 1952 has the header say when the fastest level was used.
+		if sent[8] != 4 {
+			t.Errorf("%s %s isn't at level 1", method, path)
+		}
+		text, _ := io.ReadAll(unzipped)
+		return string(text)
+	}
+	if first, second := call("GET", "/api/orders/7", "", 200), call("GET", "/api/orders/7/", "", 200); first == second || !strings.Contains(first, `"id"`) {
+		t.Errorf("the samples don't rotate: %s and %s", first, second)
+	}
+	for _, operation := range []string{"Offers", "Basket"} {
+		if got := call("POST", "/graphql", `{"operationName": "`+operation+`"}`, 200); !strings.Contains(got, strings.ToLower(operation)) {
+			t.Errorf("%s got %s", operation, got)
+		}
+	}
+	call("POST", "/api/orders", `{}`, 200)
+	call("POST", "/api/orders", `{`, 400)
+	call("GET", "/api/orders/7/more", "", 404)
+	if page := call("GET", "/", "", 200); !strings.Contains(page, "GET /api/orders/{id}") || !strings.Contains(page, after("gRPC")) || !strings.Contains(page, "syntax = ") {
+		t.Errorf("the page lacks an endpoint, the gRPC address or the schema:\n%s", page)
+	}
+}
+
 func TestServiceEndsWithItsKilledParent(t *testing.T) {
 	cmd, after := startServing(t, "documents")
 	_ = cmd.Process.Kill()
@@ -84,6 +137,9 @@ func TestServiceEndsWithItsKilledParent(t *testing.T) {
 func TestServeExplainsBadInput(t *testing.T) {
 	clitest.Run(t, "serve", "documents", "--listen", "8080").BadInput(t, "--listen", "HOST:PORT")
 	clitest.Run(t, "serve", "documents", "--max-body", "0").BadInput(t, "--max-body")
+	clitest.Run(t, "serve", "documents", "--objects", "pojo").BadInput(t, "--objects", "generated")
+	clitest.Run(t, "serve", "documents", "--compression", "gzip:10").BadInput(t, "--compression", "1 to 9")
+	clitest.Run(t, "serve", "documents", "--compression", "gzip:1,gzip:2").BadInput(t, "--compression", "twice")
 	clitest.Run(t, "serve", "documents", "--server", "cobol").BadInput(t, "cobol")
 	clitest.Run(t, "serve", "documents", "--tls-cert", "none.pem", "--tls-key", "none.pem").BadInput(t, "--tls-cert", "none.pem")
 }

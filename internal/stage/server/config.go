@@ -41,6 +41,7 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 		LogRequests: options.LogRequests,
 		Store:       cmp.Or(options.Store, "memory"),
 		Schema:      storedShape(w),
+		Proto:       w.Schema.Source.Text,
 		Envelope:    w.Service.Envelope,
 		Limits: contract.Limits{
 			BodyBytes:       cmp.Or(options.MaxBodyBytes, DefaultMaxBodyBytes),
@@ -122,6 +123,16 @@ func rules(w *workload.Workload) ([]contract.Rule, error) {
 	return list, nil
 }
 
+// operationOf returns what an endpoint's name has after its method and route.
+func operationOf(w *workload.Workload, p workload.Payload) string {
+	for _, e := range w.Endpoints {
+		if _, operation, found := strings.Cut(e.Name, p.Route+" "); found && e.Payload == p.Name && p.Route != "" {
+			return operation
+		}
+	}
+	return ""
+}
+
 // writeConfig puts the config and its data in dir. Only their owner can read them, since they hold
 // the user's records, and may hold a password and a TLS key.
 func writeConfig(dir string, w *workload.Workload, config *contract.Config) (string, error) {
@@ -133,6 +144,7 @@ func writeConfig(dir string, w *workload.Workload, config *contract.Config) (str
 	for _, p := range w.Served {
 		config.Payloads = append(config.Payloads, contract.Payload{
 			Message: p.Message.Ident.Pascal, Data: map[string]string{}, Method: p.Method, Path: p.Route, Direction: p.Direction,
+			Operation: operationOf(w, p),
 		})
 	}
 	for i, name := range dataFormats {

@@ -3,6 +3,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -84,6 +85,9 @@ func start(ctx context.Context, parts Parts, configPath string) (*listeners, err
 	if err != nil {
 		return nil, err
 	}
+	if config.GRPC != nil {
+		config.GRPC.Public = cmp.Or(config.GRPC.Public, l.grpcListener.Addr().String())
+	}
 	b, err := backend.New(ctx, config, parts.Workload, parts.Libraries, data, parts.Store)
 	if err != nil {
 		return nil, err
@@ -119,7 +123,7 @@ func announce(l *listeners, b *backend.Backend, listing any) error {
 		Compressions: compress.Names(),
 		Features: []string{
 			contract.FeatureTLS, contract.FeatureFloor, contract.FeatureStores, contract.FeatureLog,
-			contract.FeaturePayloads, contract.FeatureObjects,
+			contract.FeaturePayloads, contract.FeatureObjects, contract.FeatureEndpoints,
 		},
 	}
 	if l.grpcListener != nil {

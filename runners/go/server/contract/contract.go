@@ -27,6 +27,9 @@ const SampleMetadata = "sample"
 // GeneratedObjects is the Config.Objects of a server that holds the library's values.
 const GeneratedObjects = "generated"
 
+// RequestDirection is the Payload.Direction of a request's body.
+const RequestDirection = "request"
+
 // Features are the parts of a Config that a server may ignore. It lists those that it honours.
 const (
 	FeatureTLS      = "tls"
@@ -35,6 +38,8 @@ const (
 	FeatureLog      = "request-log"
 	FeaturePayloads = "payloads"
 	FeatureObjects  = "objects"
+	// FeatureEndpoints is that of a server that answers each payload's own Method and Path.
+	FeatureEndpoints = "endpoints"
 )
 
 // BadInputStatus is the exit status of a server whose complaint the user can mend.
@@ -80,6 +85,8 @@ type Config struct {
 	Store string `json:"store"`
 	// Schema has one line for each fact that reading a stored record depends on.
 	Schema []string `json:"schema"`
+	// Proto is the text of the .proto, for the server's own page.
+	Proto string `json:"proto"`
 	// Envelope is a key that a JSON body may wrap its record in.
 	Envelope string `json:"envelope"`
 	Rules    []Rule `json:"rules"`
@@ -97,6 +104,8 @@ type Payload struct {
 	Method    string `json:"method"`
 	Path      string `json:"path"`
 	Direction string `json:"direction"`
+	// Operation tells apart the endpoints that share a method and a path, as GraphQL's do.
+	Operation string `json:"operation,omitempty"`
 }
 
 // Routes holds each operation's path. Get has one {id}, which is a whole segment.
@@ -127,6 +136,8 @@ type Format struct {
 // GRPC describes the gRPC side.
 type GRPC struct {
 	Listen string `json:"listen"`
+	// Public is where clients find it, if an emulated network lies between.
+	Public string `json:"public,omitempty"`
 	// Methods maps each operation to its full name, /package.Service/Method.
 	Methods map[string]string `json:"methods"`
 	// Descriptors is a FileDescriptorSet with those services, for reflection.

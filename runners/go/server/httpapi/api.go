@@ -21,6 +21,8 @@ import (
 // Transports names HTTP/1.1 and HTTP/2.
 var Transports = []string{"http1", "http2"}
 
+const healthPath, metricsPath = "/healthz", "/metrics"
+
 type api struct {
 	*backend.Backend
 	metrics *metrics.Metrics
@@ -76,12 +78,12 @@ func New(b *backend.Backend, m *metrics.Metrics, router Router) http.Handler {
 		{http.MethodGet, paths.Get, a.observed(contract.Get, a.get)},
 		{http.MethodPost, paths.Save, a.observed(contract.Save, a.save)},
 		{http.MethodPost, paths.Validate, a.observed(contract.Validate, a.validate)},
-		{http.MethodGet, "/healthz", a.health},
-		{http.MethodGet, "/metrics", m.Handler().ServeHTTP},
+		{http.MethodGet, healthPath, a.health},
+		{http.MethodGet, metricsPath, m.Handler().ServeHTTP},
 		{http.MethodGet, "/", a.index},
 	}
 	routes = append(routes, a.payloadRoutes()...)
-	return router(routes, a.observed("unknown", unmatched(routes)))
+	return a.withOwnRoutes(router(routes, a.observed("unknown", unmatched(routes))))
 }
 
 // observed sends a handler's error as a problem, and counts the request.
