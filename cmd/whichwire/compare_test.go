@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"whichwire/internal/results"
 	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/resultstest"
 	"whichwire/internal/testkit/testenv"
 )
 
@@ -71,9 +73,25 @@ func TestCompareNoticesATargetThatGotWorse(t *testing.T) {
 		return clitest.File(t, "results.json", run.OK(t))
 	}
 	before, after := fetch("{\"name\":\"Ada\"}\n", true), fetch("{\n  \"name\": \"Ada\"\n}\n", false)
-	contains(t, clitest.Run(t, "compare", before, after).OK(t), "your server's reply is no longer compressed")
+	contains(t, clitest.Run(t, "compare", before, after).OK(t), "your server's reply is no longer compressed", "your server's reply is now pretty-printed")
 	if better := clitest.Run(t, "compare", after, before).OK(t); strings.Contains(better, "The server changed") {
 		t.Errorf("a server that got better:\n%s", better)
+	}
+}
+
+func TestCompareSaysWhenTheRecommendationChanged(t *testing.T) {
+	save := func(r *results.Results) string {
+		var text strings.Builder
+		if err := results.Write(&text, r); err != nil {
+			t.Fatal(err)
+		}
+		return clitest.File(t, "results.json", text.String())
+	}
+	before, after := save(resultstest.API(3)), save(resultstest.WorseAPI(3))
+	contains(t, clitest.Run(t, "compare", before, after, "--format", "markdown").OK(t),
+		"### The recommendation changed", "- It was: Turn on gzip", "- It is now: Turn on zstd.")
+	if same := clitest.Run(t, "compare", before, before).OK(t); strings.Contains(same, "recommendation") {
+		t.Errorf("one run against itself:\n%s", same)
 	}
 }
 

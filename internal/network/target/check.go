@@ -1,12 +1,15 @@
 package target
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
@@ -39,6 +42,9 @@ func (p *prober) check(offer *Offer, reply *http.Response, body []byte) *refusal
 			remedy: "turn that compression on in the server, or leave it out with --compression"}
 	}
 	offer.Compression = coding
+	if offer.Format == format.JSON && bytes.ContainsRune(bytes.TrimSpace(offer.Body), '\n') && jsontext.Value(offer.Body).IsValid() {
+		offer.warn("pretty-printed", "Your server pretty-prints its JSON. You can save the white space today by turning that off.")
+	}
 	return p.checkDecodes(offer)
 }
 
