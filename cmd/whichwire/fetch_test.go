@@ -83,7 +83,7 @@ func TestFetchMarksWhatItEstimates(t *testing.T) {
 func TestFetchStandsInForALanguageWithNoServer(t *testing.T) {
 	testenv.Tool(t, "chromium")
 	row := fetchRows(t, 2, "beers", "--records", "10", "--format", "json", "--compression", "none", "--network", "wifi", "--server", "browser").Fetches[0]
-	if !row.Estimated || row.TLS || row.Server != "browser" || row.ServerLibrary != "JSON" || row.Library != "encoding/json" || row.Phases.EncodeMS <= 0 {
+	if !row.Estimated || !row.TLS || row.Server != "browser" || row.ServerLibrary != "JSON" || row.Library != "encoding/json" || row.Phases.EncodeMS <= 0 {
 		t.Errorf("%+v", row)
 	}
 }

@@ -36,6 +36,7 @@ scenarios:
   # The original paused its JSON users longer than its Protobuf users. Here nobody pauses.
   - name: published
     payloads: [account/1, account/2, accountList]
+    objects: generated
     users: [20, 50, 100, 200, 300]
     rounds: 1
     timeout: 60s

@@ -2,6 +2,7 @@
 name: beers
 proto: beers.proto
 message: BeerList
+objects: generated
 
 fake:
   BeerList.beers: {length: 120}

@@ -58,6 +58,7 @@ scenarios:
     payloads: [single]
     operations: [save, validate]
     transports: [http1, grpc]
+    objects: generated
     rate: 1000
     duration: 60s
     max_p99: 1s

@@ -2,6 +2,7 @@
 name: tasks
 proto: tasks.proto
 message: Tasks
+objects: generated
 
 fake:
   Tasks.tasks: {length: 100}

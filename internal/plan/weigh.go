@@ -91,11 +91,11 @@ func (x *run) able(payload workload.Payload, client string, setups []results.Set
 	}))
 }
 
-// widened adds every other candidate, where the user has asked for everything.
+// widened adds every other candidate, where the user has asked for everything or has named the libraries.
 func (x *run) widened(cases []verdict.Case) []verdict.Case {
 	for _, client := range x.Question.Clients {
 		for _, setup := range x.setups[client.Name] {
-			if x.common.Effort.Everything {
+			if x.common.Effort.Everything || len(x.filters.Libraries) > 0 {
 				cases = append(cases, verdict.Case{Payload: x.headline.Name, Client: client.Name, Setup: setup})
 			}
 		}
@@ -189,7 +189,7 @@ func (x *run) otherPayloads(shortlist []verdict.Case) error {
 }
 
 // askedLoad runs the load that the user's flags describe: on their own server if they named one, and
-// otherwise on the shortlist.
+// otherwise on the shortlist and each format.
 func (x *run) askedLoad(shortlist []verdict.Case) error {
 	if len(x.settings) == 0 || x.stack.Target == nil && x.server.Language.Server == nil {
 		return nil
@@ -198,7 +198,10 @@ func (x *run) askedLoad(shortlist []verdict.Case) error {
 		x.filters.Formats, x.filters.Codings = Filter{x.Question.Format}, x.filters.Codings[:1]
 		return x.loadTarget(x.Pressure, x.settings)
 	}
-	variants := slices.DeleteFunc(variantsOf(of(x.headline, shortlist)), func(v load.Variant) bool { return v.Transport == results.GRPC })
+	// The user's setting decides the transport and the objects.
+	variants := slices.DeleteFunc(append(variantsOf(x.widened(of(x.headline, shortlist))), x.forComparison()...), func(v load.Variant) bool {
+		return v.Transport == results.GRPC || v.Objects != ""
+	})
 	for i := range variants {
 		variants[i].Transport = ""
 	}

@@ -28,6 +28,11 @@ type candidate struct {
 	wait, cost figure
 }
 
+// measured reports whether the heaviest endpoint was measured whole, for every client.
+func (c *candidate) measured() bool {
+	return !slices.ContainsFunc(c.parts[0], func(part estimate) bool { return !part.whole })
+}
+
 // candidates returns today's first, then the others by effort and preference. It is empty where today
 // has no rows.
 func (e *evidence) candidates(risks func(*candidate) []string) []*candidate {
@@ -99,7 +104,7 @@ func (e *evidence) offering(offer results.Setup, keepClients bool) *candidate {
 	choices := func(now Case, endpoint results.Endpoint) []Case {
 		changed, compressed := now, now
 		changed.Setup, compressed.Coding = taken[now.Client], taken[now.Client].Coding
-		if len(e.endpoints) > 1 && e.plainBytes(endpoint.Payload) < leastCompressed {
+		if len(e.endpoints) > 1 && e.plainBytes(endpoint.Payload) < leastCompressed && offer.Compression != uncompressed {
 			changed.Coding, compressed.Coding = now.Coding, now.Coding
 		}
 		return []Case{changed, compressed, now}
@@ -109,9 +114,10 @@ func (e *evidence) offering(offer results.Setup, keepClients bool) *candidate {
 		lesser := e.apply(func(now Case, endpoint results.Endpoint) []Case { return choices(now, endpoint)[1:] })
 		c = e.whereItPays(c, lesser)
 	}
-	if c != nil {
-		c.Setup = lead
+	if c == nil || !slices.ContainsFunc(slices.Concat(c.parts...), func(part estimate) bool { return part.Setup == lead }) {
+		return nil
 	}
+	c.Setup = lead
 	return c
 }
 

@@ -59,6 +59,8 @@ func (d *decision) caveats() (caveats []string) {
 		add(part.waitMS.high-part.waitMS.low > noisySpread*part.waitMS.value, noisyCaveat)
 		add(part.Transport == results.GRPC && part.bytes > grpcLimit/2, "A gRPC client refuses a message over 4 MiB unless it is told otherwise, and this one is over half of that.")
 	}
+	add(d.PriceEgress > 0 && d.outcomeOf(d.today, everyone, everyone).Bytes < 2*headerBytes,
+		"Cost counts bodies alone. Headers outweigh such small ones in every format, so a saving is a smaller share of your bill than it looks.")
 	own := d.ownMS[d.Payload]
 	add(own >= 1, fmt.Sprintf("Your server's own time, %s a call, is in every wait. Its own CPU isn't in the cost, which is that of the built-in %s server.",
 		units.Milliseconds(own), d.Framework))

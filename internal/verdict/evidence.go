@@ -7,6 +7,7 @@ import (
 
 	"whichwire/internal/network/link"
 	"whichwire/internal/results"
+	"whichwire/internal/results/stats"
 )
 
 // Case is one payload, sent to or from one client with one set-up.
@@ -35,6 +36,8 @@ type evidence struct {
 	fetches   map[Case]results.Fetch
 	loads     map[Case]results.Load // with no client, and no client library
 	sizes     map[sizeKey]float64
+	// serverWorks has the milliseconds that the server worked in each fetch row, keyed as loads is.
+	serverWorks map[Case][]float64
 	// timed lists the payloads that have fetch rows, and setups each client's set-ups for the first.
 	timed  []string
 	setups map[string][]results.Setup
@@ -52,7 +55,7 @@ type sizeKey struct {
 func gather(r *results.Results, connection string) *evidence {
 	e := &evidence{
 		Question: *r.Question, endpoints: slices.Clone(r.Endpoints), fetches: map[Case]results.Fetch{}, loads: map[Case]results.Load{},
-		sizes: map[sizeKey]float64{}, setups: map[string][]results.Setup{}, ownMS: map[string]float64{},
+		sizes: map[sizeKey]float64{}, setups: map[string][]results.Setup{}, ownMS: map[string]float64{}, serverWorks: map[Case][]float64{},
 	}
 	if len(e.endpoints) == 0 {
 		e.endpoints = []results.Endpoint{{Payload: e.Payload, Direction: cmp.Or(e.Direction, results.Reply), Weight: 1}}
@@ -77,6 +80,7 @@ func gather(r *results.Results, connection string) *evidence {
 
 func (e *evidence) addFetch(row results.Fetch) {
 	e.fetches[Case{row.Payload, row.Client, row.Setup()}] = row
+	e.serverWorks[serverSide(row)] = append(e.serverWorks[serverSide(row)], serverWork(row))
 	if !slices.Contains(e.timed, row.Payload) {
 		e.timed = append(e.timed, row.Payload)
 	}
@@ -147,29 +151,45 @@ func (e *evidence) today(payload string, client results.Client) Case {
 
 // find returns a case's figures: from its own rows, or else modelled from the timed endpoint most like it.
 func (e *evidence) find(c Case, direction string) (estimate, bool) {
-	row, own := e.fetches[c]
-	bytes := float64(row.Bytes)
-	if !own {
-		var sized, found bool
-		bytes, sized = e.sizes[sizeKey{c.Payload, c.Format, c.Compression, c.Level}]
-		if row, found = e.nearest(c, direction); !found || !sized {
-			return estimate{}, false
+	if row, own := e.fetches[c]; own {
+		return e.model(c, direction, row, float64(row.Bytes)), true
+	}
+	bytes, sized := e.sizes[sizeKey{c.Payload, c.Format, c.Compression, c.Level}]
+	row, found := e.nearest(c, direction)
+	if !found || !sized {
+		return estimate{}, false
+	}
+	modelled := e.model(c, direction, row, bytes)
+	// Today may be known from a nearer endpoint. The model's error on today is then taken out of the
+	// other set-ups too, or it would pass for a gain or a loss.
+	client, _ := first(e.Clients, func(client results.Client) bool { return client.Name == c.Client })
+	today := e.today(c.Payload, client)
+	if alike, has := e.fetches[Case{row.Payload, c.Client, today.Setup}]; has && c != today {
+		if known, found := e.find(today, direction); found {
+			guessed := e.model(today, direction, alike, known.bytes)
+			modelled.waitMS = modelled.waitMS.plus(exact(known.waitMS.value - guessed.waitMS.value))
+			modelled.cpuUS = modelled.cpuUS.times((known.cpuUS.value + rounding) / (guessed.cpuUS.value + rounding))
 		}
 	}
+	return modelled, true
+}
+
+// model moves a row's figures to a case with a body of that size. For the row's own case, it changes nothing.
+func (e *evidence) model(c Case, direction string, row results.Fetch, bytes float64) estimate {
 	scale, moved := e.scale(c.Payload, row.Payload), row
 	moved.Direction = direction
 	cpu, loaded := e.serverCPU(row)
 	fixed := exact(e.overheadUS() * (1 - scale))
 	change := (scale-1)*work(row) + e.onTheWire(moved, bytes, e.idle) - e.onTheWire(row, float64(row.Bytes), false)
-	found := estimate{
-		Case: c, row: row, bytes: bytes, whole: own && loaded && !row.Estimated,
+	modelled := estimate{
+		Case: c, row: row, bytes: bytes, whole: row.Payload == c.Payload && loaded && !row.Estimated,
 		waitMS: sampled(row.MedianMS, row.SamplesMS).plus(exact(change + e.ownMS[c.Payload])), cpuUS: cpu.times(scale).plus(fixed),
 	}
 	for _, standIn := range e.StandIns {
 		server, client := standIn.Slower(row)
-		found.standInMS, found.standInUS = found.standInMS+(server+client)*scale, found.standInUS+1e3*server*scale
+		modelled.standInMS, modelled.standInUS = modelled.standInMS+(server+client)*scale, modelled.standInUS+1e3*server*scale
 	}
-	return found, true
+	return modelled
 }
 
 func (e *evidence) nearest(c Case, direction string) (nearest results.Fetch, found bool) {
@@ -198,18 +218,30 @@ func (e *evidence) plainBytes(payload string) float64 {
 
 // serverCPU returns the load row's figure. Without one it adds the fetch's work to the fixed cost of a request.
 func (e *evidence) serverCPU(row results.Fetch) (cpu figure, loaded bool) {
-	setup := row.Setup()
-	setup.ClientLibrary = ""
-	if load, found := e.loads[Case{Payload: row.Payload, Setup: setup}]; found {
+	if load, found := e.loads[serverSide(row)]; found {
 		return sampled(load.ServerCPUUS, load.ServerCPUSamplesUS), true
 	}
-	return sampled(e.overheadOf(row.Payload)+1e3*serverWork(row), nil), false
+	return sampled(e.overheadOf(row.Payload)+e.serverWorkUS(row), nil), false
+}
+
+func serverSide(row results.Fetch) Case {
+	c := Case{Payload: row.Payload, Setup: row.Setup()}
+	c.ClientLibrary = ""
+	return c
+}
+
+// serverWorkUS pools the fetches of every client, since the client can't change what the server does.
+func (e *evidence) serverWorkUS(row results.Fetch) float64 {
+	return 1e3 * stats.Summarize(e.serverWorks[serverSide(row)]).Median
 }
 
 // overheadOf is what today's load row for a payload costs beyond its encoding, or 0 where there is none.
 func (e *evidence) overheadOf(payload string) float64 {
-	load := e.loads[e.today(payload, results.Client{})]
-	return max(0, load.ServerCPUUS-1e3*serverWork(e.fetches[e.today(payload, e.Clients[0])]))
+	row, fetched := e.fetches[e.today(payload, e.Clients[0])]
+	if !fetched {
+		return 0
+	}
+	return max(0, e.loads[serverSide(row)].ServerCPUUS-e.serverWorkUS(row))
 }
 
 // overheadUS is the part of a request's CPU that doesn't grow with its body.

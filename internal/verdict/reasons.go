@@ -21,6 +21,7 @@ func (d *decision) otherSteps() (sentences []string) {
 		rival := d.rival(e)
 		switch {
 		case rival == nil || e == d.advised.effort:
+		case e < d.advised.effort && max(rival.wait.gainOver(d.today.wait), rival.cost.gainOver(d.today.cost)) < d.margin:
 		case e < d.advised.effort:
 			o := d.outcomeOf(rival, everyone, everyone)
 			sentences = append(sentences, fmt.Sprintf("With less effort, %s gets to %s and %s a million.",
@@ -67,7 +68,7 @@ func (d *decision) difference(c *candidate) string {
 }
 
 func (d *decision) estimated(c *candidate) string {
-	if d.outcomeOf(c, 0, everyone).Estimated && !d.outcomeOf(d.today, 0, everyone).Estimated {
+	if !c.measured() && d.today.measured() {
 		return ", by estimate"
 	}
 	return ""
@@ -126,7 +127,7 @@ func (d *decision) atTraffic() (sentences []string) {
 func (d *decision) withGeneratedTypes() []string {
 	for _, generated := range d.results.Loads {
 		plain, found := d.loads[Case{Payload: generated.Payload, Setup: generated.Setup()}]
-		if found && generated.Objects == results.Generated && plain.Objects == results.Plain {
+		if found && generated.Objects == results.Generated && plain.Objects == results.Plain && generated.ServerCPUUS < (1-d.margin)*plain.ServerCPUUS {
 			return []string{fmt.Sprintf("%s's server CPU of %s, with %s, counts converting your own objects. A server that works on the generated types would spend %s.",
 				formatName(plain.Format), units.Microseconds(plain.ServerCPUUS), plain.Library, units.Microseconds(generated.ServerCPUUS))}
 		}

@@ -103,19 +103,25 @@ func Shortlist(r *results.Results, payloads []string) (essential, all []Case) {
 // that it shows what that step alone would add. It is nil where the effort has none.
 func (d *decision) rival(e effort) *candidate {
 	ofEffort := slices.DeleteFunc(slices.Clone(d.all), func(c *candidate) bool { return c.effort != e })
-	onTop := slices.DeleteFunc(slices.Clone(ofEffort), func(c *candidate) bool { return c.Coding != d.advised.Coding })
-	if len(onTop) > 0 {
-		ofEffort = onTop
-	}
+	ofEffort = preferring(ofEffort, func(c *candidate) bool { return c.Coding == d.advised.Coding })
 	if len(ofEffort) == 0 {
 		return nil
 	}
-	// People ask about the best-known format, so another takes its place only by a clear lead.
-	known := d.lowest(slices.DeleteFunc(slices.Clone(ofEffort), func(c *candidate) bool { return c.Format != ofEffort[0].Format }))
+	// People ask about the best-known format, and a measurement is worth more than an estimate, so
+	// another takes the place of those only by a clear lead.
+	known := d.lowest(preferring(preferring(ofEffort, func(c *candidate) bool { return c.Format == ofEffort[0].Format }), (*candidate).measured))
 	if best := d.lowest(ofEffort); d.beats(best, known) {
 		return best
 	}
 	return known
+}
+
+// preferring returns the candidates that are wanted, or all of them where none is.
+func preferring(candidates []*candidate, wanted func(*candidate) bool) []*candidate {
+	if !slices.ContainsFunc(candidates, wanted) {
+		return candidates
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !wanted(c) })
 }
 
 // everyone, as an endpoint or a client, asks for the mean over all of them.

@@ -1,12 +1,14 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"whichwire/internal/results"
 	"whichwire/internal/sys/badinput"
 	"whichwire/runners/go/server/contract"
 )
@@ -70,6 +72,9 @@ func (s Scenario) Check() error {
 		if rule.broken {
 			return badinput.Errorf("%s", rule.problem)
 		}
+	}
+	if err := checkAmong("objects", []string{cmp.Or(s.Objects, results.Plain)}, []string{results.Plain, results.Generated}); err != nil {
+		return err
 	}
 	if err := checkAmong("operation", s.Operations, Operations); err != nil {
 		return err

@@ -63,7 +63,7 @@ func expectClean(t *testing.T, rows results.Rows) {
 
 func TestEveryFormatIsReadOverEveryTransport(t *testing.T) {
 	testenv.Slow(t)
-	rows := clitest.Results(t, "load", "documents", "--quick", "--budget", "3s", "--transport", strings.Join(loadgen.Transports, ",")).Rows
+	rows := clitest.Results(t, "load", "documents", "--quick", "--duration", "120ms", "--transport", strings.Join(loadgen.Transports, ",")).Rows
 	var want []string
 	for _, transport := range loadgen.Transports {
 		for _, floor := range []bool{false, true} {
