@@ -41,7 +41,7 @@ func steps(change runner.Change) []string {
 }
 
 func cborSteps(change runner.Change) []string {
-	const file, where = "Cbor/CborLibrary.cs", " `whichwire serve --server dotnet` names the folder whose Generated/Cbor.cs has them:\n"
+	const file, where = "Cbor/CborLibrary.cs", " `whichwire codec --lang dotnet` names the folder whose Generated/Cbor.cs has them:\n"
 	if change.Direction == results.Request {
 		return []string{"Where a body's Content-Type is " + change.MediaType + ", read it with System.Formats.Cbor, which needs a method for each class." + where +
 			quote(sources.WebSources, file, "cbor-read", "read(", "Read_"+change.Message+"(")}
