@@ -3,12 +3,12 @@ package jvm
 
 import "embed"
 
-// Sources holds the harness, and a folder of adapters for each family of libraries.
+// Sources holds the harness, the server, and a folder of adapters for each family of libraries.
 //
-//go:embed harness/*.java jackson/*.java gson/*.java protobuf/*.java flatbuffers/*.java
+//go:embed */*.java
 var Sources embed.FS
 
-// Dependencies pins every jar, the indirect ones too. Each line is a family and group:artifact:version.
+// Dependencies pins every jar, the indirect ones too. Each line is a set of jars and group:artifact:version.
 //
 //go:embed dependencies.txt
 var Dependencies string

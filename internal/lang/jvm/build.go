@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -22,6 +21,13 @@ const (
 	argumentsFile = "javac.txt"
 	errorsFile    = "errors.txt"
 )
+
+// tableFile lists a build's libraries, for the runner or the server.
+const tableFile = "libraries.tsv"
+
+// java starts a measured program. The collector and the compilers keep their defaults. The JVM's own
+// warnings would go to stdout.
+var java = []string{"java", "-Xss8m", "-XX:-UsePerfData", "-Xlog:disable", "-Xlog:all=warning:stderr"}
 
 // part is a family whose packages and tools are all there.
 type part struct {
@@ -62,11 +68,7 @@ func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
 			}
 		}
 	}
-	// The collector and the compilers keep their defaults. The JVM's own warnings would go to stdout.
-	program.Command = []string{
-		"java", "-Xss8m", "-XX:-UsePerfData", "-Xlog:disable", "-Xlog:all=warning:stderr",
-		"-cp", harness, "whichwire.Main", filepath.Join(program.Source, "libraries.tsv"),
-	}
+	program.Command = slices.Concat(java, []string{"-cp", harness, "whichwire.Main", filepath.Join(program.Source, tableFile)})
 	return program, nil
 }
 
@@ -77,7 +79,7 @@ func gather(ctx context.Context, req runner.Request, program *runner.Program) ([
 	for _, f := range families {
 		p := part{family: f}
 		var err error
-		if p.jarPaths, err = Install(ctx, req.Progress, f.name, f.jars()...); err == nil {
+		if p.jarPaths, err = installSets(ctx, req, append([]string{f.name}, f.needs...)...); err == nil {
 			p.source, err = f.model(ctx, req)
 		}
 		var missing *runner.Unavailable
@@ -116,10 +118,7 @@ func compileHarness(ctx context.Context, jdk string) (string, error) {
 		return "", err
 	}
 	dir, err := runner.Cached(ctx, "jvm/harness-"+files.Key(jdk), files, func(dir string) error {
-		// Through java, since the javac on PATH may belong to another JDK.
-		javac := []string{"--module", "jdk.compiler/com.sun.tools.javac.Main", "-cp", ".", "-d", "classes"}
-		_, err := child.Output(ctx, dir, nil, slices.Concat([]string{"java"}, shortLived, javac, slices.Sorted(maps.Keys(files)))...)
-		return err
+		return javac(ctx, dir, []string{"."})
 	})
 	return filepath.Join(dir, "classes"), err
 }
@@ -132,8 +131,10 @@ func compileParts(ctx context.Context, req runner.Request, harness string, parts
 		for name, content := range p.source.files {
 			files[path.Join(p.name, name)] = content
 		}
-		if err := addSources(files, p.name+"/adapters", p.adapters); err != nil {
-			return "", err
+		for _, folder := range p.adapters {
+			if err := addSources(files, p.name+"/adapters", folder); err != nil {
+				return "", err
+			}
 		}
 		inputs = append(inputs, p.jarPaths...)
 	}
@@ -146,7 +147,7 @@ func compileParts(ctx context.Context, req runner.Request, harness string, parts
 				return ctx.Err()
 			} else if err == nil {
 				compile = append(compile, folder)
-			} else if err := (runner.Files{errorsFile: []byte(err.Error())}).Write(folder); err != nil {
+			} else if err := (runner.Files{errorsFile: []byte(strings.ReplaceAll(err.Error(), "\n", " "))}).Write(folder); err != nil {
 				return err
 			}
 		}
@@ -164,14 +165,7 @@ func (p part) prepare(folder, harness string) error {
 			return err
 		}
 	}
-	classPath := strings.Join(append([]string{harness}, p.jarPaths...), string(os.PathListSeparator))
-	arguments := []string{"-nowarn", "-proc:none", "-encoding", "UTF-8", "-cp", classPath, "-d", filepath.Join(folder, "classes")}
-	err := filepath.WalkDir(folder, func(name string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(name) == ".java" {
-			arguments = append(arguments, name)
-		}
-		return err
-	})
+	arguments, err := javacArguments(folder, append([]string{harness}, p.jarPaths...))
 	if err != nil {
 		return err
 	}
@@ -190,5 +184,5 @@ func listLibraries(dir string, parts []part) error {
 			table.WriteString(strings.Join(cells, "\t") + "\n")
 		}
 	}
-	return runner.Files{"libraries.tsv": []byte(table.String())}.Write(dir)
+	return runner.Files{tableFile: []byte(table.String())}.Write(dir)
 }

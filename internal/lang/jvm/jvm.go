@@ -22,6 +22,17 @@ var Language = runner.Language{
 	WarmUp: runner.WarmUp{Time: 3 * time.Second, Calls: 300},
 	Probe:  probe,
 	Build:  build,
+	Client: runner.Client{
+		Undoes: codings, Uploads: true, Applies: codings, TLS: true,
+		Caveats: map[string]runner.Caveat{androidMoshi: onTheJVM(androidMoshi), androidWire: onTheJVM(androidWire)},
+	},
+}
+
+// codings are those that the JDK has. OkHttp has no more, without add-ons.
+var codings = []string{"gzip"}
+
+func onTheJVM(library string) runner.Caveat {
+	return runner.Caveat{Text: library + " ran on the JVM, so its times are this machine's and not a phone's", EncodeFactor: 1, DecodeFactor: 1}
 }
 
 const (

@@ -21,3 +21,9 @@ func TestConformance(t *testing.T) { conformance.Run(t, jvm.Language) }
 func TestFetch(t *testing.T) { conformance.Fetch(t, jvm.Language) }
 
 func TestSwitches(t *testing.T) { conformance.Switches(t, jvm.Language) }
+
+func TestFetchWithOkHttp(t *testing.T) {
+	android := jvm.Language
+	android.Standard = "android-moshi"
+	conformance.Fetch(t, android)
+}

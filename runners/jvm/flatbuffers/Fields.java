@@ -19,6 +19,23 @@ public final class Fields {
     return bytes;
   }
 
+  /** A buffer leaves an empty string or vector out, and reads one that is missing as empty. */
+  public static String unlessEmpty(String text) {
+    return text.isEmpty() ? null : text;
+  }
+
+  public static byte[] unlessEmpty(byte[] bytes) {
+    return bytes.length == 0 ? null : bytes;
+  }
+
+  public static String orEmpty(String text) {
+    return text == null ? "" : text;
+  }
+
+  public static byte[] orEmpty(byte[] bytes) {
+    return bytes == null ? new byte[0] : bytes;
+  }
+
   /** Puts a map's entries out of order, as an app's hash map has them, so that encoding really sorts. */
   public static void scramble(Object[] entries) {
     Collections.shuffle(Arrays.asList(entries), new Random(1));

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
-import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,9 +39,10 @@ public final class GsonJson implements Library<JsonBinding<?>> {
 
   @Override
   public Codec<Object> open(JsonBinding<?> binding) {
-    Gson gson = new GsonBuilder()
-        .disableHtmlEscaping()
-        .serializeNulls()
+    // step: gson
+    GsonBuilder builder = new GsonBuilder().disableHtmlEscaping().serializeNulls();
+    // end of step
+    Gson gson = builder
         .registerTypeAdapter(Instant.class, text(Instant::parse, Instant::toString))
         .registerTypeAdapter(Duration.class, text(Values::parseSeconds, Values::spellSeconds))
         .registerTypeAdapter(Quoted.class, text(Quoted::parse, Quoted::toString))
@@ -66,9 +66,6 @@ public final class GsonJson implements Library<JsonBinding<?>> {
   }
 
   private record Bound(Gson gson, TypeToken<?> type, List<String> path) implements Codec<Object> {
-    /** Text of this length or less can't overflow a long. */
-    private static final int LONG_DIGITS = 18;
-
     @Override
     public byte[] encode(Object value) {
       return gson.toJson(value, type.getType()).getBytes(StandardCharsets.UTF_8);
@@ -92,7 +89,7 @@ public final class GsonJson implements Library<JsonBinding<?>> {
       }
       return switch (reader.peek()) {
         case STRING -> reader.nextString();
-        case NUMBER -> number(reader.nextString());
+        case NUMBER -> Values.parseNumber(reader.nextString());
         case BOOLEAN -> reader.nextBoolean();
         default -> null;
       };
@@ -116,13 +113,6 @@ public final class GsonJson implements Library<JsonBinding<?>> {
         reader.skipValue();
       }
       return false;
-    }
-
-    private static Object number(String digits) {
-      if (digits.indexOf('.') >= 0 || digits.indexOf('e') >= 0 || digits.indexOf('E') >= 0) {
-        return Double.valueOf(digits);
-      }
-      return digits.length() <= LONG_DIGITS ? Long.valueOf(digits) : new BigInteger(digits);
     }
   }
 }

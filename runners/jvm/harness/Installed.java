@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A library that was built. Each has its own class loader, since protobuf-java's classes clash with javalite's. */
 record Installed(String name, String version, String adapter, List<String> classPath) {
@@ -24,29 +23,24 @@ record Installed(String name, String version, String adapter, List<String> class
 
   /** The library's entry in the answer to list. */
   Map<String, Object> describe() throws IOException, ReflectiveOperationException {
-    ClassLoader loader = loader();
-    Library<Object> library = create(loader, adapter);
-    Catalog<Object> catalog = create(loader, "generated.Bindings");
-    return Map.of(
-        "name", name,
-        "version", version,
-        "format", library.format(),
-        "operations", List.of("encode", "decode", "peek"),
-        "traits", Stream.concat(library.traits().stream(), catalog.traits().stream()).toList(),
-        "limits", library.limits().stream()
-            .map(limit -> Map.of("feature", limit.feature(), "max", limit.max(), "reason", limit.reason()))
-            .toList());
+    Library<Object> library = library();
+    return library.describe(name, version, catalog(library));
   }
 
-  Codec<?> open(String message) throws IOException, ReflectiveOperationException {
-    ClassLoader loader = loader();
-    Library<Object> library = create(loader, adapter);
-    Catalog<Object> catalog = create(loader, "generated.Bindings");
-    Object binding = catalog.find(message);
+  Library<Object> library() throws IOException, ReflectiveOperationException {
+    return create(loader(), adapter);
+  }
+
+  Codec<?> open(Library<Object> library, String message) throws ReflectiveOperationException {
+    Object binding = catalog(library).find(message);
     if (binding == null) {
       throw new IllegalArgumentException(name + " has no message named " + message);
     }
     return library.open(binding);
+  }
+
+  private static Catalog<Object> catalog(Library<Object> library) throws ReflectiveOperationException {
+    return create(library.getClass().getClassLoader(), "generated.Bindings");
   }
 
   private ClassLoader loader() throws IOException {

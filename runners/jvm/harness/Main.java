@@ -35,7 +35,11 @@ public final class Main {
         TimeCommand time = new TimeCommand(args.get(2), Path.of(args.get(4)), Path.of(args.get(5)));
         time.run(find(libraries, args.get(1)), args.get(3), requests);
       }
-      case "fetch/3" -> new FetchCommand(find(libraries, args.get(1)).open(args.get(2))).run(requests);
+      case "fetch/3" -> {
+        Installed installed = find(libraries, args.get(1));
+        Library<Object> library = installed.library();
+        new FetchCommand<>(library, installed.open(library, args.get(2))).run(requests);
+      }
       default -> throw new IllegalArgumentException(
           "usage: list | time LIBRARY OPERATION MESSAGE INPUT OUTPUT | fetch LIBRARY MESSAGE");
     }

@@ -7,6 +7,10 @@ public record Quoted(long bits, boolean negative) {
     return new Quoted(negative ? Long.parseLong(text) : Long.parseUnsignedLong(text), negative);
   }
 
+  public static Quoted signed(long value) {
+    return new Quoted(value, value < 0);
+  }
+
   public boolean fitsLong() {
     return negative || bits >= 0;
   }

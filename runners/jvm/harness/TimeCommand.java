@@ -4,23 +4,19 @@ import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Proves one operation to the host, and then runs the batches that it asks for. */
 record TimeCommand(String operation, Path input, Path output) {
-  void run(Installed library, String message, BufferedReader requests) throws IOException, ReflectiveOperationException {
-    byte[][] messages = readFrames();
+  void run(Installed installed, String message, BufferedReader requests) throws IOException, ReflectiveOperationException {
+    byte[][] messages = Frames.read(input);
     // Loading the library and setting it up are part of what an app pays for its first call.
     long start = System.nanoTime();
-    Codec<?> codec = library.open(message);
+    Codec<?> codec = installed.open(installed.library(), message);
     long setUp = System.nanoTime() - start;
     System.out.println("ready " + (setUp + prove(codec, messages)));
     runBatches(codec, messages, requests);
@@ -39,8 +35,8 @@ record TimeCommand(String operation, Path input, Path output) {
           firstCall = System.nanoTime() - start;
         }
         switch (operation) {
-          case "encode" -> writeFrame(evidence, (byte[]) result);
-          case "decode" -> writeFrame(evidence, codec.encode(codec.value(messages[i], result)));
+          case "encode" -> Frames.write(evidence, (byte[]) result);
+          case "decode" -> Frames.write(evidence, codec.encode(codec.value(messages[i], result)));
           default -> evidence.write((Json.write(result) + "\n").getBytes(StandardCharsets.UTF_8));
         }
       }
@@ -63,21 +59,5 @@ record TimeCommand(String operation, Path input, Path output) {
       loop = loops.get(name);
       System.out.println("{\"ns\":0}");
     }
-  }
-
-  private byte[][] readFrames() throws IOException {
-    ByteBuffer file = ByteBuffer.wrap(Files.readAllBytes(input)).order(ByteOrder.LITTLE_ENDIAN);
-    List<byte[]> messages = new ArrayList<>();
-    do {
-      byte[] message = new byte[file.getInt()];
-      file.get(message);
-      messages.add(message);
-    } while (file.hasRemaining());
-    return messages.toArray(byte[][]::new);
-  }
-
-  private static void writeFrame(OutputStream stream, byte[] message) throws IOException {
-    stream.write(ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(message.length).array());
-    stream.write(message);
   }
 }

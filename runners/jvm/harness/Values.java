@@ -8,14 +8,39 @@ import java.time.Duration;
 public final class Values {
   private static final int NANO_DIGITS = 9;
 
+  /** Text of this length or less can't overflow a long. */
+  private static final int LONG_DIGITS = 18;
+
   private Values() {}
 
-  /** Reads the bits as an unsigned integer. */
+  /** Reads the bits as an unsigned integer, which is a Long where that holds it. */
   public static Number unsigned(long bits) {
     if (bits >= 0) {
       return bits;
     }
-    return BigInteger.valueOf(bits & Long.MAX_VALUE).setBit(Long.SIZE - 1);
+    return big(bits);
+  }
+
+  /** Reads the bits as an unsigned integer. */
+  public static BigInteger big(long bits) {
+    return bits >= 0 ? BigInteger.valueOf(bits) : BigInteger.valueOf(bits & Long.MAX_VALUE).setBit(Long.SIZE - 1);
+  }
+
+  /** Reads a JSON number, and keeps an integer whole. */
+  public static Number parseNumber(String digits) {
+    if (digits.indexOf('.') >= 0 || digits.indexOf('e') >= 0 || digits.indexOf('E') >= 0) {
+      return Double.valueOf(digits);
+    }
+    return digits.length() <= LONG_DIGITS ? (Number) Long.valueOf(digits) : new BigInteger(digits);
+  }
+
+  /** Protobuf rounds a duration's seconds towards zero, and gives its nanoseconds the same sign. */
+  public static long wholeSeconds(Duration duration) {
+    return duration.isNegative() ? -duration.negated().getSeconds() : duration.getSeconds();
+  }
+
+  public static int signedNanos(Duration duration) {
+    return duration.isNegative() ? -duration.negated().getNano() : duration.getNano();
   }
 
   /** Reads text such as "1.5s". */

@@ -15,7 +15,10 @@ public final class JacksonCbor extends JacksonLibrary {
 
   @Override
   ObjectMapper newMapper() {
-    return new CBORMapper().setNodeFactory(new Nodes());
+    // step: jackson-cbor
+    ObjectMapper mapper = new CBORMapper();
+    // end of step
+    return mapper.setNodeFactory(new Nodes());
   }
 
   // Jackson would write every BigInteger as a tagged byte string.

@@ -12,7 +12,10 @@ public final class JacksonMessagePack extends JacksonLibrary {
 
   @Override
   ObjectMapper newMapper() {
-    return new MessagePackMapper();
+    // step: jackson-msgpack
+    ObjectMapper mapper = new MessagePackMapper();
+    // end of step
+    return mapper;
   }
 
   @Override

@@ -59,8 +59,7 @@ final class Spelling {
       BigInteger big = parser.getBigIntegerValue();
       return new Quoted(big.longValue(), big.signum() < 0);
     }
-    long value = parser.getLongValue();
-    return new Quoted(value, value < 0);
+    return Quoted.signed(parser.getLongValue());
   }
 
   private static <T> JsonSerializer<T> serializer(Write<T> write) {

@@ -12,9 +12,12 @@ import (
 
 // FlatBuffers returns the code that drives flatc's accessors and builders: for each table X, a plain
 // class XT with pack, unpack and visit. flatc's own object API loses optional zeros and missing structs.
-func FlatBuffers(w *workload.Workload) runner.Files {
+func FlatBuffers(w *workload.Workload) runner.Files { return flatBuffers(w, runnerBindings, true) }
+
+// flatBuffers names the catalog's class. scrambles has unpack put maps out of order, for pack to sort.
+func flatBuffers(w *workload.Workload, catalog string, scrambles bool) runner.Files {
 	files := runner.Files{}
-	add := func(t table) { files["generated/"+t.name+"T.java"] = t.generate() }
+	add := func(t table) { files[generatedFile(t.name+"T")] = t.generate(scrambles) }
 	if w.Schema.HasBytesTable() {
 		add(table{schema.BytesTable, []column{{Ident: valueIdent, element: element{bytesElement, "byte[]"}}}})
 	}
@@ -41,11 +44,11 @@ func FlatBuffers(w *workload.Workload) runner.Files {
 		return fmt.Sprintf("new FlatBuffers.Binding<%sT>(\n    bytes -> %[1]sT.unpack(%s),\n    %[1]sT::pack,\n"+
 			"    bytes -> %[1]sT.visit(%[2]s),\n    bytes -> peek(%[2]s))", m.Ident.Pascal, root)
 	}
-	s := newBindings(w, "FlatBuffers.Binding<?>", binding, func() []string { return nil }, "whichwire.flatbuffers.FlatBuffers")
+	s := newCatalog(w, catalog, "FlatBuffers.Binding<?>", binding, noTraits, "whichwire.flatbuffers.FlatBuffers")
 	for _, m := range w.Messages() {
 		flatPeek(s, m, w.Peeks[m])
 	}
-	files[bindingsFile] = s.close()
+	files[generatedFile(catalog)] = s.close()
 	return files
 }
 

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-func (t table) generate() []byte {
+func (t table) generate(scrambles bool) []byte {
 	s := newSource("generated", "com.google.flatbuffers.FlatBufferBuilder", "whichwire.flatbuffers.Fields")
 	s.line("final class %sT {", t.name)
 	for _, c := range t.columns {
 		s.line("%s %s;", c.plainType(), c.Camel)
 	}
-	t.unpack(s)
+	t.unpack(s, scrambles)
 	t.pack(s)
 	t.visit(s)
 	return s.close()
@@ -49,14 +49,14 @@ func (e element) unpacked(accessor string) string {
 	}
 }
 
-func (t table) unpack(s *source) {
+func (t table) unpack(s *source, scrambles bool) {
 	var statements []string
 	for _, c := range t.columns {
 		target := "plain." + c.Camel
 		switch {
 		case c.vector:
 			scramble := ""
-			if c.sorted {
+			if c.sorted && scrambles {
 				scramble = "Fields.scramble(" + target + ");\n"
 			}
 			statements = append(statements, fmt.Sprintf(

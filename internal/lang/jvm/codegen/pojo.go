@@ -18,33 +18,57 @@ const largestEnum = 2000
 
 // dialect is what one data-binding library wants on plain classes.
 type dialect struct {
+	pkg     string
 	imports []string
-	// name is the annotation that takes a key, and omitNull the one that leaves a null field out.
+	// name annotates a field or a constant with the key %[1]s, and omitNull leaves a null field out.
 	name, omitNull string
 	// emptyKey goes on a class with the key "", where name can't say that.
 	emptyKey string
-	tree     string
+	// tree holds a value of no one type, and largeEnum one of an enum that Java can't declare.
+	tree, largeEnum string
 }
+
+var (
+	jackson = dialect{
+		pkg:       schema.Package,
+		imports:   []string{"com.fasterxml.jackson.annotation.JsonInclude", "com.fasterxml.jackson.annotation.JsonProperty"},
+		name:      "@JsonProperty(%[1]s)",
+		omitNull:  "@JsonInclude(JsonInclude.Include.NON_NULL)",
+		emptyKey:  "@com.fasterxml.jackson.databind.annotation.JsonNaming(whichwire.jackson.EmptyKey.class)",
+		tree:      "com.fasterxml.jackson.databind.JsonNode",
+		largeEnum: "String",
+	}
+	gson = dialect{
+		pkg:       schema.Package,
+		imports:   []string{"com.google.gson.annotations.JsonAdapter", "com.google.gson.annotations.SerializedName"},
+		name:      "@SerializedName(%[1]s)",
+		omitNull:  "@JsonAdapter(value = whichwire.gson.OmitNull.class, nullSafe = false)",
+		tree:      "com.google.gson.JsonElement",
+		largeEnum: "String",
+	}
+	moshi = dialect{
+		pkg:       schema.Package,
+		imports:   []string{"com.squareup.moshi.Json"},
+		name:      "@Json(name = %[1]s)",
+		omitNull:  "@whichwire.moshi.OmitNull",
+		tree:      "Object",
+		largeEnum: "String",
+	}
+)
 
 // Jackson returns the classes and bindings for Jackson, in all its formats.
 func Jackson(w *workload.Workload) runner.Files {
-	return plainClasses(w, dialect{
-		imports:  []string{"com.fasterxml.jackson.annotation.JsonInclude", "com.fasterxml.jackson.annotation.JsonProperty"},
-		name:     "@JsonProperty",
-		omitNull: "@JsonInclude(JsonInclude.Include.NON_NULL)",
-		emptyKey: "@com.fasterxml.jackson.databind.annotation.JsonNaming(whichwire.jackson.EmptyKey.class)",
-		tree:     "com.fasterxml.jackson.databind.JsonNode",
-	})
+	return newPojoGenerator(w, jackson).classes(w, runnerBindings)
 }
 
 // Gson returns the classes and bindings for Gson.
 func Gson(w *workload.Workload) runner.Files {
-	return plainClasses(w, dialect{
-		imports:  []string{"com.google.gson.annotations.JsonAdapter", "com.google.gson.annotations.SerializedName"},
-		name:     "@SerializedName",
-		omitNull: "@JsonAdapter(value = whichwire.gson.OmitNull.class, nullSafe = false)",
-		tree:     "com.google.gson.JsonElement",
-	})
+	return newPojoGenerator(w, gson).classes(w, runnerBindings)
+}
+
+// Moshi returns the classes and bindings for Moshi.
+func Moshi(w *workload.Workload) runner.Files {
+	return newPojoGenerator(w, moshi).classes(w, runnerBindings)
 }
 
 type pojoGenerator struct {
@@ -56,17 +80,22 @@ type pojoGenerator struct {
 
 var valueImports = []string{"java.math.BigInteger", "java.time.Duration", "java.time.Instant", "java.util.Map"}
 
-func plainClasses(w *workload.Workload, d dialect) runner.Files {
-	g := &pojoGenerator{dialect: d, survey: jsonmodel.NewSurvey(w)}
+const quotedType = "whichwire.Quoted"
+
+func newPojoGenerator(w *workload.Workload, d dialect) *pojoGenerator {
+	return &pojoGenerator{dialect: d, survey: jsonmodel.NewSurvey(w)}
+}
+
+func (g *pojoGenerator) classes(w *workload.Workload, catalog string) runner.Files {
 	files := runner.Files{}
 	for _, m := range w.Schema.Messages {
 		if m.Shape == schema.Record {
-			files["model/"+m.Ident.Pascal+".java"] = g.class(m)
+			files[g.pkg+"/"+m.Ident.Pascal+".java"] = g.class(m)
 		}
 	}
 	for _, e := range w.Schema.Enums {
-		if !e.WellKnown && len(e.Values) <= largestEnum {
-			files["model/"+e.Ident.Pascal+".java"] = g.enum(e)
+		if hasConstants(e) {
+			files[g.pkg+"/"+e.Ident.Pascal+".java"] = g.enum(e)
 		}
 	}
 	binding := func(m *schema.Message) string {
@@ -79,14 +108,13 @@ func plainClasses(w *workload.Workload, d dialect) runner.Files {
 		}
 		return nil
 	}
-	files[bindingsFile] = newBindings(w, "JsonBinding<?>", binding, traits, append(slices.Clone(valueImports), "whichwire.JsonBinding")...).close()
+	files[generatedFile(catalog)] = newCatalog(w, catalog, "JsonBinding<?>", binding, traits, append(slices.Clone(valueImports), "whichwire.JsonBinding")...).close()
 	return files
 }
 
 func (g *pojoGenerator) class(m *schema.Message) []byte {
-	s := newSource("model", slices.Concat(g.imports, valueImports, []string{"java.util.List"})...)
-	unnamed := func(f *schema.Field) bool { return f.Key == "" && g.emptyKey != "" }
-	if slices.ContainsFunc(m.Fields, unnamed) {
+	s := newSource(g.pkg, slices.Concat(g.imports, valueImports, []string{"java.util.List"})...)
+	if slices.ContainsFunc(m.Fields, g.lacksName) {
 		s.line("%s", g.emptyKey)
 	}
 	s.line("public final class %s {", m.Ident.Pascal)
@@ -94,25 +122,33 @@ func (g *pojoGenerator) class(m *schema.Message) []byte {
 		if i > 0 {
 			s.line("")
 		}
-		name := f.Ident.Camel
-		if unnamed(f) {
-			name += "$" // Jackson would merge it with a field whose key is its name
-		} else {
-			s.line("%s(%s)", g.name, literal(f.Key))
-		}
+		s.line(g.name, literal(f.Key))
 		if jsonmodel.MayBeMissing(f) && f.Unset != schema.Null {
 			s.line("%s", g.omitNull)
 		}
-		s.line("public %s %s;", g.fieldType(f), name)
+		s.line("public %s %s;", g.fieldType(f), g.fieldName(f))
 	}
 	return s.close()
 }
 
+func (g *pojoGenerator) lacksName(f *schema.Field) bool { return f.Key == "" && g.emptyKey != "" }
+
+func (g *pojoGenerator) fieldName(f *schema.Field) string {
+	if g.lacksName(f) {
+		return f.Ident.Camel + "$" // Jackson would merge it with a field whose key is its name
+	}
+	return f.Ident.Camel
+}
+
+func hasConstants(e *schema.Enum) bool { return !e.WellKnown && len(e.Values) <= largestEnum }
+
+func constantName(value schema.EnumValue) string { return strings.ToUpper(value.Ident.Snake) }
+
 func (g *pojoGenerator) enum(e *schema.Enum) []byte {
-	s := newSource("model", g.imports...)
+	s := newSource(g.pkg, g.imports...)
 	s.line("public enum %s {", e.Ident.Pascal)
 	for _, value := range e.Values {
-		s.line("%s(%s) %s,", g.name, literal(value.Name), strings.ToUpper(value.Ident.Snake))
+		s.line(g.name+"\n%[2]s,", literal(value.Name), constantName(value))
 	}
 	return s.close()
 }
@@ -149,11 +185,11 @@ func (g *pojoGenerator) valueType(f *schema.Field) string {
 	case g.survey.UnnamedEnum[f]:
 		return g.treeType()
 	case f.Enum != nil && len(f.Enum.Values) > largestEnum:
-		return "String"
+		return g.largeEnum
 	case f.Enum != nil:
-		return "model." + f.Enum.Ident.Pascal
+		return g.pkg + "." + f.Enum.Ident.Pascal
 	case f.Quoted && (schema.IsSigned(f.Kind) || schema.IsUnsigned(f.Kind)):
-		return "whichwire.Quoted"
+		return quotedType
 	case g.survey.BeyondInt64[f]:
 		return "BigInteger"
 	default:
@@ -172,7 +208,7 @@ func (g *pojoGenerator) messageType(m *schema.Message) string {
 	case m.Shape == schema.Duration:
 		return "Duration"
 	default:
-		return "model." + m.Ident.Pascal
+		return g.pkg + "." + m.Ident.Pascal
 	}
 }
 

@@ -18,13 +18,20 @@ const DescriptorFile = "model.binpb"
 
 // Protobuf returns protoc's input, and the bindings to its output for the full or the lite runtime.
 func Protobuf(w *workload.Workload, lite bool) (runner.Files, error) {
+	return protobufGenerator{schema.Package, runnerBindings}.generate(w, lite)
+}
+
+// protobufGenerator names the Java package of protoc's classes, and the catalog's class.
+type protobufGenerator struct{ pkg, catalog string }
+
+func (g protobufGenerator) generate(w *workload.Workload, lite bool) (runner.Files, error) {
 	set, err := w.Schema.FlatDescriptors()
 	if err != nil {
 		return nil, err
 	}
 	set = proto.CloneOf(set)
 	flat := set.File[len(set.File)-1]
-	adaptToJava(flat)
+	adaptToJava(flat, g.pkg)
 	descriptors, err := proto.MarshalOptions{Deterministic: true}.Marshal(set)
 	if err != nil {
 		return nil, err
@@ -36,9 +43,9 @@ func Protobuf(w *workload.Workload, lite bool) (runner.Files, error) {
 	binding := func(m *schema.Message) string {
 		finish := "message_ -> {}"
 		if lazy && !m.WellKnown {
-			finish = "Bindings::readStrings"
+			finish = g.catalog + "::readStrings"
 		}
-		return fmt.Sprintf("new Protobuf.Binding<%s>(%[1]s.parser(), %s, Bindings::peek)", protobufClass(m), finish)
+		return fmt.Sprintf("new Protobuf.Binding<%s>(%[1]s.parser(), %s, %s::peek)", protobufClass(g.pkg, m), finish, g.catalog)
 	}
 	traits := func() []string {
 		if lazy {
@@ -46,23 +53,23 @@ func Protobuf(w *workload.Workload, lite bool) (runner.Files, error) {
 		}
 		return nil
 	}
-	s := newBindings(w, "Protobuf.Binding<?>", binding, traits, "whichwire.protobuf.Protobuf")
+	s := newCatalog(w, g.catalog, "Protobuf.Binding<?>", binding, traits, "whichwire.protobuf.Protobuf")
 	for _, m := range w.Messages() {
-		protobufPeek(s, m, w.Peeks[m])
+		g.peek(s, m, w.Peeks[m])
 	}
 	for _, m := range w.Schema.Messages {
 		if lazy && !m.WellKnown {
-			readStrings(s, m)
+			g.readStrings(s, m)
 		}
 	}
-	return runner.Files{DescriptorFile: descriptors, bindingsFile: s.close()}, nil
+	return runner.Files{DescriptorFile: descriptors, generatedFile(g.catalog): s.close()}, nil
 }
 
 // adaptToJava sets the options that a Java team would, and makes the enum values' names safe: protoc
 // uses them as they are, keywords included, and they never reach the wire.
-func adaptToJava(flat *descriptorpb.FileDescriptorProto) {
+func adaptToJava(flat *descriptorpb.FileDescriptorProto, pkg string) {
 	flat.Options = &descriptorpb.FileOptions{
-		JavaPackage:        proto.String(schema.Package),
+		JavaPackage:        proto.String(pkg),
 		JavaOuterClassname: proto.String("Model"),
 		JavaMultipleFiles:  proto.Bool(true),
 	}
@@ -75,15 +82,15 @@ func adaptToJava(flat *descriptorpb.FileDescriptorProto) {
 	}
 }
 
-func protobufClass(m *schema.Message) string {
+func protobufClass(pkg string, m *schema.Message) string {
 	if m.WellKnown {
 		return "com." + string(m.Desc.FullName())
 	}
-	return schema.Package + "." + m.Ident.Pascal
+	return pkg + "." + m.Ident.Pascal
 }
 
-func protobufPeek(s *source, m *schema.Message, path schema.Path) {
-	s.line("\nprivate static Object peek(%s step0) {", protobufClass(m))
+func (g protobufGenerator) peek(s *source, m *schema.Message, path schema.Path) {
+	s.line("\nprivate static Object peek(%s step0) {", protobufClass(g.pkg, m))
 	for i, f := range path {
 		getter := fmt.Sprintf("step%d.get%s", i, f.Ident.Pascal)
 		if f.List {
@@ -111,7 +118,7 @@ func peeked(path schema.Path, variable string) string {
 }
 
 // readStrings calls every string's getter, which converts the bytes and keeps the result.
-func readStrings(s *source, m *schema.Message) {
+func (g protobufGenerator) readStrings(s *source, m *schema.Message) {
 	var statements []string
 	for _, f := range m.Fields {
 		getter := "message.get" + f.Ident.Pascal
@@ -129,7 +136,7 @@ func readStrings(s *source, m *schema.Message) {
 			statements = append(statements, getter+"();")
 		}
 	}
-	parameter := protobufClass(m) + " message"
+	parameter := protobufClass(g.pkg, m) + " message"
 	statements = s.spread(statements, "void readStrings%d("+parameter+") {\n%s\n}", "readStrings%d(message);")
 	s.line("\nprivate static void readStrings(%s) {\n%s}", parameter, strings.Join(append(statements, ""), "\n"))
 }

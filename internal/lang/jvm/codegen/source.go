@@ -78,13 +78,18 @@ func (s *source) spread(statements []string, method, call string) []string {
 	return calls
 }
 
-const bindingsFile = "generated/Bindings.java"
+// runnerBindings is the class in which the runner looks for a library's catalog.
+const runnerBindings = "Bindings"
 
-// newBindings starts generated.Bindings, whose find method evaluates binding for each of the workload's
-// messages. An empty binding leaves the message out.
-func newBindings(w *workload.Workload, bindingType string, binding func(*schema.Message) string, traits func() []string, imports ...string) *source {
+func generatedFile(class string) string { return "generated/" + class + ".java" }
+
+func noTraits() []string { return nil }
+
+// newCatalog starts a class whose find method evaluates binding for each of the workload's messages. An
+// empty binding leaves the message out.
+func newCatalog(w *workload.Workload, class, bindingType string, binding func(*schema.Message) string, traits func() []string, imports ...string) *source {
 	s := newSource("generated", append([]string{"java.util.List"}, imports...)...)
-	s.line("public final class Bindings implements whichwire.Catalog<%s> {", bindingType)
+	s.line("public final class %s implements whichwire.Catalog<%s> {", class, bindingType)
 	s.line("@Override\npublic %s find(String message) {", bindingType)
 	s.line("return switch (message) {")
 	for _, m := range w.Messages() {
