@@ -8,6 +8,11 @@ import "embed"
 //go:embed */*.java
 var Sources embed.FS
 
+// Properties are the server's settings.
+//
+//go:embed spring/application.properties
+var Properties []byte
+
 // Dependencies pins every jar, the indirect ones too. Each line is a set of jars and group:artifact:version.
 //
 //go:embed dependencies.txt

@@ -26,6 +26,7 @@ var Language = runner.Language{
 		Undoes: codings, Uploads: true, Applies: codings, TLS: true,
 		Caveats: map[string]runner.Caveat{androidMoshi: onTheJVM(androidMoshi), androidWire: onTheJVM(androidWire)},
 	},
+	Server: &server,
 }
 
 // codings are those that the JDK has. OkHttp has no more, without add-ons.

@@ -1,0 +1,107 @@
+package whichwire.spring;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.springframework.util.ConcurrentLruCache;
+import org.springframework.util.function.SingletonSupplier;
+import whichwire.Catalog;
+import whichwire.Codec;
+import whichwire.Library;
+import whichwire.jackson.JacksonJson;
+import whichwire.protobuf.Protobuf;
+
+/** The objects that one library serves. They are made at their first request, so other formats cost no start-up. */
+final class Store {
+  private static final int KEPT_PAGES = 64;
+
+  private final Stack stack;
+  private final Library<Object> library;
+  private final boolean holdsPlain;
+  private final Map<String, Serializer> serializers = new ConcurrentHashMap<>();
+  private final Records paging = Stack.create("generated.Paging");
+  private final ConcurrentLruCache<Range, Reply> pages;
+  private final Supplier<List<Reply>> records;
+  private final List<SingletonSupplier<List<Reply>>> payloads;
+
+  record Reply(Serializer serializer, Object held) {
+    byte[] encode() throws IOException {
+      return serializer.encode(held);
+    }
+  }
+
+  private record Range(int start, int end) {}
+
+  Store(Stack stack, Library<Object> library, Data data, boolean holdsPlain) {
+    this.stack = stack;
+    this.library = library;
+    this.holdsPlain = holdsPlain;
+    // In a list, since the root may be null.
+    Supplier<List<Object>> root = SingletonSupplier.of(() -> plain(paging.root(), List.of(data.root())));
+    pages = new ConcurrentLruCache<>(KEPT_PAGES, range -> {
+      Object whole = root.get().get(0);
+      return hold(paging.root(), paging.of(whole) == null ? whole : paging.page(whole, range.start(), range.end()));
+    });
+    records = SingletonSupplier.of(() -> holdAll(paging.record(), paging.of(root.get().get(0))));
+    payloads = data.payloads().stream()
+        .map(payload -> SingletonSupplier.of(() -> holdAll(payload.message(), plain(payload.message(), payload.samples()))))
+        .toList();
+  }
+
+  Reply page(int start, int end) {
+    return pages.get(new Range(start, end));
+  }
+
+  Reply record(int position) {
+    return records.get().get(position);
+  }
+
+  Reply sample(int payload, int sample) {
+    return payloads.get(payload).obtain().get(sample);
+  }
+
+  Serializer serializer(String message) {
+    return serializers.computeIfAbsent(message, name ->
+        new Serializer(open(library, stack.bindings(), name), mapping(stack.mappings(), name), holdsPlain));
+  }
+
+  private Reply hold(String message, Object plain) {
+    Serializer serializer = serializer(message);
+    return new Reply(serializer, serializer.hold(plain));
+  }
+
+  private List<Reply> holdAll(String message, List<?> plain) {
+    return plain.stream().map(value -> hold(message, value)).toList();
+  }
+
+  /**
+   * Makes plain objects. Those that will be mapped come from the Protobuf data, where a value of mixed
+   * type says which type it has.
+   */
+  private List<Object> plain(String message, List<Data.Sample> samples) {
+    boolean mapped = !stack.mappings().isEmpty();
+    Codec<Object> codec = mapped
+        ? open(new Protobuf(), "generated.ProtobufBindings", message)
+        : open(SpringJackson.class.isInstance(library) ? library : new JacksonJson(), stack.bindings(), message);
+    Serializer reader = new Serializer(codec, mapping(mapped ? "generated.ProtobufMappings" : "", message), true);
+    return samples.stream().map(sample -> {
+      try {
+        return reader.decode(mapped ? sample.protobuf() : sample.json());
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }).toList();
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Codec<Object> open(Library<?> library, String bindings, String message) {
+    return (Codec<Object>) ((Library<Object>) library).open(Stack.<Catalog<Object>>create(bindings).find(message));
+  }
+
+  private static Mapping<Object, Object> mapping(String mappings, String message) {
+    return mappings.isEmpty() ? Mapping.NONE : Stack.<Catalog<Mapping<Object, Object>>>create(mappings).find(message);
+  }
+}
