@@ -36,7 +36,7 @@ func (f *messageFlags) choose(cmd *cobra.Command, inputs []string) (format.Forma
 	if len(f.Records) > 1 {
 		return chosen, workload.Payload{}, badinput.Errorf("--records: %s works on one payload; name only one", cmd.Name())
 	}
-	w, err := f.load(cmd.Context(), inputs)
+	w, err := f.load(cmd, inputs)
 	if err != nil {
 		return chosen, workload.Payload{}, err
 	}

@@ -78,7 +78,7 @@ func (f *exportFlags) export(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(err, f.checkTarget(), checkChoices("format", format.Names(), f.formats...)); err != nil {
 		return err
 	}
-	w, err := f.load(cmd.Context(), args[1:])
+	w, err := f.load(cmd, args[1:])
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichwire/internal/lang"
-	"whichwire/internal/network/target"
 	"whichwire/internal/plan"
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
@@ -24,8 +23,7 @@ var objectKinds = []string{results.Plain, results.Generated}
 type endFlags struct {
 	server, objects string
 	clients         []string
-	url, caCert     string
-	headers         []string
+	url             string
 }
 
 func (f *endFlags) register(cmd *cobra.Command) {
@@ -34,23 +32,9 @@ func (f *endFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.clients, "client", []string{lang.Default}, "the client's `LANG`, or several with their shares, as browser=60,swift=40")
 	flags.StringVar(&f.objects, "objects", "", "the `KIND` of objects that the server's code holds: plain (default) or generated")
 	flags.StringVar(&f.url, "target", "", "measure your own server at this `URL`; with no INPUT, GET it as it is")
-	flags.StringArrayVar(&f.headers, "header", nil, "send this `'NAME: VALUE'` to the target; repeat for more")
-	flags.StringVar(&f.caCert, "ca-cert", "", "trust the certificate in this PEM `FILE` for the target")
 	complete(cmd, "server", lang.Names(nil))
 	complete(cmd, "client", lang.Names(nil))
 	complete(cmd, "objects", objectKinds)
-}
-
-// target is nil where there is none.
-func (f *endFlags) target() (*target.Target, error) {
-	t, err := target.Parse(f.url, f.headers)
-	if err != nil {
-		return nil, err
-	}
-	if t == nil && f.caCert != "" {
-		return nil, badinput.Errorf("--ca-cert is for your own server; add --target URL")
-	}
-	return t, t.Trust(f.caCert)
 }
 
 // stack checks the languages, which the user's own runners may add to.

@@ -18,15 +18,17 @@ import (
 	"whichwire/internal/workload"
 )
 
-var inputHelp = `INPUT is an API: a capture (.har), an OpenAPI document, a folder, or several files. Or it is one data
-file (.json, .ndjson, .jsonl, .csv, .tsv, or - for stdin). Add a .proto to use your own schema, or give
-it alone. INPUT may also be a workload file (.yaml), or an example: ` + strings.Join(examples.Names(), ", ") + "."
+var inputHelp = `INPUT is an API: a capture (.har), an OpenAPI document, a folder, or several files. Or it is the URL
+of one endpoint, or one data file (.json, .ndjson, .jsonl, .csv, .tsv, or - for stdin). Add a .proto to
+use your own schema, or give it alone. INPUT may also be a workload file (.yaml), or an example:
+` + strings.Join(examples.Names(), ", ") + "."
 
 var directions = []string{results.Reply, results.Request}
 
 // inputFlags are the flags of every command that takes INPUT.
 type inputFlags struct {
 	workload.Options
+	access      accessFlags
 	headerLine  int
 	adapterDirs []string
 }
@@ -51,6 +53,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.Reading.Decimal, "decimal", "", "a CSV file's decimal `MARK`: point or comma (default: detected)")
 	flags.IntVar(&f.headerLine, "header-line", -1, "the `LINE` of a CSV file's column names, or 0 for none (default: detected)")
 	flags.Lookup("header-line").DefValue = "0" // keeps -1 out of the help
+	f.access.register(cmd)
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return examples.Names(), cobra.ShellCompDirectiveDefault
 	}
@@ -69,15 +72,20 @@ func (f *inputFlags) check() error {
 }
 
 // load reads the inputs. The workload's warnings are the caller's to show or store.
-func (f *inputFlags) load(ctx context.Context, inputs []string) (*workload.Workload, error) {
-	if err := f.check(); err != nil {
+func (f *inputFlags) load(cmd *cobra.Command, inputs []string) (*workload.Workload, error) {
+	if err := cmp.Or(f.check(), refuseUnusedAccess(cmd, inputs)); err != nil {
 		return nil, err
 	}
-	options := f.Options
+	ctx, options := cmd.Context(), f.Options
+	calls, inputs, err := f.access.sample(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	options.Calls = calls
 	if options.Stdin = os.Stdin; f.headerLine >= 0 {
 		options.Reading.HeaderLine = &f.headerLine
 	}
-	display.Report("Reading "+strings.Join(inputs, " and "), 0, 0)
+	display.Report("Reading "+cmp.Or(strings.Join(inputs, " and "), "the reply"), 0, 0)
 	return interruptible(ctx, func() (*workload.Workload, error) { return workload.Load(inputs, options) })
 }
 

@@ -30,12 +30,12 @@ func (f *measureFlags) prepare(cmd *cobra.Command, inputs []string, ends *endFla
 	if ends == nil {
 		ends = &endFlags{server: lang.Default, clients: []string{lang.Default}}
 	}
-	target, err := ends.target()
+	target, err := f.access.server("--target", ends.url)
 	if err != nil {
 		return j, err
 	}
 	if len(inputs) > 0 || target == nil {
-		if j.workload, err = f.load(cmd.Context(), inputs); err != nil {
+		if j.workload, err = f.load(cmd, inputs); err != nil {
 			return j, err
 		}
 		j.options.Payloads = j.workload.Payloads

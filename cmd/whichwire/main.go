@@ -123,6 +123,7 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 		codecCommand(),
 		fetchCommand(),
 		loadCommand(),
+		recordCommand(),
 		serveCommand(),
 		encodeCommand(),
 		decodeCommand(),

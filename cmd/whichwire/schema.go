@@ -34,7 +34,7 @@ func schemaCommand() *cobra.Command {
 					return err
 				}
 			}
-			w, err := flags.load(cmd.Context(), inputs)
+			w, err := flags.load(cmd, inputs)
 			if err != nil {
 				return err
 			}

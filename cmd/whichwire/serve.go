@@ -122,7 +122,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	w, err := f.load(cmd.Context(), inputs)
+	w, err := f.load(cmd, inputs)
 	if err != nil {
 		return err
 	}

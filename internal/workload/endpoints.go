@@ -16,14 +16,6 @@ import (
 	"whichwire/internal/sys/badinput"
 )
 
-// FromCalls is Load for calls that the caller has made or recorded itself.
-func FromCalls(name string, calls []api.Call, options Options) (*Workload, error) {
-	l := newLoader(&file{Name: name}, options)
-	a := &api.API{}
-	a.Add(api.Group(l.onHosts(calls, a), nil))
-	return l.fromAPI(a)
-}
-
 // fromAPI makes one workload of all the endpoints, so that each language compiles once.
 func (l *loader) fromAPI(a *api.API) (*Workload, error) {
 	parts, err := l.readParts(a)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 
 	"whichwire/examples"
 	"whichwire/internal/input"
+	"whichwire/internal/input/api"
 	"whichwire/internal/input/fake"
 	"whichwire/internal/sys/badinput"
 )
@@ -57,13 +59,13 @@ type file struct {
 const fileVersion = 1
 
 // classify sorts the command line's inputs into a file.
-func classify(inputs []string) (*file, error) {
+func classify(inputs []string, calls []api.Call) (*file, error) {
 	f := &file{}
 	for _, name := range inputs {
 		_, missing := os.Stat(name)
 		switch {
 		case isWorkload(name):
-			if len(inputs) > 1 {
+			if len(inputs) > 1 || len(calls) > 0 {
 				return nil, badinput.Errorf("%s: a workload takes no other input; name its files inside it", name)
 			}
 			return readFile(name)
@@ -79,13 +81,20 @@ func classify(inputs []string) (*file, error) {
 		}
 	}
 	switch {
+	case len(calls) > 0:
+		address, err := url.Parse(calls[0].URL)
+		if err != nil {
+			return nil, err
+		}
+		f.Name = address.Hostname()
+		return f, nil
 	case len(f.sources) > 1:
 		f.Name = fmt.Sprintf("%s and %d more", stem(f.sources[0]), len(f.sources)-1)
 		return f, nil
 	case len(f.sources) == 1:
 		f.Data = f.sources[0]
 	case f.Proto == "":
-		return nil, badinput.Errorf("no input; give a data file, a capture, a .proto, a workload file, or an example (%s)", strings.Join(examples.Names(), ", "))
+		return nil, badinput.Errorf("no input; give a data file, a capture, a URL, a .proto, a workload file, or an example (%s)", strings.Join(examples.Names(), ", "))
 	}
 	f.Name = stem(cmp.Or(f.Data, f.Proto))
 	if f.Data == "-" {
@@ -104,7 +113,7 @@ func isWorkload(name string) bool {
 }
 
 func unknownKind(name string) error {
-	return badinput.Errorf("%s: not a known kind of input; give a .json, .ndjson, .jsonl, .csv, .tsv, .har, .proto or .yaml file, a folder, - for stdin, or an example (%s)",
+	return badinput.Errorf("%s: not a known kind of input; give a .json, .ndjson, .jsonl, .csv, .tsv, .har, .proto or .yaml file, a folder, an http or https URL, - for stdin, or an example (%s)",
 		name, strings.Join(examples.Names(), ", "))
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/input"
+	"whichwire/internal/input/api"
 	"whichwire/internal/input/bind"
 	"whichwire/internal/input/infer"
 	"whichwire/internal/results"
@@ -33,6 +34,8 @@ type Options struct {
 	// Seed is for fake data. 0 means DefaultSeed.
 	Seed  uint64
 	Stdin io.Reader
+	// Calls are those made to a URL. They count as one more capture among the inputs.
+	Calls []api.Call
 }
 
 // DefaultSeed makes runs repeat unless the user asks otherwise.
@@ -62,7 +65,7 @@ func newLoader(f *file, options Options) *loader {
 // Load reads an example's name, a workload file, a .proto, data, or a .proto and data. Data is one
 // file, or an API: a capture, an OpenAPI document, a folder, or several of these.
 func Load(inputs []string, options Options) (*Workload, error) {
-	f, err := classify(inputs)
+	f, err := classify(inputs, options.Calls)
 	if err != nil {
 		return nil, err
 	}

@@ -47,12 +47,12 @@ func (l *loader) readAPI() (*api.API, error) {
 	if l.Data != "" {
 		sources = []string{l.Data}
 	}
-	if len(l.Endpoints) == 0 && len(sources) <= 1 && !isFolder(l.Data) {
+	if len(l.Endpoints)+len(l.options.Calls) == 0 && len(sources) <= 1 && !isFolder(l.Data) {
 		if isAPI, err := l.readOnlyFile(); !isAPI {
 			return nil, err
 		}
 	}
-	g := &gathered{}
+	g := &gathered{calls: slices.Clone(l.options.Calls)}
 	for _, source := range sources {
 		if err := l.gather(g, source); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 
 	"whichwire/internal/format/compress"
 )
@@ -28,6 +29,24 @@ func readBody(reply *http.Response) ([]byte, error) {
 		pieces, size = append(pieces, piece), size+len(piece)
 	}
 	return nil, errTooLarge
+}
+
+// compressorOf finds the compressor that a Content-Encoding names.
+func compressorOf(contentEncoding string) (compress.Compressor, bool) {
+	name := strings.ToLower(contentEncoding)
+	if name == "" || name == "identity" {
+		name = compress.None
+	}
+	return compress.Named(name)
+}
+
+// Decompress undoes a Content-Encoding, up to MaxBody.
+func Decompress(contentEncoding string, body []byte) ([]byte, error) {
+	c, known := compressorOf(contentEncoding)
+	if !known {
+		return nil, errors.New("the Content-Encoding is unknown")
+	}
+	return decompress(c, body)
 }
 
 // decompress measures first and keeps nothing, so that a body past the limit costs no memory.

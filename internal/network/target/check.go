@@ -51,10 +51,10 @@ func (p *prober) check(offer *Offer, reply *http.Response, body []byte) *refusal
 // unpack gives the offer the body of a successful reply, and returns the compression that it came in.
 func unpack(offer *Offer, reply *http.Response, body []byte, keys []string) (string, *refusal) {
 	coding := cmp.Or(strings.ToLower(reply.Header.Get("Content-Encoding")), "identity")
-	at := slices.IndexFunc(compress.All, func(c compress.Compressor) bool { return ContentCoding(c.Name) == coding })
+	compressor, known := compressorOf(coding)
 	var err error
-	if at >= 0 {
-		offer.Body, err = decompress(compress.All[at], body)
+	if known {
+		offer.Body, err = decompress(compressor, body)
 	}
 	if moved := redirectOf(reply, offer.Body); moved != nil {
 		if refused := moved.refusal(keys); refused != nil {
@@ -67,7 +67,7 @@ func unpack(offer *Offer, reply *http.Response, body []byte, keys []string) (str
 		refused := refuseStatus(reply, keys)
 		refused.compressionOnly = reply.StatusCode == http.StatusNotAcceptable && ContentCoding(offer.Compression) != "identity"
 		return "", refused
-	case at < 0:
+	case !known:
 		return "", &refusal{compressionOnly: true, reason: fmt.Sprintf("the server answered with the unknown Content-Encoding %.40q", coding),
 			remedy: "make it honour Accept-Encoding"}
 	case errors.Is(err, compress.ErrTooLarge):
@@ -76,7 +76,7 @@ func unpack(offer *Offer, reply *http.Response, body []byte, keys []string) (str
 		return "", &refusal{compressionOnly: true, reason: fmt.Sprintf("the body isn't valid %s: %v", coding, err),
 			remedy: "check the server's compression"}
 	}
-	return compress.All[at].Name, nil
+	return compressor.Name, nil
 }
 
 func (p *prober) checkFormat(offer *Offer, reply *http.Response) *refusal {

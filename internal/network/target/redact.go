@@ -61,7 +61,7 @@ func (t *Target) hideSecrets(text string) string {
 }
 
 // RedactArguments returns a command line that is fit for a results file: without the values of
-// --header, or the user, password and query of --target and --store.
+// --header, the user, password and query of --target and --store, or all but the host of a URL that is an INPUT.
 func RedactArguments(arguments []string) []string {
 	arguments = slices.Clone(arguments)
 	for flag, redact := range map[string]func(string) string{"--header": redactHeader, "--target": redactURL, "--store": redactURL} {
@@ -73,7 +73,21 @@ func RedactArguments(arguments []string) []string {
 			}
 		}
 	}
+	for i, argument := range arguments {
+		if IsURL(argument) && (i == 0 || arguments[i-1] != "--target") {
+			arguments[i] = redactInput(argument)
+		}
+	}
 	return arguments
+}
+
+// redactInput hides the path too, since it may hold an id. The endpoint's name has the rest of it.
+func redactInput(raw string) string {
+	parsed, err := url.Parse(raw)
+	if err != nil {
+		return hidden
+	}
+	return parsed.Scheme + "://" + parsed.Host + "/" + hidden
 }
 
 func redactHeader(string) string { return hidden }

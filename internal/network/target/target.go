@@ -34,20 +34,22 @@ type Target struct {
 
 // Parse reads the values of --target and --header. It returns nil where there is no target.
 func Parse(rawURL string, headers []string) (*Target, error) {
+	return ParseAs("--target", rawURL, headers)
+}
+
+// ParseAs is Parse for a URL that errors call by another name.
+func ParseAs(place, rawURL string, headers []string) (*Target, error) {
 	if rawURL == "" {
-		if len(headers) > 0 {
-			return nil, badinput.Errorf("--header is for your own server; add --target URL")
-		}
 		return nil, nil
 	}
 	// The parser's errors quote the URL, password and all.
 	parsed, err := url.Parse(rawURL)
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
-		return nil, badinput.Errorf("--target: not an http or https URL; write it as http://localhost:8080/path")
+		return nil, badinput.Errorf("%s: not an http or https URL; write it as http://localhost:8080/path", place)
 	}
 	if port := parsed.Port(); port != "" {
 		if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
-			return nil, badinput.Errorf("--target: the port is out of range; use one from 1 to 65535")
+			return nil, badinput.Errorf("%s: the port is out of range; use one from 1 to 65535", place)
 		}
 	}
 	t := &Target{Header: http.Header{}, url: *parsed}

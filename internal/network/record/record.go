@@ -1,0 +1,141 @@
+// Package record is a reverse proxy that writes what passes through it as a HAR, without credentials.
+package record
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"sync"
+	"time"
+
+	"whichwire/internal/input/api"
+	"whichwire/internal/input/har"
+	"whichwire/internal/network/target"
+)
+
+// grace is how long the calls in flight may take once the recording is stopped.
+const grace = 2 * time.Second
+
+// Recorder sends every request to its Target, whatever host the request names.
+type Recorder struct {
+	Target *target.Target
+	File   *har.Writer
+	// Warn is told once of each thing that goes wrong. The traffic goes on.
+	Warn func(message string)
+
+	upstream  *url.URL
+	transport *http.Transport
+	unsaved   sync.WaitGroup
+	warned    sync.Map
+}
+
+// Serve records until ctx ends, and returns once every call is in the file.
+func (r *Recorder) Serve(ctx context.Context, listener net.Listener) (err error) {
+	if r.upstream, err = url.Parse(r.Target.URL("")); err != nil {
+		return err
+	}
+	r.transport = r.Target.Transport()
+	r.transport.MaxIdleConnsPerHost, r.transport.ExpectContinueTimeout = 100, time.Second
+	defer r.transport.CloseIdleConnections()
+	// Ending this context also ends the upgraded connections, which the server no longer tracks.
+	calls, cutOff := context.WithCancel(context.Background())
+	server := &http.Server{Handler: r, ErrorLog: silent, BaseContext: func(net.Listener) context.Context { return calls }}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	patience, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	_ = server.Shutdown(patience)
+	cutOff()
+	_ = server.Close()
+	r.unsaved.Wait()
+	return err
+}
+
+// silent takes the libraries' own logs, which quote URLs.
+var silent = log.New(io.Discard, "", 0)
+
+func (r *Recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	r.unsaved.Add(1)
+	c := &call{entry: har.Entry{Started: time.Now()}}
+	// A reply that breaks off ends the handler in a panic. Saving mustn't hold up the reply's end.
+	defer func() {
+		c.entry.TotalMS = 1000 * time.Since(c.entry.Started).Seconds()
+		go r.save(c)
+	}()
+	// By default, net/http reads the whole request before it lets a reply out, and guesses a missing Content-Type.
+	_ = http.NewResponseController(w).EnableFullDuplex()
+	defer request.Body.Close()
+	w.Header()["Content-Type"] = nil
+	proxy := httputil.ReverseProxy{
+		Transport: r.transport, FlushInterval: -1, ErrorLog: silent, ErrorHandler: r.fail, ModifyResponse: c.noteReply,
+		Rewrite: func(p *httputil.ProxyRequest) {
+			// ReverseProxy has removed these, and the parts of the query that it can't parse.
+			p.Out.URL.RawQuery = p.In.URL.RawQuery
+			for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+				if values, sent := p.In.Header[name]; sent {
+					p.Out.Header[name] = values
+				}
+			}
+			p.SetURL(r.upstream)
+			c.noteRequest(p.Out)
+		},
+	}
+	proxy.ServeHTTP(w, request.WithContext(c.stopwatch.Watch(request.Context())))
+}
+
+func (r *Recorder) fail(w http.ResponseWriter, request *http.Request, err error) {
+	if request.Context().Err() == nil {
+		r.warnOnce("unanswered", r.Target.Unanswered(err).Error())
+	}
+	w.WriteHeader(http.StatusBadGateway)
+}
+
+func (r *Recorder) warnOnce(kind, message string) {
+	if _, told := r.warned.LoadOrStore(kind, true); !told {
+		r.Warn(message)
+	}
+}
+
+func (r *Recorder) save(c *call) {
+	defer r.unsaved.Done()
+	e := c.entry
+	if e.URL == "" { // the proxy refused the request
+		return
+	}
+	e.WaitMS, e.RoundTripMS = c.stopwatch.Milliseconds()
+	e.Request, e.RequestBytes = r.keep(e.Request, &c.request)
+	e.Reply, e.ReplyBytes = r.keep(e.Reply, &c.reply)
+	if err := r.File.Add(e); errors.Is(err, har.ErrFull) {
+		r.warnOnce("full", fmt.Sprintf("%v, so further calls pass unrecorded; stop, and record to another file", err))
+	} else if err != nil {
+		r.warnOnce("unwritten", fmt.Sprintf("a call wasn't recorded: %v; make room, or name another file", err))
+	}
+}
+
+// keep gives a body its content where that is JSON. Anything else, such as a form, may hold a password
+// that we can't find.
+func (r *Recorder) keep(body api.Body, passed *tap) (api.Body, int) {
+	content, size := passed.taken()
+	content, err := target.Decompress(body.ContentEncoding, content)
+	body.Content = content
+	switch {
+	case size > 0 && body.IsJSON() && (err != nil || size > maxBody):
+		r.warnOnce("body", fmt.Sprintf("a call is recorded without its JSON, which is cut off, over %d MiB, or not in gzip, br or zstd", maxBody>>20))
+		body.Content = nil
+	case body.IsJSON():
+		body.Content = maskCredentials(content)
+	default:
+		body.Content = nil
+	}
+	return body, size
+}
