@@ -2,6 +2,7 @@ package input
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -51,17 +52,25 @@ func looksNumeric(cell string) bool {
 	return point || comma || allDigits(cell)
 }
 
-// columnFacts is what holds for every cell of a column that isn't empty.
+func isBoolean(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
+
+// columnFacts is what holds for the cells of a column that aren't empty.
 type columnFacts struct {
+	// point, comma and boolean are true where every cell can be read that way.
 	point, comma, boolean bool
 	// marked is a cell that the two styles read differently.
 	marked *cell
-	// manyPoints is true for what may be addresses or versions, such as 192.168.100.200.
-	manyPoints bool
+	// onlyLists is true where each marked cell may be a list or an address.
+	onlyLists bool
 }
 
+// listOrAddress matches 101,102,103 and 10.100.100.200, which are also numbers with thousands marks.
+var listOrAddress = regexp.MustCompile(`^(\d{3}(,\d{3})+|\d+(\.\d{3}){2,})$`)
+
 func (d *Document) survey(column int) columnFacts {
-	facts, empty := columnFacts{point: true, comma: true, boolean: true}, true
+	facts, empty := columnFacts{point: true, comma: true, boolean: true, onlyLists: true}, true
 	for r := 0; r < len(d.Table.body) && (facts.point || facts.comma || facts.boolean); r++ {
 		cell := &d.Table.body[r].cells[column]
 		text := strings.TrimSpace(cell.Text)
@@ -69,7 +78,7 @@ func (d *Document) survey(column int) columnFacts {
 			continue
 		}
 		empty = false
-		facts.boolean = facts.boolean && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false"))
+		facts.boolean = facts.boolean && isBoolean(text)
 		if !strings.ContainsAny(text, ".,") {
 			number, ok := pointStyle.read(text)
 			if decimal, _ := ParseDecimal(number); ok && allDigits(strings.TrimPrefix(number, "-")) {
@@ -82,7 +91,7 @@ func (d *Document) survey(column int) columnFacts {
 		if facts.marked == nil {
 			facts.marked = cell
 		}
-		facts.manyPoints = facts.manyPoints || strings.Count(text, ".") > 1 && !strings.Contains(text, ",")
+		facts.onlyLists = facts.onlyLists && listOrAddress.MatchString(text)
 		if facts.point {
 			_, facts.point = pointStyle.read(text)
 		}
@@ -99,44 +108,81 @@ func (d *Document) survey(column int) columnFacts {
 // typeColumns gives each column the type that all its cells share. Where a schema says which columns are
 // numeric, it only respells their numbers, and the cells stay Cells.
 func (d *Document) typeColumns(width int, numeric []bool) error {
-	facts := make([]columnFacts, width)
-	var usesPoint, usesComma bool
+	facts, inferring := make([]columnFacts, width), numeric == nil
+	shown := map[*numberStyle]bool{}
 	for i := range facts {
-		if numeric != nil && !numeric[i] {
-			continue
+		if inferring || numeric[i] {
+			facts[i] = d.survey(i)
 		}
-		facts[i] = d.survey(i)
-		usesPoint = usesPoint || facts[i].point && !facts[i].comma
-		usesComma = usesComma || facts[i].comma && !facts[i].point && !facts[i].manyPoints
+		if column := facts[i]; column.point != column.comma && (!column.onlyLists || !inferring) {
+			shown[column.onlyStyle()] = true
+		}
 	}
-	if given := d.Table.options.Decimal; given != "" {
-		usesPoint, usesComma = given == "point", given == "comma"
-	}
+	var shortened []string
 	for i, column := range facts {
-		var style *numberStyle
-		switch {
-		case column.point && column.comma && column.marked != nil && usesPoint == usesComma:
-			if d.Table.separator == ';' || strings.Contains(column.marked.Text, ",") {
-				return d.Errorf(column.marked.Offset, "%.40q in column %.40q may have a decimal mark or a thousands mark; give --decimal point or --decimal comma",
-					column.marked.Text, d.Table.keys[i])
-			}
-			style = &pointStyle
-		case column.comma && column.marked != nil && usesComma && (!column.point || !usesPoint):
-			style = &commaStyle
-			if d.Table.separator == ',' && d.Table.options.Decimal == "" {
-				d.warn("decimal-comma", "column %.80q is read as numbers with decimal commas; to keep it as text, give --decimal point", d.Table.keys[i])
-			}
-		case column.point:
-			style = &pointStyle
+		style, err := d.chooseStyle(d.Table.keys[i], column, shown, inferring)
+		if err != nil {
+			return err
 		}
-		if style == nil && numeric == nil {
+		if style == nil && inferring {
 			d.warnOfStrayText(i)
 		}
+		loses := false
 		for r := range d.Table.body {
-			retype(&d.Table.body[r].cells[i], style, column.boolean, numeric == nil)
+			loses = retype(&d.Table.body[r].cells[i], style, column.boolean, inferring) || loses
+		}
+		if loses && inferring {
+			shortened = append(shortened, fmt.Sprintf("%.80q", d.Table.keys[i]))
 		}
 	}
+	if len(shortened) > 0 {
+		d.warn("thousands-marks", "the cells of %.400s are read as numbers, without their thousands marks; to keep a column as text, make it a string in a .proto",
+			strings.Join(shortened, ", "))
+	}
 	return nil
+}
+
+func (f columnFacts) onlyStyle() *numberStyle {
+	if f.point {
+		return &pointStyle
+	}
+	return &commaStyle
+}
+
+// chooseStyle returns nil for a column that isn't numbers, which only its own cells decide. shown holds
+// the styles that other columns are sure of. They may say what a number's mark means, but not unannounced.
+func (d *Document) chooseStyle(key string, column columnFacts, shown map[*numberStyle]bool, inferring bool) (*numberStyle, error) {
+	given, either := d.Table.options.Decimal, column.point && column.comma
+	switch {
+	case !column.point && !column.comma, !column.point && given == pointStyle.name:
+		return nil, nil
+	case column.marked == nil:
+		return &pointStyle, nil
+	case given == commaStyle.name && column.comma:
+		return &commaStyle, nil
+	case given == pointStyle.name:
+		return &pointStyle, nil
+	case column.onlyLists && inferring && (!either || shown[&pointStyle]):
+		d.warn("numbers-as-text", "column %.80q may hold lists or addresses, so it is kept as text; if its marks group thousands, give --decimal %s", key, column.onlyStyle().name)
+		return nil, nil
+	case !either:
+		if column.comma && d.Table.separator == ',' {
+			d.warn("decimal-comma", "column %.80q is read as numbers with decimal commas; to keep it as text, give --decimal point", key)
+		}
+		return column.onlyStyle(), nil
+	}
+	hasComma := strings.Contains(column.marked.Text, ",")
+	style := &pointStyle
+	if len(shown) == 1 && shown[&commaStyle] {
+		style = &commaStyle
+	}
+	if len(shown) != 1 && (hasComma || d.Table.separator == ';') {
+		return nil, d.Errorf(column.marked.Offset, "%.40q in column %.40q may have a decimal mark or a thousands mark; give --decimal point or --decimal comma", column.marked.Text, key)
+	}
+	if hasComma || style == &commaStyle {
+		d.warn("decimal-assumed", "column %.80q doesn't show whether its mark is for decimals or thousands, so it follows the other columns' decimal %s; settle it with --decimal point or --decimal comma", key, style.name)
+	}
+	return style, nil
 }
 
 // warnOfStrayText points at the cell that turns a column of numbers into text, such as n/a or a unit.
@@ -157,7 +203,8 @@ func (d *Document) warnOfStrayText(column int) {
 	}
 }
 
-func retype(cell *cell, style *numberStyle, boolean, setKind bool) {
+// retype reports whether the cell is a number that loses a character.
+func retype(cell *cell, style *numberStyle, boolean, setKind bool) (loses bool) {
 	kind := String
 	switch {
 	case style == nil && !boolean:
@@ -166,10 +213,12 @@ func retype(cell *cell, style *numberStyle, boolean, setKind bool) {
 	case boolean:
 		kind, cell.Text = Bool, strings.ToLower(strings.TrimSpace(cell.Text))
 	default:
-		kind = Number
-		cell.Text, _ = style.read(cell.Text)
+		number, _ := style.read(cell.Text)
+		loses = len(number) < len(strings.TrimSpace(cell.Text))
+		kind, cell.Text = Number, number
 	}
 	if setKind {
 		cell.Kind = kind
 	}
+	return loses
 }

@@ -10,8 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"whichwire/internal/results"
 	"whichwire/internal/sys/badinput"
@@ -29,8 +32,10 @@ type Document struct {
 	Root Node
 	// Table is set for CSV, whose Root is empty until InferTypes or UseColumns.
 	Table    *Table
-	Warnings []results.Warning
 	text     string
+	warnings []results.Warning
+	// duplicates are members whose key came twice in one object.
+	duplicates []Node
 }
 
 // Place names a position as file:line:column. With no text, as for a binary format, it is the byte.
@@ -53,8 +58,26 @@ func (d *Document) Errorf(offset uint32, format string, args ...any) error {
 	return badinput.Errorf("%s: %s", d.Place(offset), fmt.Sprintf(format, args...))
 }
 
+func (d *Document) warning(code, format string, args ...any) results.Warning {
+	return results.Warning{Code: code, Message: d.Name + ": " + fmt.Sprintf(format, args...)}
+}
+
+// warn must quote no value, since warnings reach results and reports.
 func (d *Document) warn(code, format string, args ...any) {
-	d.Warnings = append(d.Warnings, results.Warning{Code: code, Message: d.Name + ": " + fmt.Sprintf(format, args...)})
+	d.warnings = append(d.warnings, d.warning(code, format, args...))
+}
+
+// Warnings names a key only if it is a field's. Any other is a map's, and so is data.
+func (d *Document) Warnings(isField func(key string) bool) []results.Warning {
+	all := slices.Clone(d.warnings)
+	for _, member := range d.duplicates {
+		key := "a key"
+		if isField(member.Key) {
+			key = fmt.Sprintf("the key %.80q", member.Key)
+		}
+		all = append(all, d.warning("duplicate-key", "%s appears twice in one object, at %s; only its last value is kept", key, d.position(member.Offset)))
+	}
+	return all
 }
 
 // Options settle what a file leaves ambiguous. The zero value detects everything.
@@ -113,10 +136,10 @@ func Unreadable(name string, err error) error {
 	return badinput.Errorf("%s: %v; check the path and its permissions", name, err)
 }
 
-// Parse reads a data file. Its name's ending says what it is; failing that, its first character does.
+// Parse reads a data file. Its name's ending says what it is; failing that, its content does.
 // The document keeps content, so the caller must not change it.
 func Parse(name string, content []byte, options Options) (*Document, error) {
-	content, err := Gunzip(name, content)
+	content, err := Unpack(name, content)
 	if err != nil {
 		return nil, err
 	}
@@ -124,22 +147,38 @@ func Parse(name string, content []byte, options Options) (*Document, error) {
 	if err := doc.decodeText(content, options.Encoding); err != nil {
 		return nil, err
 	}
+	if startLine.MatchString(doc.text) { // the headers too were in UTF-16, as PowerShell saves them
+		return Parse(name, []byte(doc.text), options.With(Options{Encoding: "utf-8"}))
+	}
 	trimmed := strings.TrimSpace(doc.text)
 	if trimmed == "" {
 		return nil, badinput.Errorf("%s:1: the file is empty; give it at least one value", name)
 	}
+	if err := doc.refuseMarkup(); err != nil {
+		return nil, err
+	}
+	opensJSON := trimmed[0] == '{' || trimmed[0] == '['
 	switch Extension(name) {
 	case ".json", ".geojson":
 		return doc, doc.readJSON(false)
 	case ".ndjson", ".jsonl":
 		return doc, doc.readJSON(true)
 	case ".csv", ".tsv":
+		if opensJSON && jsontext.Value(trimmed).IsValid() {
+			return nil, doc.Errorf(0, "this is JSON, not a table, and may be an error from the server; if it is the data, name the file .json")
+		}
 		return doc, doc.readTable(options)
 	}
-	if trimmed[0] == '{' || trimmed[0] == '[' || !strings.ContainsAny(trimmed, "\r\n") {
+	if opensJSON || !strings.ContainsAny(trimmed, "\r\n") && jsontext.Value(trimmed).IsValid() {
 		return doc, doc.readJSON(false)
 	}
-	return doc, doc.readTable(options)
+	if err := doc.readTable(options); err != nil {
+		return nil, err
+	}
+	if options.Separator == "" && options.HeaderLine == nil && !doc.Table.isPlainTable() {
+		return nil, doc.Errorf(0, "this is neither JSON nor plainly a table, and may be an error message or a log; it starts %.60q; save the data alone, or if it is a table, give --header-line or name the file .csv", trimmed)
+	}
+	return doc, nil
 }
 
 // With returns the options, overridden by those that are set in more.

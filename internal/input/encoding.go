@@ -26,7 +26,9 @@ func Text(name string, content []byte) (string, error) {
 func (d *Document) decodeText(content []byte, name string) (err error) {
 	var found encoding.Encoding
 	if name == "" {
-		found = d.guessEncoding(content)
+		if found = d.guessEncoding(content); found == nil {
+			return badinput.Errorf("%s: this is binary, not text; if it is compressed, unpack it or give curl --compressed, and if it is a spreadsheet, save it as CSV", d.Name)
+		}
 	} else if found, err = htmlindex.Get(name); err != nil {
 		return badinput.Errorf("--encoding: %q is unknown; use a name such as utf-8, utf-16le, windows-1252 or shift_jis", name)
 	}
@@ -45,7 +47,8 @@ func (d *Document) decodeText(content []byte, name string) (err error) {
 }
 
 // guessEncoding is ours because x/text's BOMOverride knows neither UTF-32 nor UTF-16 without a mark, and
-// x/net's DetermineEncoding takes any file that starts with 1 kB of ASCII for Windows-1252.
+// x/net's DetermineEncoding takes any file that starts with 1 kB of ASCII for Windows-1252. It returns nil
+// for what isn't text at all.
 func (d *Document) guessEncoding(content []byte) encoding.Encoding {
 	start := string(content[:min(len(content), 512)])
 	var zeros [2]int // in UTF-16, one stands beside each ASCII character
@@ -63,6 +66,8 @@ func (d *Document) guessEncoding(content []byte) encoding.Encoding {
 		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case utf8.Valid(content):
 		return unicode.UTF8
+	case strings.ContainsAny(start, "\x02\x03\x04\x05\x06\x07\x08\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19"):
+		return nil
 	}
 	if valid := bytes.ToValidUTF8(content, nil); len(valid)-utf8.RuneCount(valid) >= len(content)-len(valid) {
 		return unicode.UTF8 // but damaged, since most of what isn't ASCII is UTF-8

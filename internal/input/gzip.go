@@ -9,13 +9,13 @@ import (
 	"whichwire/internal/sys/badinput"
 )
 
-// Gunzip undoes gzip, and returns any other content as it is. MaxBytes applies to what comes out.
-func Gunzip(name string, content []byte) ([]byte, error) {
+// gunzip undoes gzip, and returns any other content as it is. MaxBytes applies to what comes out.
+func gunzip(name string, content []byte) ([]byte, error) {
 	if !bytes.HasPrefix(content, []byte("\x1f\x8b")) {
 		return content, nil
 	}
 	// The first pass keeps nothing, so that a file that is too large costs no memory.
-	size, err := unpack(io.Discard, content)
+	size, err := inflate(io.Discard, content)
 	if size > MaxBytes {
 		return nil, badinput.Errorf("%s: it decompresses to more than the limit of %d MiB; measure one reply, or a part of the file", name, MaxBytes>>20)
 	}
@@ -23,11 +23,11 @@ func Gunzip(name string, content []byte) ([]byte, error) {
 		return nil, badinput.Errorf("%s: the gzip data is cut off or damaged (%v); save it again whole, with nothing after it", name, err)
 	}
 	unpacked := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err = unpack(unpacked, content)
+	_, err = inflate(unpacked, content)
 	return unpacked.Bytes(), err
 }
 
-func unpack(to io.Writer, packed []byte) (int64, error) {
+func inflate(to io.Writer, packed []byte) (int64, error) {
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return 0, err

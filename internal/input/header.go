@@ -25,9 +25,12 @@ func (d *Document) InferTypes() error {
 		return d.Errorf(0, "with no header, the columns have no names; give a .proto, whose field order names them")
 	}
 	if d.Table.options.HeaderLine == nil {
-		if cell := likeData(header, body); cell != nil {
-			return d.Errorf(cell.Offset, "the first row holds %.40q, like the rows below it, so it may not be a header; if it is, give --header-line %d, and if not, add one or give a .proto",
-				cell.Text, header.line)
+		likeData, isSure := judgeHeader(header, body)
+		if likeData != nil {
+			return d.Errorf(likeData.Offset, "this cell is like those below it, so the first row may not be a header; if it is, give --header-line %d, and if not, add one or give a .proto", header.line)
+		}
+		if !isSure {
+			d.warn("header-assumed", "line %d is taken for the header, so results and reports show its cells as field names; if it is a record, add a header, and if not, give --header-line %[1]d", header.line)
 		}
 	}
 	keys, err := d.columnNames(header, body)
@@ -62,9 +65,9 @@ func (d *Document) UseColumns(columns []Column) error {
 				matches++
 			}
 		}
-		// One cell of data may spell a field's name by chance, but then the row has numbers too.
-		if matches == 0 || 2*matches < len(header.cells) && likeData(header, body) != nil {
-			if likeData(header, body) == nil {
+		// One cell of data may spell a field's name by chance, but then the row is like the others too.
+		if likeData, _ := judgeHeader(header, body); matches == 0 || 2*matches < len(header.cells) && likeData != nil {
+			if likeData == nil {
 				d.warn("no-header", "the first row names no field, so it is read as data, in field order; if it is a header, rename its columns")
 			}
 			header, body = nil, d.Table.rows[len(d.Table.rows)-len(body)-1:]
@@ -139,17 +142,6 @@ func filled(row row) int {
 func isTitle(row row, width int) bool {
 	comment := strings.HasPrefix(row.cells[0].Text, "# ") && filled(row) != width
 	return comment || width > 1 && filled(row) <= width/2 || len(row.cells) < width-1
-}
-
-// likeData finds a number in the header that has numbers below it.
-func likeData(header *row, body []row) *cell {
-	for i := range header.cells {
-		isNumber := func(row row) bool { return i < len(row.cells) && looksNumeric(row.cells[i].Text) }
-		if isNumber(*header) && (len(body) == 0 || slices.ContainsFunc(body[:min(len(body), sniffRows)], isNumber)) {
-			return &header.cells[i]
-		}
-	}
-	return nil
 }
 
 // columnNames reads the header. Columns at the end with no name and no data are a spreadsheet's padding.

@@ -26,6 +26,9 @@ func ParseJSON(name string, content []byte) (*Document, error) {
 // readJSON reads one value, or a stream of them as an array.
 func (d *Document) readJSON(stream bool) error {
 	values, err := d.jsonValues()
+	if err == nil && values.Len() > 1 {
+		values, err = d.withoutStatus(values)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -47,13 +50,12 @@ type jsonReader struct {
 	decoder *jsontext.Decoder
 	index   *jsonIndex
 	// keys holds the keys of every open object.
-	keys       []string
-	duplicates map[string]bool
+	keys []string
 }
 
 // jsonValues returns the values in the text as an array.
 func (d *Document) jsonValues() (Node, error) {
-	r := jsonReader{Document: d, index: &jsonIndex{text: d.text, resolved: map[uint32]Node{}}, duplicates: map[string]bool{}}
+	r := jsonReader{Document: d, index: &jsonIndex{text: d.text, resolved: map[uint32]Node{}}}
 	r.decoder = jsontext.NewDecoder(strings.NewReader(d.text), jsontext.AllowDuplicateNames(true))
 	values := Node{Kind: Array, store: r.index}
 	for ; ; values.count++ {
@@ -129,10 +131,8 @@ func (r *jsonReader) keepLast(members []Node) []Node {
 			continue
 		}
 		kept[i] = member
-		if !r.duplicates[member.Key] && len(r.duplicates) < mostWarnings {
-			r.duplicates[member.Key] = true
-			r.warn("duplicate-key", "the key %.80q appears twice in one object, at %s; only its last value is kept",
-				member.Key, r.position(member.Offset))
+		if len(r.duplicates) < mostWarnings && !slices.ContainsFunc(r.duplicates, func(n Node) bool { return n.Key == member.Key }) {
+			r.duplicates = append(r.duplicates, member)
 		}
 	}
 	return kept
@@ -165,7 +165,11 @@ func (r *jsonReader) explain(err error) error {
 	case startsWith("```"):
 		remedy = "remove the Markdown fence around it"
 	case startsWith("HTTP/"):
-		remedy = "save the reply's body without its headers"
+		remedy = "give each reply a file of its own, with nothing after its body"
+	case r.decoder.StackDepth() == 0 && r.decoder.InputOffset() > 0:
+		remedy = "remove what follows the JSON, such as the text of curl -w"
+	case r.decoder.InputOffset() == 0:
+		remedy = "it may be an error message or a log, so save the JSON alone"
 	}
 	return r.Errorf(uint32(offset), "not valid JSON: %v; %s", err, remedy)
 }

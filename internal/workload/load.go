@@ -129,7 +129,7 @@ func (l *loader) readBytes(path string) (content []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return input.Gunzip(displayName(path), content)
+	return input.Unpack(displayName(path), content)
 }
 
 func (l *loader) readData(path string, reading input.Options) (*input.Document, error) {
@@ -196,13 +196,14 @@ func (l *loader) fromData() error {
 }
 
 func (l *loader) bindSample(doc *input.Document) (err error) {
-	l.w.Warnings = append(l.w.Warnings, doc.Warnings...)
+	l.w.Warnings = append(l.w.Warnings, doc.Warnings(l.isField)...)
 	l.w.Data, err = l.sampler.Read(doc, l.w.Root, &doc.Root)
 	return err
 }
 
 func (l *loader) learn() error {
 	l.w.Warnings = append(l.w.Warnings, l.sampler.Apply(l.w.Schema)...)
+	l.warnOfFieldNames()
 	if l.w.Synthetic {
 		l.warn("synthetic", "the data is synthetic, so sizes and compression depend on how like yours it is; give a real sample for figures to act on")
 	}

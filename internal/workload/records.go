@@ -182,7 +182,7 @@ func (l *loader) readRows(entry fill, m *schema.Message) ([]schema.Value, error)
 	if doc.Root.Kind != input.Array {
 		return nil, doc.Errorf(doc.Root.Offset, "this is %s, but it is to fill a list; write an array", doc.Root.Describe())
 	}
-	l.w.Warnings = append(l.w.Warnings, doc.Warnings...)
+	l.w.Warnings = append(l.w.Warnings, doc.Warnings(l.isField)...)
 	rows := make([]schema.Value, doc.Root.Len())
 	for i, row := range doc.Root.All() {
 		if rows[i], err = l.sampler.Read(doc, m, &row); err != nil {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ const AsData = "data"
 
 // skippedFolders hold other people's files, and whichwire's own results.
 var skippedFolders = []string{"node_modules", "whichwire-out"}
+
+var lineAndColumn = regexp.MustCompile(`^(:\d+)+`)
 
 // gathered is what an API's files have held so far.
 type gathered struct {
@@ -127,7 +130,8 @@ func (l *loader) gather(g *gathered, source string) error {
 			return err
 		case err != nil:
 			g.LeaveOut("files that can't be read", 1)
-			l.warn("file-left-out", "%v", err)
+			line := lineAndColumn.FindString(strings.TrimPrefix(err.Error(), path)) // the rest may quote a value
+			l.warn("file-left-out", "%s%s: this file can't be read, so it is left out; give it alone to see why", path, line)
 		case !known:
 			g.LeaveOut("files of other kinds", 1)
 		}
@@ -193,6 +197,6 @@ func (l *loader) parseSample(name string, content []byte) (*input.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.w.Warnings = append(l.w.Warnings, doc.Warnings...)
+	l.w.Warnings = append(l.w.Warnings, doc.Warnings(l.isField)...)
 	return &doc.Root, nil
 }

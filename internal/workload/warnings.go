@@ -3,9 +3,39 @@ package workload
 import (
 	"fmt"
 
+	"whichwire/internal/input"
 	"whichwire/internal/input/api"
 	"whichwire/internal/results"
 )
+
+// countFields counts the schema's fields whose keys pass a test. Until there is a schema, there are none.
+func (l *loader) countFields(test func(key string) bool) (count int) {
+	if l.w.Schema == nil {
+		return 0
+	}
+	for _, m := range l.w.Schema.Messages {
+		for _, f := range m.Fields {
+			if test(f.Key) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (l *loader) isField(key string) bool {
+	return l.countFields(func(other string) bool { return other == key }) > 0
+}
+
+func (l *loader) warnOfFieldNames() {
+	if !l.w.Inferred {
+		return
+	}
+	if count := l.countFields(input.IsDataKey); count > 0 {
+		l.warn("names-like-data", "some field names (%d) look like data, such as addresses, ids or dates, and results and reports show field names; "+
+			"check them with whichwire schema before you share either, or give a .proto that makes their object a map", count)
+	}
+}
 
 func (l *loader) warnOfParts(parts []*part) {
 	var indented []string

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"whichwire/internal/input"
 )
 
 const placeholder = "{id}"
@@ -37,7 +39,7 @@ func isID(text string) bool {
 	if version.MatchString(text) {
 		return false
 	}
-	return len(text) > longestWord || !word.MatchString(text) || notWord.MatchString(text) || isRandom(text, shortestToken, scraps)
+	return len(text) > longestWord || !word.MatchString(text) || notWord.MatchString(text) || input.IsRandom(text, shortestToken, scraps)
 }
 
 func (r *routed) hideIDs() {

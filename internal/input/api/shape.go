@@ -48,7 +48,7 @@ func collectKeys(node *input.Node, path string, levels int, keys map[string]bool
 	}
 	for _, member := range node.First(mostMembers) {
 		key := member.Key
-		if IsDataKey(key) {
+		if input.IsDataKey(key) {
 			key = "*"
 		}
 		collectKeys(&member, path+"."+key, levels-1, keys)

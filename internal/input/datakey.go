@@ -1,4 +1,4 @@
-package api
+package input
 
 import (
 	"regexp"
@@ -21,7 +21,7 @@ func IsDataKey(key string) bool {
 	if len(key) < shortestToken && !strings.ContainsAny(key, "0123456789@:") {
 		return false
 	}
-	return dataKey.MatchString(key) || isRandom(key, shortestToken, scraps)
+	return dataKey.MatchString(key) || IsRandom(key, shortestToken, scraps)
 }
 
 var (
@@ -31,9 +31,9 @@ var (
 	acronym  = regexp.MustCompile(`[A-Z]{2,}`)
 )
 
-// isRandom reports whether the text has a run of letters and digits, of at least that length, that is
+// IsRandom reports whether the text has a run of letters and digits, of at least that length, that is
 // mostly scraps of which no word is made. Capitals in a row count as one scrap.
-func isRandom(text string, length, scraps int) bool {
+func IsRandom(text string, length, scraps int) bool {
 	for _, run := range unbroken.FindAllString(text, -1) {
 		if len(run) < length {
 			continue
