@@ -40,6 +40,8 @@ func measure(b *testing.B, wantCode int, args ...string) (peak float64) {
 	started := time.Now()
 	if result := clitest.Finish(b, cmd); result.Code != wantCode {
 		b.Fatalf("exit %d: %s", result.Code, result.Stderr)
+	} else if wantCode == 2 && !strings.Contains(result.Stderr, "limit") && !strings.Contains(result.Stderr, "levels") {
+		b.Fatalf("refused for another reason: %s", result.Stderr)
 	}
 	return report(b, "", cmd, started)
 }
@@ -90,19 +92,51 @@ func wide(groups, fields int) string {
 	return "{" + text.String()[1:] + "}"
 }
 
-func BenchmarkRefusal(b *testing.B) {
+// BenchmarkLateRefusal has faults that show only once the data is parsed.
+func BenchmarkLateRefusal(b *testing.B) {
 	b.Run("nesting-at-the-end-of-256MB", func(b *testing.B) {
 		deep := shape{name: "deep.json", head: "[", item: order, tail: strings.Repeat("[", 501)}
 		measure(b, 2, "size", deep.write(b, 256e6))
 	})
-	b.Run("gzip-of-4GB", func(b *testing.B) {
-		var megabyte bytes.Buffer
-		writer := gzip.NewWriter(&megabyte)
-		_, _ = writer.Write(bytes.Repeat([]byte("[0],"), 1<<18))
-		_ = writer.Close()
-		measure(b, 2, "size", clitest.File(b, "bomb.json.gz", strings.Repeat(megabyte.String(), 4096)))
-	})
-	b.Run("fields", func(b *testing.B) { measure(b, 2, "size", clitest.File(b, "wide.json", wide(101, 1000))) })
+}
+
+// BenchmarkRefusal holds each runaway input to 2 s and 300 MB.
+func BenchmarkRefusal(b *testing.B) {
+	const syntax = `syntax = "proto3"; `
+	var megabyte, fields, messages bytes.Buffer
+	writer := gzip.NewWriter(&megabyte)
+	_, _ = writer.Write(bytes.Repeat([]byte("[0],"), 1<<18))
+	_ = writer.Close()
+	for n := 1; n <= 1000; n++ {
+		fmt.Fprintf(&fields, "int32 f%[1]d = %[1]d; ", n)
+	}
+	for n := range 101 {
+		fmt.Fprintf(&messages, "message M%d { %s}\n", n, &fields)
+	}
+	option := syntax + `import "google/protobuf/descriptor.proto"; message N { N n = 1; } extend google.protobuf.FileOptions { N deep = 5000; }
+		option (deep) = ` + strings.Repeat("{n:", 50_000) + "{}" + strings.Repeat("}", 50_000) + ";"
+	lists := clitest.File(b, "lists.proto", syntax+"message A { repeated B bs = 1; } message B { repeated string s = 1; }")
+	rows := shape{name: "rows.json", head: `{"version":1,"workload":{},"sizes":[`, item: oneOf("{}"), tail: "{}]}"}
+	vast := clitest.File(b, "vast.json", "")
+	if err := os.Truncate(vast, 4<<30); err != nil {
+		b.Fatal(err)
+	}
+	for name, args := range map[string][]string{
+		"gzip-of-4GB":       {"size", clitest.File(b, "bomb.json.gz", strings.Repeat(megabyte.String(), 4096))},
+		"json-fields":       {"size", clitest.File(b, "wide.json", wide(101, 1000))},
+		"proto-fields":      {"size", clitest.File(b, "wide.proto", syntax+messages.String())},
+		"nested-option":     {"size", clitest.File(b, "option.proto", option)},
+		"fake-lengths":      {"size", clitest.File(b, "fake.yaml", "proto: "+lists+"\nfake: {A.bs: {length: 100000}, B.s: {length: 100000}}")},
+		"results-of-4GB":    {"report", vast},
+		"results-tiny-rows": {"report", rows.write(b, 100e6)},
+	} {
+		b.Run(name, func(b *testing.B) {
+			started := time.Now()
+			if peak := measure(b, 2, args...); peak > 300 || time.Since(started) > 2*time.Second {
+				b.Errorf("took %.0f MB and %v", peak, time.Since(started))
+			}
+		})
+	}
 }
 
 // BenchmarkNewSchema times `codec --quick` with its compile. A new key makes each schema new to the caches.

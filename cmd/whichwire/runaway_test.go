@@ -2,8 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
+
+	"whichwire/internal/testkit/clitest"
 )
 
 func numbered(format string, count int) string {
@@ -57,4 +60,19 @@ func TestRunawaySchemasAreRefused(t *testing.T) {
 			runIn(t, c.files, "size", input).BadInput(t, c.message)
 		})
 	}
+}
+
+func TestGzipIsLimitedByWhatComesOut(t *testing.T) {
+	megabyte := packed(t, strings.Repeat(" ", 1<<20))
+	clitest.Run(t, "size", clitest.File(t, "a.json.gz", strings.Repeat(megabyte, 513))).BadInput(t, "a.json.gz", "decompresses", "512 MiB")
+}
+
+func TestHugeResultsAreRefused(t *testing.T) {
+	vast := clitest.File(t, "vast.json", "")
+	if err := os.Truncate(vast, 4<<30); err != nil {
+		t.Fatal(err)
+	}
+	clitest.Run(t, "report", vast).BadInput(t, "vast.json", "100 MiB")
+	rows := clitest.File(t, "rows.json", `{"version":1,"workload":{},"sizes":[`+strings.Repeat("{},", 1_000_000)+"{}]}")
+	clitest.Run(t, "compare", rows, rows).BadInput(t, "rows.json", "1000000 rows")
 }

@@ -36,13 +36,12 @@ func Write(w io.Writer, r *Results) error {
 // Read opens a results file. It ignores keys that it doesn't know, since releases add keys freely, and
 // refuses a newer version.
 func Read(path string) (*Results, error) {
-	text, err := os.ReadFile(path)
+	text, err := readLimited(path)
 	if cause := new(fs.PathError); errors.As(err, &cause) {
 		return nil, badinput.Errorf("%s: %v; %s", path, cause.Err, whereFrom)
 	} else if err != nil {
 		return nil, err
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 
 	// The version is read alone first, because a newer file's other keys may not fit.
 	var head struct {
@@ -70,6 +69,40 @@ func Read(path string) (*Results, error) {
 		return nil, badinput.Errorf("%s: %v; %s", path, err, whereFrom)
 	}
 	return &r, nil
+}
+
+// Limits on a results file. A short row can take a hundred times its text in memory, so rows count too.
+const (
+	maxFileBytes = 100 << 20
+	maxElements  = 1_000_000
+)
+
+func readLimited(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxFileBytes {
+		return nil, badinput.Errorf("%s: the limit for results is %d MiB; %s", path, maxFileBytes>>20, whereFrom)
+	}
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for elements := 0; elements <= maxElements; {
+		inside, _ := decoder.StackIndex(decoder.StackDepth())
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return text, nil // Read explains any fault
+		}
+		if inside == '[' && token.Kind() != ']' {
+			elements++
+		}
+	}
+	return nil, badinput.Errorf("%s: the limit for results is %d rows and samples; %s", path, maxElements, whereFrom)
 }
 
 func place(path string, text []byte, offset int64) string {
