@@ -15,7 +15,8 @@ type object = map[string]any
 
 // Capture writes a HAR of at least the given size, and returns its path. Each endpoint has a record type
 // of its own, and at least five calls. Endpoint n, counting from 1, is called 1/n as often as the first.
-func Capture(tb testing.TB, endpoints, size int) string {
+// mark goes into a field's name, and so can make the schema new to every cache.
+func Capture(tb testing.TB, endpoints, size int, mark string) string {
 	tb.Helper()
 	file, err := os.Create(filepath.Join(tb.TempDir(), "capture.har"))
 	check(tb, err)
@@ -34,7 +35,7 @@ func Capture(tb testing.TB, endpoints, size int) string {
 			if round%(n+1) != 0 {
 				continue
 			}
-			text, err := json.Marshal(entry(n, random))
+			text, err := json.Marshal(entry(n, mark, random))
 			check(tb, err)
 			write(separator + string(text))
 			separator = ","
@@ -45,13 +46,13 @@ func Capture(tb testing.TB, endpoints, size int) string {
 }
 
 // entry is a page of records from an even endpoint, and one record by its id from an odd one.
-func entry(n int, random *rand.Rand) object {
+func entry(n int, mark string, random *rand.Rand) object {
 	name := fmt.Sprintf("thing%c%c", 'a'+n/26, 'a'+n%26)
-	path, body := fmt.Sprintf("/api/%s/%d", name, random.IntN(1e6)), record(name, random)
+	path, body := fmt.Sprintf("/api/%s/%d", name, random.IntN(1e6)), record(name+mark, random)
 	if n%2 == 0 {
 		var records []string
 		for range 20 + random.IntN(40) {
-			records = append(records, record(name, random))
+			records = append(records, record(name+mark, random))
 		}
 		path, body = "/api/"+name, fmt.Sprintf(`{"items":[%s],"next":%d}`, strings.Join(records, ","), random.IntN(100))
 	}

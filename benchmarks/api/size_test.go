@@ -18,11 +18,11 @@ import (
 	"whichwire/internal/testkit/testenv"
 )
 
-// cost is what one run of size took.
+// cost is what one command took.
 type cost struct{ seconds, cpuSeconds, peakMB float64 }
 
-func size(b *testing.B, input string) (r results.Results, c cost) {
-	cmd := clitest.Command(b, "size", input, "--json")
+func measure(b *testing.B, args ...string) (r results.Results, c cost) {
+	cmd := clitest.Command(b, append(args, "--json")...)
 	started := time.Now()
 	printed := clitest.Finish(b, cmd).OK(b)
 	c.seconds = time.Since(started).Seconds()
@@ -51,8 +51,8 @@ func installed(b *testing.B, elements ...string) string {
 }
 
 func BenchmarkCaptureSize(b *testing.B) {
-	_, small := size(b, Capture(b, 50, 20e6))
-	r, large := size(b, Capture(b, 50, 200e6))
+	_, small := measure(b, "size", Capture(b, 50, 20e6, ""))
+	r, large := measure(b, "size", Capture(b, 50, 200e6, ""))
 	small.report(b, "20MB-")
 	large.report(b, "200MB-")
 	if len(r.Endpoints) != 50 || large.cpuSeconds > 12*small.cpuSeconds || large.peakMB > 12*small.peakMB {
@@ -62,7 +62,7 @@ func BenchmarkCaptureSize(b *testing.B) {
 
 func BenchmarkGitHub(b *testing.B) {
 	path := installed(b, "api.github.com.json")
-	r, c := size(b, path)
+	r, c := measure(b, "size", path)
 	sized := map[string]bool{}
 	for _, row := range r.Sizes {
 		sized[row.Payload] = sized[row.Payload] || row.Format == "protobuf"
