@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,10 +15,48 @@ func TestTerminalOpensAndEndsWithTheAnswer(t *testing.T) {
 	text := render(t, report.Terminal, resultstest.Advised())
 	answer, _, _ := strings.Cut(text, "\n\n")
 	// 500 requests a second are 1,296 million in 30 days.
-	wantInOrder(t, answer, "Turn on gzip. Don't migrate. today with gzip", "Wait on 4g 339 ms 130 ms", "Cost a million $28.00 $6.35",
-		"Cost a month $36,288 $8,230", "Server CPU 510 µs 4.24 ms", "Protobuf on top")
-	if !strings.HasSuffix(text, "\n\n"+answer+"\n") {
-		t.Errorf("the output doesn't end with its opening:\n%s", text)
+	wantInOrder(t, answer, "Turn on gzip. Don't migrate. today with gzip", "Wait on 4g 339 ms 130 ms", "Cost per million $28.00 $6.35",
+		"Cost per month $36,288 $8,230", "Server CPU 510 µs 4.24 ms")
+	lines := strings.Split(text, "\n")
+	const screen = 24
+	wantInOrder(t, strings.Join(lines[len(lines)-screen:], "\n"), strings.Join(strings.Fields(answer), " "), "Protobuf on top", "Measured on", "How sure", "The work")
+}
+
+func TestManySetupsShowTheOnesThatMatter(t *testing.T) {
+	r := resultstest.Advised()
+	for _, row := range slices.Clone(r.Fetches) {
+		row.Library, row.Estimated, row.MedianMS = "modelled", true, row.MedianMS+1
+		r.Fetches = append(r.Fetches, row)
+	}
+	_, waits, _ := strings.Cut(render(t, report.Terminal, r), "Waiting time: 4g")
+	waits, _, _ = strings.Cut(waits, "\n\n")
+	wantInOrder(t, waits, "← advised", "← today", "These are 14 of 28 set-ups")
+	if strings.Contains(waits, "→ modelled") || !strings.Contains(render(t, report.HTML, r), "→ modelled") {
+		t.Errorf("estimates belong on the page alone:\n%s", waits)
+	}
+}
+
+func TestRowsWithFewerSamplesSaySo(t *testing.T) {
+	r := resultstest.Advised()
+	if text := render(t, report.Terminal, r); strings.Contains(text, "samples\n") {
+		t.Errorf("equal counts got a column:\n%s", text)
+	}
+	for i, row := range r.Codecs {
+		if row.Library == "protobuf-go" {
+			r.Codecs[i].SamplesNS = row.SamplesNS[:2]
+		}
+	}
+	if text := render(t, report.Terminal, r); !regexp.MustCompile(`(?s)samples\n.* vtprotobuf [^\n]* 6\n.* protobuf-go [^\n]* 2\n`).MatchString(text) {
+		t.Errorf("the counts are missing:\n%s", text)
+	}
+}
+
+func TestAMixOfCodingsIsNotMarkedAsOneOfThem(t *testing.T) {
+	_, average, _ := strings.Cut(render(t, report.Terminal, resultstest.API(20)), "Size: the average call")
+	average, _, _ = strings.Cut(average, "\n\n")
+	wantInOrder(t, average, "today →", "The mix comes to 70 kB as advised.")
+	if strings.Contains(average, "advised →") {
+		t.Errorf("small replies stay uncompressed, so no column is the advised one:\n%s", average)
 	}
 }
 
@@ -25,7 +64,7 @@ func TestStayingShowsOnlyToday(t *testing.T) {
 	r := resultstest.Advised()
 	advice := r.Recommendation
 	advice.Advice, advice.Text, advice.Advised, r.Question.Traffic = results.Stay, "Stay as you are.", advice.Today, 0
-	wantInOrder(t, render(t, report.Terminal, r), "Stay as you are. today Wait on 4g 339 ms Cost a million $28.00 Server CPU 510 µs")
+	wantInOrder(t, render(t, report.Terminal, r), "Stay as you are. today Wait on 4g 339 ms Cost per million $28.00 Server CPU 510 µs")
 }
 
 func TestAnEndpointThatStaysIsMarkedAsItIs(t *testing.T) {

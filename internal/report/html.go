@@ -20,7 +20,7 @@ var pageFiles embed.FS
 
 // HTML writes the report as one file that asks the network for nothing. Its tables need no script.
 func HTML(w io.Writer, r *results.Results) error {
-	page, err := template.New("report.html.tmpl").Funcs(template.FuncMap{"json": toJSON}).ParseFS(pageFiles, "page/*.tmpl")
+	page, err := template.New("report.html.tmpl").Funcs(template.FuncMap{"json": toJSON, "spans": spans}).ParseFS(pageFiles, "page/*.tmpl")
 	if err != nil {
 		return err
 	}

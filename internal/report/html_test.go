@@ -105,23 +105,32 @@ func TestPictures(t *testing.T) {
 		check(t, err)
 	}
 	b, page := startBrowser(t), writePage(t, r)
-	save := func(name string, data []byte) { check(t, os.WriteFile(filepath.Join(*pictures, name), data, 0o644)) }
+	picture := func(name string, take func() []byte) {
+		t.Run(name, func(t *testing.T) {
+			b.t = t
+			check(t, os.WriteFile(filepath.Join(*pictures, name), take(), 0o644))
+		})
+	}
 	for _, view := range []struct {
 		name, scheme, bottom string
-		width                int
+		width, scale         int
 	}{
-		{"report.png", "light", "#answer, .charts figure", 1000},
-		{"desktop.png", "light", "body", 1280},
-		{"dark.png", "dark", "body", 1280},
-		{"phone.png", "light", "body", 390},
+		{"report.png", "light", "#answer, .charts figure", 1000, 2},
+		{"desktop.png", "light", "body", 1280, 1},
+		{"dark.png", "dark", "body", 1280, 1},
+		{"phone.png", "light", "body", 390, 1},
 	} {
-		b.open(page, size{view.width, 900}, view.scheme)
-		height := evaluate[float64](b, `document.querySelector("`+view.bottom+`").getBoundingClientRect().bottom`)
-		save(view.name, b.capture("Page.captureScreenshot", params{
-			"captureBeyondViewport": true, "clip": params{"x": 0, "y": 0, "width": view.width, "height": height + 14, "scale": 1},
-		}))
-		checkPage(b, view.name)
+		picture(view.name, func() []byte {
+			b.open(page, size{view.width, 900}, view.scheme)
+			defer checkPage(b, view.name)
+			height := evaluate[float64](b, `document.querySelector("`+view.bottom+`").getBoundingClientRect().bottom`)
+			return b.capture("Page.captureScreenshot", params{
+				"captureBeyondViewport": true, "clip": params{"x": 0, "y": 0, "width": view.width, "height": height + 14, "scale": view.scale},
+			})
+		})
 	}
-	b.open(page, laptop, "dark")
-	save("print.pdf", b.capture("Page.printToPDF", params{}))
+	picture("print.pdf", func() []byte {
+		b.open(page, laptop, "dark")
+		return b.capture("Page.printToPDF", params{})
+	})
 }

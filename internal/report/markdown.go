@@ -34,6 +34,9 @@ func Markdown(w io.Writer, r *results.Results) error {
 		m.list("Caveats", o.Verdict.Caveats)
 	}
 	for i, section := range slices.Concat(o.Ranking, o.Stages) {
+		if !slices.ContainsFunc(section.Figures, func(f outline.Figure) bool { return !f.PageOnly }) {
+			continue
+		}
 		if i == 0 && (len(o.Ranking) > 0 || o.Verdict == nil && o.Decision == nil) {
 			m.printf("\n<details open>")
 		} else {
@@ -115,6 +118,7 @@ func (m *markdown) decision(d *outline.Decision) {
 			m.text.WriteString("\n    " + strings.Join(lines, "\n    ") + "\n")
 		}
 	}
+	m.list("Also weighed", d.AlsoWeighed)
 	m.list("Caveats", d.Caveats)
 }
 

@@ -15,7 +15,7 @@ func TestDecisionPageInChromium(t *testing.T) {
 		for _, screen := range []size{laptop, phone} {
 			b.open(page, screen, "light")
 			advice := r.Recommendation
-			wantInOrder(t, firstScreen(b), advice.Text, "Wait on 4g", "339 ms", "130 ms", "Cost a month", "$36,288", "$8,230",
+			wantInOrder(t, firstScreen(b), advice.Text, "Wait on 4g", "339 ms", "130 ms", "Cost per month", "$36,288", "$8,230",
 				"Measured on", r.Workload.Name, advice.Confidence, advice.Work)
 			checkLayout(b, name)
 		}

@@ -19,12 +19,11 @@ const (
 )
 
 // Terminal prints the answer, then ranked tables for the stages that ran. The tables scroll the answer
-// away, so it ends with the next steps and the answer again. See also Warnings.
+// away, so it ends with the next steps, and with the answer again and what it rests on. See also Warnings.
 func Terminal(w io.Writer, r *results.Results) error {
 	o, s := outline.New(r), newConsole(w)
 	if o.Decision != nil {
 		s.answer(o.Decision)
-		s.basis(o.Decision)
 	} else {
 		s.titled(o.Title, o.Summary)
 	}
@@ -36,9 +35,10 @@ func Terminal(w io.Writer, r *results.Results) error {
 	}
 	s.gaps(r)
 	if o.Decision != nil {
-		s.steps(o.Decision.Steps)
+		s.change(o.Decision)
 		s.blank()
 		s.answer(o.Decision)
+		s.basis(o.Decision)
 	}
 	return s.writeTo(w)
 }
@@ -46,26 +46,32 @@ func Terminal(w io.Writer, r *results.Results) error {
 func (s *console) answer(d *outline.Decision) {
 	s.paragraph("", d.Text, "", s.plain)
 	s.table(d.Table())
-	for _, reason := range append([]string{d.ShortList}, d.Reasons...) {
-		if reason != "" {
-			s.paragraph("", "", reason, s.plain)
-		}
+	if d.ShortList != "" {
+		s.paragraph("", "", d.ShortList, s.plain)
 	}
 }
 
 func (s *console) basis(d *outline.Decision) {
+	for _, reason := range d.Reasons {
+		s.paragraph("", "", reason, s.plain)
+	}
 	s.blank()
 	for _, fact := range d.Basis {
 		s.paragraph(fmt.Sprintf("%s%-14s", columnGap, fact.Name), "", fact.Value, s.plain)
 	}
 	s.paragraph(columnGap, "", strings.Join(d.Notes, " "), s.subtle)
+}
+
+func (s *console) change(d *outline.Decision) {
 	s.heading("The set-up", "")
 	s.table(d.Setup)
 	if len(d.Clients.Rows) > 0 {
 		s.heading("Each client", "")
 		s.table(d.Clients)
 	}
+	s.list("Also weighed", d.AlsoWeighed)
 	s.list("Caveats", d.Caveats)
+	s.steps(d.Steps)
 }
 
 // steps leaves code unwrapped, so that it can be copied.

@@ -54,9 +54,11 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 		number("#"), label("library"), {Name: "format", Optional: true}, number(results.Encode), number(results.Decode),
 		number(results.Total), number("±"), number("speed"), optional(results.Peek), optional(results.Roundtrip),
 	}
+	var launches []int
 	for _, rows := range libraries {
 		l := library(rows)
 		total, ranked := l.row(results.Total)
+		launches = append(launches, len(total.SamplesNS))
 		speed := ""
 		if base.MedianNS > 0 && total.MedianNS > 0 {
 			speed = fmt.Sprintf("%.1f×", base.MedianNS/total.MedianNS)
@@ -65,7 +67,12 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 			l.time(results.Encode), l.time(results.Decode), l.time(results.Total), spread(total.MedianNS, total.LowNS, total.HighNS),
 			speed, l.time(results.Peek), l.time(results.Roundtrip))
 	}
+	figure.Table.addSamples("samples", launches)
 	figure.Table = figure.Table.Trimmed()
+	if c, q := changeFor(r, rows[0].Payload, rows[0].Language), r.Question; q != nil && q.Server == rows[0].Language &&
+		slices.ContainsFunc(q.Clients, func(client results.Client) bool { return client.Name == q.Server }) && c.advised.ServerLibrary != c.advised.ClientLibrary {
+		figure.Notes = append(figure.Notes, "Advised are "+c.advised.ServerLibrary+" in the server and "+c.advised.ClientLibrary+" in the client.")
+	}
 	if base.MedianNS > 0 {
 		figure.Notes = append(figure.Notes, "Speed is of the total, against "+baseline+".")
 	}

@@ -14,8 +14,9 @@ func compressors(r *results.Results) Section {
 		section.addFigure(r, name, func() Figure { return compressorFigure(subject(r, name), rows, changeFor(r, name, "")) })
 	}
 	for i, figure := range section.Figures {
-		section.Figures[i].PageOnly = figure.Secondary
+		section.Figures[i].PageOnly = figure.Secondary || r.Recommendation != nil
 	}
+	section.Rest = when(r.Recommendation == nil, section.Rest)
 	return section
 }
 
@@ -38,7 +39,7 @@ func compressorFigure(title string, rows []results.Compressor, c change) Figure 
 		for i := range figure.Table.Rows {
 			line := &figure.Table.Rows[i]
 			row, found := find(column, func(row results.Compressor) bool { return row.Format == line.Format })
-			mark := when(found && !isCopy, c.markBody(row.Format, row.Coding()))
+			mark := when(found && !isCopy, c.markCompressor(row.Format, row.Coding()))
 			line.extend(when(found, units.Nanoseconds(row.CompressNS)), mark)
 			if !isCopy {
 				line.extend(when(found, units.Nanoseconds(row.DecompressNS)), "")

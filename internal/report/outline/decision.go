@@ -18,7 +18,8 @@ type Decision struct {
 	Outcomes []Outcome
 	// ShortList names the few endpoints that carry an API's saving.
 	ShortList string
-	Reasons   []string
+	// Reasons stand beside the answer, and AlsoWeighed has the rest of them.
+	Reasons, AlsoWeighed []string
 	// Basis says what was measured, how sure the answer is, and what it takes.
 	Basis []Fact
 	// Notes state the prices, and what is an estimate.
@@ -44,15 +45,20 @@ type NextStep struct{ Text, Code string }
 
 const secondsAMonth = 30 * 24 * 60 * 60
 
+// leadingReasons is how many reasons stand beside the answer.
+const leadingReasons = 3
+
 func decision(r *results.Results) *Decision {
 	advice := r.Recommendation
 	if advice == nil {
 		return nil
 	}
 	q := *cmp.Or(r.Question, &results.Question{})
+	leading := min(leadingReasons, len(advice.Reasons))
 	d := &Decision{
 		Text: advice.Text, Label: when(advice.Advice != results.Stay, cmp.Or(advice.Label, string(Advised))),
-		Outcomes: outcomes(r, q), ShortList: shortList(r), Reasons: advice.Reasons, Caveats: advice.Caveats,
+		Outcomes: outcomes(r, q), ShortList: shortList(r), Caveats: advice.Caveats,
+		Reasons: advice.Reasons[:leading], AlsoWeighed: advice.Reasons[leading:],
 		Setup: setupTable(r, q), Clients: clientTable(advice), Notes: []string{prices(q)},
 	}
 	basis := []Fact{{"Measured on", measuredOn(r, q)}, {"How sure", advice.Confidence}, {"The work", advice.Work}}
@@ -98,8 +104,8 @@ func outcomes(r *results.Results, q results.Question) (all []Outcome) {
 	}
 	millionsAMonth := q.Traffic * secondsAMonth / 1e6
 	add(join(" on ", "Wait", q.Network), true, units.Milliseconds, today.WaitMS, advised.WaitMS)
-	add("Cost a million", q.Traffic == 0, units.Dollars, today.CostPerMillion, advised.CostPerMillion)
-	add("Cost a month", true, units.Dollars, today.CostPerMillion*millionsAMonth, advised.CostPerMillion*millionsAMonth)
+	add("Cost per million", q.Traffic == 0, units.Dollars, today.CostPerMillion, advised.CostPerMillion)
+	add("Cost per month", true, units.Dollars, today.CostPerMillion*millionsAMonth, advised.CostPerMillion*millionsAMonth)
 	add("Server CPU", false, units.Microseconds, today.ServerCPUUS, advised.ServerCPUUS)
 	add("Size", false, units.Bytes, float64(today.Bytes), float64(advised.Bytes))
 	return all
@@ -111,7 +117,7 @@ func prices(q results.Question) string {
 		egress = "$" + decimal(q.PriceEgress) + " a gigabyte sent"
 	}
 	month := when(q.Traffic > 0, " A month is 30 days at "+units.Number(q.Traffic)+" requests/s.")
-	return fmt.Sprintf("Cost is $%s a core-hour of server CPU and %s.%s Other figures are for one request.", decimal(q.PriceCPU), egress, month)
+	return fmt.Sprintf("Figures are for one request, and cost for a million, at $%s a core-hour of server CPU and %s.%s", decimal(q.PriceCPU), egress, month)
 }
 
 func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
@@ -132,7 +138,7 @@ func measuredOn(r *results.Results, q results.Question) string {
 		over = network(link)
 	}
 	_, onTarget := find(r.Fetches, func(row results.Fetch) bool { return row.Server == targetServer })
-	what := join(": ", r.Workload.Name, summary(r))
+	what := join(", ", r.Workload.Name, summary(r))
 	ends := join(", ", when(q.Server != "", server), when(q.Client != "", clients), when(over != "", "over "+over))
 	return join("; ", what, ends, when(onTarget && q.Server != targetServer, "starting from what your own server does today")) + "."
 }

@@ -26,8 +26,7 @@ func endpoints(r *results.Results) Section {
 		section.Intro = "Ranked by each one's part of the bytes that the API sends today, which counts how often it is called."
 		figure = traffic(r)
 	}
-	figure.Table = figure.Table.Trimmed()
-	figure.setLongTable(figure.Table, "row")
+	figure.setLongTable(figure.Table.Trimmed(), "row", func(row int) bool { return row < shownRows })
 	if synthetic := filter(r.Endpoints, func(e results.Endpoint) bool { return e.Synthetic }); len(synthetic) > 0 {
 		figure.Notes = append(figure.Notes, "* has synthetic data.")
 	}
@@ -47,7 +46,8 @@ func endpointLabel(e results.Endpoint) string { return endpointName(e) + when(e.
 
 func savings(r *results.Results) Figure {
 	figure := Figure{Title: "ranked by what they would save"}
-	if r.Recommendation != nil && r.Recommendation.Advice == results.Stay {
+	stays := r.Recommendation != nil && r.Recommendation.Advice == results.Stay
+	if stays {
 		figure.Title = "ranked by what the best alternative would save, though that is too little to advise"
 	}
 	figure.Table.Columns = []Column{
@@ -69,6 +69,10 @@ func savings(r *results.Results) Figure {
 		if i < chartedEndpoints && e.Share != nil && *e.Share > 0 {
 			chart.Points = append(chart.Points, Point{Label: endpointLabel(e), Format: e.Format, Value: 100 * *e.Share, Text: share})
 		}
+	}
+	if stays {
+		const change, advisedWait, advisedSize = 3, 5, 8
+		figure.Table = figure.Table.Without(advisedSize).Without(advisedWait).Without(change)
 	}
 	if estimated {
 		figure.Notes = []string{estimateNote}

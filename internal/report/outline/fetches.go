@@ -56,12 +56,15 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 	var samples [][]float64
 	var names, formats []string
 	var marks []Mark
+	var counts []int
 	for _, rows := range cases {
 		row, setup := rows[0], rows[0].Setup()
 		samples, formats, marks = append(samples, row.SamplesMS), append(formats, row.Format), append(marks, c.markSetup(row.Server, setup))
+		counts = append(counts, len(row.SamplesMS))
 		names = append(names, join(" ", withCompression(fetchLibraries(row), codingName(setup.Coding, codings)), overTransport(row.Transport)))
 	}
 	names = apart(names, formats)
+	shown := shownCases(r, cases, marks)
 
 	figure.Table.Columns = []Column{number("#"), label("library"), {Name: "format", Optional: true}, text("compression"), number("bytes")}
 	for i, rank := range ranks(samples) {
@@ -87,15 +90,39 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 			cells := []string{connection, names[i]}
 			for _, phase := range phases(row.Phases) {
 				cells = append(cells, when(phase.ms > 0, units.Milliseconds(phase.ms)))
-				chart.Points = append(chart.Points, Point{Label: names[i], Format: row.Format, Part: phase.name, Value: phase.ms, Text: wait, Mark: marks[i]})
+				if shown[i] {
+					chart.Points = append(chart.Points, Point{Label: names[i], Format: row.Format, Part: phase.name, Value: phase.ms, Text: wait, Mark: marks[i]})
+				}
 			}
 			details.addMarked(marks[i], row.Format, cells...)
 		}
 		figure.Charts = append(figure.Charts, chart)
 	}
-	figure.Table, figure.Charts, figure.Details = figure.Table.Trimmed(), onOneScale(figure.Charts), []Table{details.Trimmed()}
-	figure.Notes = fetchNotes(rows)
+	figure.Table.addSamples("samples", counts)
+	figure.Charts, figure.Notes = onOneScale(figure.Charts), fetchNotes(rows)
+	if e, _ := endpointOf(r, rows[0].Payload); e.ServerMS >= 1 && rows[0].Server != targetServer && r.Recommendation != nil {
+		figure.Notes = append(figure.Notes, "These leave out your server's own time, about "+units.Milliseconds(e.ServerMS)+", which the recommendation adds.")
+	}
+	figure.setLongTable(figure.Table.Trimmed(), "set-up", func(row int) bool { return shown[row] })
+	figure.Details = append(figure.Details, details.Trimmed())
 	return figure
+}
+
+// shownCases picks from the many set-ups that a recommendation weighed, which come fastest first: today's,
+// the advised one, each format's best, and then those that were measured whole.
+func shownCases(r *results.Results, cases [][]results.Fetch, marks []Mark) []bool {
+	shown, seen, room := make([]bool, len(cases)), map[string]bool{}, shownRows
+	for i, rows := range cases {
+		if r.Recommendation == nil || len(cases) <= shownRows || marks[i] != "" || !seen[rows[0].Format] {
+			shown[i], seen[rows[0].Format], room = true, true, room-1
+		}
+	}
+	for i, rows := range cases {
+		if !shown[i] && !rows[0].Estimated && room > 0 {
+			shown[i], room = true, room-1
+		}
+	}
+	return shown
 }
 
 type phase struct {

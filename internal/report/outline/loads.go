@@ -92,7 +92,9 @@ func loadFigure(title string, rows []loadCase) Figure {
 	}
 	cpu := Chart{Kind: Bars, Title: "server CPU per request", Unit: "us"}
 	rate := Chart{Kind: Bars, Title: "throughput", Unit: "requests/s"}
+	var counts []int
 	for i, row := range rows {
+		counts = append(counts, len(row.ServerCPUSamplesUS))
 		place := ""
 		if i < len(places) {
 			place = places[i]
@@ -110,6 +112,7 @@ func loadFigure(title string, rows []loadCase) Figure {
 			})
 		}
 	}
+	figure.Table.addSamples("samples", counts)
 	figure.Table, figure.Notes = figure.Table.Trimmed(), loadNotes(rows)
 	figure.Charts = []Chart{cpu, rate}
 	// The no-codec rows would double the number of lines.

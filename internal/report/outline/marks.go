@@ -70,6 +70,13 @@ func (c change) markBody(format string, coding results.Coding) Mark {
 	return c.mark(func(s results.Setup) bool { return s.Format == format && sameCompression(s.Coding, coding) })
 }
 
+// markCompressor is stricter than markBody: libraries of one coding differ little in size, and much in time.
+func (c change) markCompressor(format string, coding results.Coding) Mark {
+	return c.mark(func(s results.Setup) bool {
+		return s.Format == format && sameCompression(s.Coding, coding) && s.Compressor == coding.Compressor
+	})
+}
+
 // markSetup ignores the client's library for a row that has none, as in a load test.
 func (c change) markSetup(server string, row results.Setup) Mark {
 	if server == targetServer {

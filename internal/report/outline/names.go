@@ -69,7 +69,7 @@ func subject(r *results.Results, payload string) string {
 	switch {
 	case payload == "single":
 		return "one record"
-	case payload == "all", payload == mainPayload(r) && len(r.Workload.Payloads) == 1:
+	case payload == "all", payload == mainPayload(r) && (len(r.Workload.Payloads) == 1 || r.Recommendation != nil):
 		return "the " + body(r)
 	}
 	return cmp.Or(payload, when(len(r.Endpoints) > 0, "the whole API"))

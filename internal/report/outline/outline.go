@@ -104,7 +104,7 @@ const detailedEndpoints = 10
 
 // addFigure adds a figure about one payload, unless that is one of an API's lesser endpoints.
 func (s *Section) addFigure(r *results.Results, payload string, build func() Figure) {
-	place := slices.IndexFunc(r.Endpoints, func(e results.Endpoint) bool { return e.Payload == payload })
+	place := slices.Index(endpointOrder(r), payload)
 	secondary := place > 0 || len(r.Endpoints) == 0 && s.foldsOthers && mainPayload(r) != "" && payload != mainPayload(r)
 	// A section leads with the first endpoint that it measured.
 	secondary = secondary && (place < 0 || len(s.Figures) > 0 && s.lead != payload)
@@ -148,7 +148,7 @@ func formats(r *results.Results) []string {
 // mainPayload is the payload that the report leads with.
 func mainPayload(r *results.Results) string {
 	switch {
-	case r.Question != nil && r.Question.Payload != "" && len(r.Endpoints) == 0:
+	case r.Question != nil && r.Question.Payload != "":
 		return r.Question.Payload
 	case len(r.Endpoints) > 0:
 		return r.Endpoints[0].Payload

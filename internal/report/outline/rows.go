@@ -41,11 +41,23 @@ func filter[T any](rows []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(rows), func(row T) bool { return !wanted(row) })
 }
 
-// inEndpointOrder sorts groups of rows as the API's endpoints are ranked. Other payloads come first, as they were.
+// endpointOrder lists an API's payloads as they are ranked, but with the one that was measured most fully first.
+func endpointOrder(r *results.Results) (payloads []string) {
+	for _, e := range r.Endpoints {
+		if e.Payload == mainPayload(r) {
+			payloads = slices.Insert(payloads, 0, e.Payload)
+		} else {
+			payloads = append(payloads, e.Payload)
+		}
+	}
+	return payloads
+}
+
+// inEndpointOrder sorts groups of rows by their endpoint. Other payloads come first, as they were.
 func inEndpointOrder[T any](r *results.Results, all [][]T, payload func(T) string) [][]T {
 	places := map[string]int{}
-	for i, e := range r.Endpoints {
-		places[e.Payload] = i + 1
+	for i, name := range endpointOrder(r) {
+		places[name] = i + 1
 	}
 	slices.SortStableFunc(all, func(a, b []T) int { return places[payload(a[0])] - places[payload(b[0])] })
 	return all

@@ -17,7 +17,7 @@ func sizes(r *results.Results) Section {
 		Intro: "Bytes in the body of one message, without headers. Percentages compare with json under the same compression."}
 	payloads := groups(r.Sizes, sizePayload)
 	if len(r.Endpoints) > 1 && len(payloads) > 0 {
-		section.Figures = []Figure{payloadSizes("the average call", meanSizes(r), changeFor(r, "", ""))}
+		section.Figures = []Figure{averageCall(r)}
 		for _, rows := range inEndpointOrder(r, payloads, sizePayload) {
 			name := rows[0].Payload
 			section.addFigure(r, name, func() Figure { return payloadSizes(subject(r, name), rows, changeFor(r, name, "")) })
@@ -33,6 +33,24 @@ func sizes(r *results.Results) Section {
 		section.Figures = append(section.Figures, everyPayload(r))
 	}
 	return section
+}
+
+// averageCall marks a size only where every endpoint is sent that way, since a mix matches no column.
+func averageCall(r *results.Results) Figure {
+	c := changeFor(r, "", "")
+	differs := func(a, b results.Setup) bool { return a.Format != b.Format || a.Compression != b.Compression }
+	var mixed []string
+	if slices.ContainsFunc(r.Endpoints, func(e results.Endpoint) bool { return e.Today != nil && differs(e.Today.Setup, c.today) }) && r.Recommendation != nil {
+		c.today, mixed = results.Setup{}, append(mixed, units.Bytes(float64(r.Recommendation.Today.Bytes))+" today")
+	}
+	if slices.ContainsFunc(r.Endpoints, func(e results.Endpoint) bool { return e.Advised != nil && differs(e.Advised.Setup, c.advised) }) && r.Recommendation != nil {
+		c.advised, mixed = results.Setup{}, append(mixed, units.Bytes(float64(r.Recommendation.Advised.Bytes))+" as advised")
+	}
+	figure := payloadSizes("the average call", meanSizes(r), c)
+	if len(mixed) > 0 {
+		figure.Notes = []string{"Not every endpoint is sent the same way. The mix comes to " + inWords(mixed) + "."}
+	}
+	return figure
 }
 
 // meanSizes weighs each endpoint by its calls. It leaves out a format and coding that some sized endpoint
@@ -93,7 +111,7 @@ func sizeOf(rows []results.Size, format string) (float64, bool) {
 }
 
 func everyPayload(r *results.Results) Figure {
-	figure := Figure{Title: "every payload"}
+	figure := Figure{Title: "every payload", PageOnly: r.Recommendation != nil, Secondary: r.Recommendation != nil}
 	formats, codings, c := distinct(r.Sizes, sizeFormat), distinct(r.Sizes, results.Size.Coding), changeFor(r, "", "")
 	figure.Table.Columns = []Column{text("compression"), label("payload")}
 	for _, format := range formats {

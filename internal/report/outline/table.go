@@ -87,16 +87,20 @@ func (t Table) Trimmed() Table {
 // shownRows is the most rows of a table that can grow with the input.
 const shownRows = 15
 
-// setLongTable shows a table's first rows, and folds the whole of it away. The noun says what a row is.
-func (f *Figure) setLongTable(t Table, noun string) {
-	f.Table = t
-	if len(t.Rows) <= shownRows {
+// setLongTable shows some of a table's rows, and folds the whole of it away. The noun says what a row is.
+func (f *Figure) setLongTable(t Table, noun string, shows func(row int) bool) {
+	f.Table = Table{Columns: t.Columns}
+	for i, row := range t.Rows {
+		if shows(i) {
+			f.Table.Rows = append(f.Table.Rows, row)
+		}
+	}
+	if len(f.Table.Rows) == len(t.Rows) {
 		return
 	}
-	f.Table.Rows = t.Rows[:shownRows]
 	t.Title = "All " + units.Plural(len(t.Rows), noun)
 	f.Details = append(f.Details, t)
-	f.Notes = append(f.Notes, fmt.Sprintf("These are the first %d of %s; report.html lists them all.", shownRows, units.Plural(len(t.Rows), noun)))
+	f.Notes = append(f.Notes, fmt.Sprintf("These are %d of %s; report.html lists them all.", len(f.Table.Rows), units.Plural(len(t.Rows), noun)))
 }
 
 // ranks writes each row's place, or nothing where there is no contest or no samples to judge it by.
@@ -117,6 +121,17 @@ func spread(median, low, high float64) string {
 		return ""
 	}
 	return "±" + units.Percent(max(high-median, median-low)/median)
+}
+
+// addSamples adds a column of the rows' sample counts, where they aren't all the same. A row with none is left blank.
+func (t *Table) addSamples(name string, counts []int) {
+	if len(distinct(filter(counts, func(count int) bool { return count > 0 }), strconv.Itoa)) < 2 {
+		return
+	}
+	t.Columns = append(t.Columns, number(name))
+	for i, count := range counts {
+		t.Rows[i].extend(when(count > 0, strconv.Itoa(count)), "")
+	}
 }
 
 const roughNote = "Rough: with fewer than six samples, ± spans the fastest to the slowest."
