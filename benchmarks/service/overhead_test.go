@@ -7,6 +7,7 @@ package service_test
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"io"
 	"net/http"
 	"os"
@@ -36,6 +37,7 @@ const (
 type job struct {
 	method, path string
 	mediaType    string
+	compression  string
 	bodies       [][]byte
 	perUser      int
 }
@@ -100,7 +102,7 @@ func (c contender) run(b *testing.B, client *http.Client, j job) time.Duration {
 		group.Go(func() {
 			for n := range j.perUser {
 				request, _ := http.NewRequest(j.method, c.url+j.path, bytes.NewReader(j.bodies[(user*j.perUser+n)%len(j.bodies)]))
-				request.Header = http.Header{"Accept": {j.mediaType}, "Content-Type": {j.mediaType}}
+				request.Header = http.Header{"Accept": {j.mediaType}, "Content-Type": {j.mediaType}, "Accept-Encoding": {cmp.Or(j.compression, "identity")}}
 				reply, err := client.Do(request)
 				if err != nil {
 					b.Error(err)

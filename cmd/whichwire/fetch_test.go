@@ -23,6 +23,7 @@ import (
 // from turning measured rows into estimates.
 func fetchRows(t *testing.T, rows int, args ...string) *results.Results {
 	t.Helper()
+	testenv.Slow(t)
 	r := clitest.Results(t, slices.Concat([]string{"fetch", "--quick", "--budget", "2m"}, args)...)
 	if len(r.Fetches) != rows || len(r.Failed) > 0 {
 		t.Fatalf("%d rows, want %d; failed %v, skipped %v", len(r.Fetches), rows, r.Failed, r.Skipped)

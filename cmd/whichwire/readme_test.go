@@ -1,6 +1,10 @@
 package main
 
 import (
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,24 +30,42 @@ func readmeCommands(t *testing.T) (commands []string) {
 	return commands
 }
 
-// TestReadmeAsANewUser runs each command of the README, with --quick added to keep the tests short. Those
-// for a clone run in a fresh one. It is deleted before the rest run, from another folder.
-func TestReadmeAsANewUser(t *testing.T) {
-	t.Parallel()
-	git, clone, elsewhere, bin := testenv.Tool(t, "git"), filepath.Join(t.TempDir(), "clone"), t.TempDir(), t.TempDir()
+// copyOfWorkingTree holds what a clone would, had everything been committed.
+func copyOfWorkingTree(t *testing.T) string {
+	git, dir := testenv.Tool(t, "git"), t.TempDir()
 	if _, err := os.Stat(testenv.Path(".git")); err != nil {
 		testenv.Missing(t, "a git checkout")
 	}
-	output(t, exec.Command(git, "clone", "--quiet", "file://"+filepath.ToSlash(testenv.Path()), clone))
-	for name, content := range map[string]string{"reply.json": `{"id":7,"status":"shipped","total":12.5,"ok":true}`, "api.proto": shop} {
-		if err := os.WriteFile(filepath.Join(elsewhere, name), []byte(content), 0o644); err != nil {
+	listed := output(t, exec.Command(git, "-C", testenv.Path(), "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+	for name := range strings.SplitSeq(strings.TrimRight(string(listed), "\x00"), "\x00") {
+		content, err := os.ReadFile(testenv.Path(name))
+		if errors.Is(err, os.ErrNotExist) {
+			continue // deleted since the last commit
+		}
+		path := filepath.Join(dir, name)
+		if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
+	return dir
+}
+
+// TestReadmeAsANewUser runs each command of the README, with --quick added to keep the tests short. Those
+// for a clone run in a copy of the working tree. It is deleted before the rest run, from another folder.
+func TestReadmeAsANewUser(t *testing.T) {
+	t.Parallel()
+	const reply = `{"id":7,"status":"shipped","total":12.5,"ok":true}`
+	clone, bin := copyOfWorkingTree(t), t.TempDir()
+	elsewhere := folder(t, map[string]string{"capture.har": readFile(t, caseFile("shop.har")), "api.proto": shop})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, reply)
+	}))
+	defer server.Close()
 
 	runs := map[string]*results.Results{}
 	for _, command := range readmeCommands(t) {
-		argv, dir := strings.Fields(command), clone
+		argv, dir := strings.Fields(strings.Replace(command, "https://api.example.com", server.URL, 1)), clone
 		switch argv[0] {
 		case "scripts/test": // it is what runs this test
 			contains(t, readFile(t, testenv.Path(".ci", "run")), "\n"+command+"\n")
@@ -65,11 +87,13 @@ func TestReadmeAsANewUser(t *testing.T) {
 		}
 	}
 
-	for command, wantStay := range map[string]bool{"go run ./cmd/whichwire run": false, "whichwire run reply.json": true} {
+	for command, want := range map[string]string{
+		"go run ./cmd/whichwire run": results.Compress, "whichwire run https://api.example.com/orders": results.Stay,
+	} {
 		if r := runs[command]; r == nil {
 			t.Errorf("the README lacks %q", command)
-		} else if latency := r.Verdict[0]; latency.Goal != "latency" || (latency.Advice == "stay") != wantStay {
-			t.Errorf("%s: %+v", command, latency)
+		} else if a := measuredWhole(t, r); a.Advice != want {
+			t.Errorf("%s: %s %v", command, a.Text, a.Reasons)
 		}
 	}
 }
@@ -80,8 +104,8 @@ func wholeRun(t *testing.T, printed, out string) *results.Results {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(r.Verdict) != 3 || len(r.Failed) > 0 {
-		t.Fatalf("verdict %+v; failed %+v", r.Verdict, r.Failed)
+	if r.Recommendation == nil || len(r.Failed) > 0 {
+		t.Fatalf("no recommendation, or failures: %+v", r.Failed)
 	}
 	for _, name := range format.Names() {
 		if !slices.ContainsFunc(r.Sizes, func(row results.Size) bool { return row.Format == name }) ||
@@ -91,7 +115,7 @@ func wholeRun(t *testing.T, printed, out string) *results.Results {
 			t.Errorf("some stage has no %s row", name)
 		}
 	}
-	contains(t, strings.Join(strings.Fields(printed), " "), r.Verdict[0].Text)
+	contains(t, strings.Join(strings.Fields(printed), " "), r.Recommendation.Text)
 	contains(t, readFile(t, filepath.Join(out, "report.html")), "<html")
 	return r
 }

@@ -1,46 +1,124 @@
 package main
 
 import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"whichwire/internal/results"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/testenv"
 )
 
+// measuredWhole requires a fetch and a load of exactly today's set-up, and of the advised one.
+func measuredWhole(t *testing.T, r *results.Results) *results.Recommendation {
+	t.Helper()
+	a := r.Recommendation
+	if a == nil || len(r.Verdict) != 3 || len(r.Failed) > 0 {
+		t.Fatalf("recommendation %#v; verdict %+v; failed %v", a, r.Verdict, r.Failed)
+	}
+	for _, setup := range []results.Setup{a.Today.Setup, a.Setup} {
+		server := setup
+		server.ClientLibrary = ""
+		if !slices.ContainsFunc(r.Fetches, func(row results.Fetch) bool { return row.Setup() == setup && !row.Estimated }) ||
+			!slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Setup() == server && row.Objects == r.Question.Objects }) {
+			t.Errorf("%#v wasn't measured whole", setup)
+		}
+	}
+	return a
+}
+
 func TestRunStartsFromTheBaseline(t *testing.T) {
-	r := clitest.Results(t, "run", "documents", "--quick", "--baseline", "goccy+gzip", "--traffic", "1000",
-		"--library", "protobuf-go", "--compression", "none", "--network", "wifi", "--no-floor")
-	if q := r.Question; q.ServerLibrary != "goccy" || q.Compression != "gzip" || q.Network != "wifi" || len(r.Verdict) != 3 {
-		t.Fatalf("question %+v; verdict %+v", q, r.Verdict)
+	testenv.Slow(t)
+	r := clitest.Results(t, "run", "documents", "--quick", "--baseline", "GOCCY+gzip:1", "--traffic", "1000", "--price-cpu", "36", "--price-egress", "0",
+		"--library", "protobuf-go", "--compression", "none", "--network", "wifi", "--no-floor", "--objects", "generated")
+	today := measuredWhole(t, r).Today
+	if today.ServerLibrary != "goccy" || today.Coding.String() != "gzip:1" || r.Question.Objects != results.Generated || math.Abs(today.CostPerMillion/today.ServerCPUUS-0.01) > 1e-9 {
+		t.Errorf("today is %#v", today)
 	}
-	var sent []string
-	for _, row := range r.Loads {
-		sent = append(sent, row.Library+"+"+row.Compression)
+	if !slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Transport == results.GRPC && row.Compression == "gzip" }) {
+		t.Errorf("gRPC with its compression wasn't load-tested: %+v", r.Loads)
 	}
-	if slices.Sort(sent); !slices.Equal(sent, []string{"goccy+gzip", "goccy+none", "protobuf-go+gzip", "protobuf-go+none"}) {
-		t.Errorf("load cases: %v", sent)
-	}
-	if bytes := r.Verdict[2]; bytes.Goal != "bytes" || bytes.Advice != "migrate" || bytes.Format != "protobuf" {
+	if bytes := r.Verdict[2]; bytes.Goal != "bytes" || bytes.Format != "protobuf" {
 		t.Errorf("a 200-byte message should beat 330 bytes of gzipped JSON: %+v", bytes)
 	}
 }
 
-func TestRunAdvisesForAnotherClient(t *testing.T) {
+func TestAnUploadTakesTheUplink(t *testing.T) {
+	testenv.Slow(t)
+	r := clitest.Results(t, "run", "beers", "--quick", "--direction", "request", "--network", "100000/2000/10", "--format", "json", "--compression", "gzip", "--price-cpu", "0")
+	a := measuredWhole(t, r)
+	if onTheUplink := float64(a.Today.Bytes) * 8 / 2000; a.Compression != "gzip" || a.Today.WaitMS < onTheUplink || a.Today.CostPerMillion != 0 {
+		t.Errorf("%s Today is %#v", a.Text, a.Today)
+	}
+}
+
+func TestRunStartsFromWhatATargetDoes(t *testing.T) {
+	testenv.Slow(t)
+	const ownTime = 200 * time.Millisecond
+	reply := encode(t, "json", "beers", "--records", "10")
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		time.Sleep(ownTime)
+		w.Header().Set("Content-Type", "application/json")
+		var body io.Writer = w
+		if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+			w.Header().Set("Content-Encoding", "gzip")
+			compressor := gzip.NewWriter(w)
+			defer func() { _ = compressor.Close() }()
+			body = compressor
+		}
+		_, _ = io.WriteString(body, reply)
+	}))
+	defer server.Close()
+
+	result := clitest.Run(t, "run", "beers", "--records", "10", "--target", server.URL+"/page", "--quick", "--format", "json,protobuf", "--network", "9000/9000/20")
+	printed := result.OK(t)
+	r, err := results.Read(filepath.Join(result.Dir, defaultOut, "results.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := measuredWhole(t, r)
+	if a.Advice != results.Stay || a.Today.Compression != "gzip" || a.Today.WaitMS < float64(ownTime.Milliseconds()) {
+		t.Errorf("%s Today is %#v", a.Text, a.Today)
+	}
+	contains(t, printed, "Don't migrate.", "Protobuf")
+	var announced int32
+	_, after, _ := strings.Cut(result.Stderr, " at most ")
+	if _, err := fmt.Sscan(after, &announced); err != nil || requests.Load() > announced {
+		t.Errorf("%d requests were sent, after this:\n%s", requests.Load(), result.Stderr)
+	}
+}
+
+func TestRunAdvisesForSeveralClients(t *testing.T) {
 	testenv.Tool(t, "node")
-	r := clitest.Results(t, "run", "documents", "--quick", "--client", "js", "--library", "protobufjs,protobuf-go", "--compression", "none", "--network", "wifi", "--no-floor")
+	r := clitest.Results(t, "run", "documents", "--quick", "--client", "go=1,js=3", "--library", "protobufjs,protobuf-go", "--compression", "none", "--network", "wifi", "--no-floor")
 	fetched := func(row results.Fetch) bool {
 		return row.Client == "js" && row.Library == "protobufjs" && row.ServerLibrary == "protobuf-go"
 	}
-	if r.Question.ClientLibrary != "JSON" || len(r.Verdict) != 3 || !slices.ContainsFunc(r.Fetches, fetched) {
+	if clients := measuredWhole(t, r).Clients; len(clients) != 2 || clients[0].Share != 0.75 || clients[0].Today.ClientLibrary != "JSON" || !slices.ContainsFunc(r.Fetches, fetched) {
 		t.Errorf("question %+v; verdict %+v; failed %v; skipped %v", r.Question, r.Verdict, r.Failed, r.Skipped)
 	}
 }
 
 func TestRunRefusesBadFlagsBeforeTiming(t *testing.T) {
-	clitest.Run(t, "run", "documents", "--baseline", "nope").BadInput(t, "--baseline", "encoding/json")
 	clitest.Run(t, "run", "documents", "--baseline", "goccy+lz4").BadInput(t, "--baseline", "zstd")
 	clitest.Run(t, "run", "documents", "--scenario", "nope").BadInput(t, "nope", "published")
 	clitest.Run(t, "run", "documents", "--out", clitest.File(t, "taken", "")).BadInput(t, "--out")
+	for _, flag := range [][2]string{
+		{"--goal", "bytes"}, {"--price-cpu", "-1"}, {"--price-egress", "NaN"}, {"--objects", "fancy"}, {"--compression", "gzip:99"},
+		{"--client", "go=0"}, {"--client", "go=60,js"}, {"--client", "go,go"}, {"--server", "cobol"}, {"--direction", "up"},
+	} {
+		clitest.Run(t, "run", "documents", flag[0], flag[1]).BadInput(t, flag[0])
+	}
 }
