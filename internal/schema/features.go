@@ -76,6 +76,7 @@ func (found features) message(m *Message, v Value, at levels) {
 		empty := f.HoldsNothing(content)
 		if m.Shape == Record && (!empty || f.Unset != Omitted) {
 			found.key(f.Key)
+			found.count("empty-member", f.Key == "")
 		}
 		if !empty || !f.Singular() {
 			found.field(f, content, at)

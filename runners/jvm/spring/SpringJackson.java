@@ -11,7 +11,6 @@ import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
-import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
@@ -33,7 +32,9 @@ public record SpringJackson(JsonMapper mapper) implements Library<JsonBinding<?>
   @Override
   public List<Limit> limits() {
     int depth = StreamReadConstraints.DEFAULT_MAX_DEPTH;
-    return List.of(new Limit("depth", depth, "Jackson 3 stops at " + depth + " levels"));
+    return List.of(
+        new Limit("depth", depth, "Jackson 3 stops at " + depth + " levels"),
+        new Limit("empty-member", 0, "Jackson 3 can't read a class with a member whose name is empty"));
   }
 
   @Override
@@ -79,16 +80,6 @@ public record SpringJackson(JsonMapper mapper) implements Library<JsonBinding<?>
     @Override
     public Object peek(byte[] bytes) {
       throw new UnsupportedOperationException("a server never peeks");
-    }
-  }
-
-  /** Jackson 3's twin of whichwire.jackson.EmptyKey. */
-  public static final class EmptyKey extends PropertyNamingStrategies.NamingBase {
-    private static final long serialVersionUID = 1;
-
-    @Override
-    protected String translate(String fieldName) {
-      return "";
     }
   }
 }

@@ -1,5 +1,6 @@
 package whichwire.spring;
 
+import com.google.protobuf.CodedInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -34,6 +35,10 @@ final class Store {
   }
 
   private record Range(int start, int end) {}
+
+  private interface Reader {
+    Object read(Data.Sample sample) throws IOException;
+  }
 
   Store(Stack stack, Library<Object> library, Data data, boolean holdsPlain) {
     this.stack = stack;
@@ -82,18 +87,30 @@ final class Store {
    * type says which type it has.
    */
   private List<Object> plain(String message, List<Data.Sample> samples) {
-    boolean mapped = !stack.mappings().isEmpty();
-    Codec<Object> codec = mapped
-        ? open(new Protobuf(), "generated.ProtobufBindings", message)
-        : open(SpringJackson.class.isInstance(library) ? library : new JacksonJson(), stack.bindings(), message);
-    Serializer reader = new Serializer(codec, mapping(mapped ? "generated.ProtobufMappings" : "", message), true);
+    Reader reader = stack.mappings().isEmpty() ? fromJson(message) : fromProtobuf(message);
     return samples.stream().map(sample -> {
       try {
-        return reader.decode(mapped ? sample.protobuf() : sample.json());
+        return reader.read(sample);
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }
     }).toList();
+  }
+
+  private Reader fromJson(String message) {
+    Codec<Object> codec = open(SpringJackson.class.isInstance(library) ? library : new JacksonJson(), stack.bindings(), message);
+    return sample -> codec.read(sample.json());
+  }
+
+  private static Reader fromProtobuf(String message) {
+    Protobuf.Binding<?> binding = Stack.<Catalog<Protobuf.Binding<?>>>create("generated.ProtobufBindings").find(message);
+    Mapping<Object, Object> mapping = mapping("generated.ProtobufMappings", message);
+    return sample -> {
+      // The data may be deeper than Protobuf's parser allows, and be served in another format.
+      CodedInputStream input = CodedInputStream.newInstance(sample.protobuf());
+      input.setRecursionLimit(Integer.MAX_VALUE);
+      return mapping.read().apply(binding.parser().parseFrom(input));
+    };
   }
 
   @SuppressWarnings("unchecked")

@@ -140,6 +140,9 @@ func (g mapper) read(s *source, m *schema.Message) {
 }
 
 func (g mapper) copyOut(m *schema.Message, f *schema.Field, member string) string {
+	if g.plain.holdsNull(f) {
+		return member + " = new " + g.plain.null + "();"
+	}
 	if f.Singular() {
 		return member + " = " + g.toPlain(g.target.element(f), g.target.get(m, f)) + ";"
 	}

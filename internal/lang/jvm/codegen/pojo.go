@@ -26,6 +26,8 @@ type dialect struct {
 	emptyKey string
 	// tree holds a value of no one type, and largeEnum one of an enum that Java can't declare.
 	tree, largeEnum string
+	// null holds a null that may also be missing, where tree can't, and readNull annotates such a field.
+	null, readNull string
 }
 
 var (
@@ -123,12 +125,21 @@ func (g *pojoGenerator) class(m *schema.Message) []byte {
 			s.line("")
 		}
 		s.line(g.name, literal(f.Key))
-		if jsonmodel.MayBeMissing(f) && f.Unset != schema.Null {
+		if omitsNull(f) {
 			s.line("%s", g.omitNull)
+		}
+		if g.holdsNull(f) {
+			s.line("%s", g.readNull)
 		}
 		s.line("public %s %s;", g.fieldType(f), g.fieldName(f))
 	}
 	return s.close()
+}
+
+func omitsNull(f *schema.Field) bool { return jsonmodel.MayBeMissing(f) && f.Unset != schema.Null }
+
+func (g *pojoGenerator) holdsNull(f *schema.Field) bool {
+	return g.null != "" && jsonmodel.IsNull(f) && f.Singular() && omitsNull(f)
 }
 
 func (g *pojoGenerator) lacksName(f *schema.Field) bool { return f.Key == "" && g.emptyKey != "" }
@@ -156,6 +167,8 @@ func (g *pojoGenerator) enum(e *schema.Enum) []byte {
 func (g *pojoGenerator) fieldType(f *schema.Field) string {
 	value := g.valueType(f)
 	switch {
+	case g.holdsNull(f):
+		return g.null
 	case f.List:
 		return "List<" + boxed(value) + ">"
 	case f.IsMap():

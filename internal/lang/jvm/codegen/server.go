@@ -32,9 +32,11 @@ func Server(w *workload.Workload, withFlatBuffers bool) (runner.Files, error) {
 		imports:   append(append([]string{}, jackson.imports...), gson.imports...),
 		name:      jackson.name + "\n" + gson.name,
 		omitNull:  jackson.omitNull + "\n" + gson.omitNull,
-		emptyKey:  jackson.emptyKey + "\n@tools.jackson.databind.annotation.JsonNaming(whichwire.spring.SpringJackson.EmptyKey.class)",
+		emptyKey:  jackson.emptyKey,
 		tree:      "Object",
 		largeEnum: "Object",
+		null:      "whichwire.spring.Null",
+		readNull:  "@com.fasterxml.jackson.annotation.JsonSetter(nulls = com.fasterxml.jackson.annotation.Nulls.AS_EMPTY)",
 	})
 	files := plain.classes(w, JSONBindings)
 	for _, m := range w.Schema.Messages {
