@@ -87,7 +87,8 @@ func (p *structPrinter) member(f *schema.Field, annotation, unset string) {
 }
 
 func (p *structPrinter) class(m *schema.Message) {
-	p.line("\n\nclass %s(msgspec.Struct):", m.Ident.Pascal)
+	// msgspec's performance tips: data that holds no cycle needn't be tracked by the collector.
+	p.line("\n\nclass %s(msgspec.Struct, gc=False):", m.Ident.Pascal)
 	if len(m.Fields) == 0 {
 		p.line("    pass")
 	}
