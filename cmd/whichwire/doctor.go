@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 	"text/tabwriter"
 
+	"github.com/mitchellh/go-wordwrap"
 	"github.com/spf13/cobra"
 
 	"whichwire/internal/lang"
@@ -16,8 +19,9 @@ func doctorCommand() *cobra.Command {
 	var flags inputFlags
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Which toolchains were found, and how to get the others",
-		Long:  "Lists the toolchains on PATH. Only Go is needed; each of the others adds rows.",
+		Short: "Which toolchains were found, and what each stack needs and lacks",
+		Long: "Lists what each language, client and server needs and lacks, and then the toolchains on PATH.\n" +
+			"Only Go is needed; each of the others adds rows.",
 		Example: `  whichwire doctor
   whichwire doctor --adapter ./my-library`,
 		Args: cobra.NoArgs,
@@ -29,6 +33,9 @@ func doctorCommand() *cobra.Command {
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			row := func(name, state, detail string) {
 				_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", name, state, report.Visible(detail))
+			}
+			for _, language := range lang.All {
+				describe(table, language)
 			}
 			for _, tool := range lang.Tools() {
 				display.Report("Looking for toolchains", 0, 0)
@@ -56,4 +63,28 @@ func doctorCommand() *cobra.Command {
 	}
 	flags.registerAdapters(cmd)
 	return cmd
+}
+
+// describe writes what a language declares, as a block of two columns.
+func describe(table io.Writer, language runner.Language) {
+	const textWidth = 78
+	row := func(label, text string) {
+		_, _ = fmt.Fprintf(table, "%s\t%s\n", label, strings.ReplaceAll(wordwrap.WrapString(text, textWidth), "\n", "\n\t"))
+	}
+	row("--lang "+language.Name, "Needs "+language.Needs+"."+sentence("Lacks", lang.MissingFormats(language)...))
+	for _, note := range language.Notes {
+		row("", note)
+	}
+	for _, stack := range lang.Stacks(language) {
+		row(stack.Flag, stack.RunsOn+"."+sentence("Needs", stack.Needs)+sentence("Lacks", stack.Lacks...))
+	}
+	_, _ = fmt.Fprintln(table)
+}
+
+// sentence is empty where the verb has no object.
+func sentence(verb string, objects ...string) string {
+	if list := strings.Join(objects, ", "); list != "" {
+		return " " + verb + " " + list + "."
+	}
+	return ""
 }

@@ -9,6 +9,8 @@ import (
 // Client is what a language's HTTP client can do, by its own docs. The zero Client, which a user's whole
 // runner has, is tried with every compression over plain HTTP.
 type Client struct {
+	// Library names it, such as "URLSession".
+	Library string
 	// Undoes lists the Content-Encodings that it reads in a reply.
 	Undoes []string
 	// Uploads is true where it honours a request's upload, and Applies lists the Content-Encodings that
@@ -32,6 +34,8 @@ type Caveat struct {
 // Server is a language's server: its usual framework, with that framework's usual compression.
 type Server struct {
 	Framework string
+	// Needs names what it takes beside the language's toolchain, and whichwire can't install.
+	Needs string
 	// Standard names the library of the framework's default JSON path, where it isn't the language's.
 	Standard string
 	// Codings are those that it can give a reply, each at the framework's default level. One with a

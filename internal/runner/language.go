@@ -19,6 +19,11 @@ type Language struct {
 	Name string
 	// Standard names its standard JSON library, the default baseline.
 	Standard string
+	// Needs names its toolchain, and Formats those of its built-in libraries.
+	Needs   string
+	Formats []string
+	// Notes are what to know before reading its figures, such as which rows are our own code.
+	Notes []string
 	// TakesAdapters is true where Build compiles in Request.Adapters.
 	TakesAdapters bool
 	// WarmUp is the least that a launch runs before its times may count as settled.

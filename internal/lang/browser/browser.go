@@ -26,6 +26,11 @@ const name = "browser"
 var Language = runner.Language{
 	Name:     name,
 	Standard: js.Language.Standard,
+	Needs:    "Chromium or Chrome, on PATH or in " + setting + "; " + js.Language.Needs,
+	Formats:  js.Language.Formats,
+	Notes: []string{
+		"It runs the JavaScript libraries, and reports what each adds to a page. An upload can only be gzipped.",
+	},
 	// As for Node.js, with time for the rest of Chromium to finish starting.
 	WarmUp: runner.WarmUp{Time: 400 * time.Millisecond, Calls: 30},
 	Probe: func(ctx context.Context) (string, error) {
@@ -37,7 +42,7 @@ var Language = runner.Language{
 		return chromium + ", driven by " + n.Version, err
 	},
 	Build:  build,
-	Client: runner.Client{Undoes: []string{"gzip", "br", "zstd"}, Uploads: true, Applies: []string{"gzip"}, TLS: true, Throttles: true},
+	Client: runner.Client{Library: "fetch", Undoes: []string{"gzip", "br", "zstd"}, Uploads: true, Applies: []string{"gzip"}, TLS: true, Throttles: true},
 }
 
 func build(ctx context.Context, req runner.Request) (*runner.Program, error) {

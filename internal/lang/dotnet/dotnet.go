@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"whichwire/internal/format"
 	"whichwire/internal/lang/dotnet/codegen"
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
@@ -27,6 +28,11 @@ var Language = runner.Language{
 	TakesAdapters: true,
 	Name:          "dotnet",
 	Standard:      "System.Text.Json",
+	Needs:         "the .NET 10 SDK; ASP.NET Core for CBOR",
+	Formats:       []string{format.JSON, format.CBOR},
+	Notes: []string{
+		"The CBOR rows are whichwire's own generated code on System.Formats.Cbor, which has no serializer.",
+	},
 	// The runtime starts to count calls 100 ms after it last met new code. A method is then compiled
 	// again with probes after 30 calls, and at the top tier after 30 more, each time on a background
 	// thread. The probed code is slow and level, so times alone would pass for settled too early.
@@ -34,9 +40,9 @@ var Language = runner.Language{
 	Probe:  probe,
 	Build:  build,
 	Client: runner.Client{
-		Undoes: codings, Uploads: true, Applies: codings, TLS: true, Dials: true,
+		Library: "HttpClient", Undoes: codings, Uploads: true, Applies: codings, TLS: true, Dials: true,
 		Caveats: map[string]runner.Caveat{cborLibrary: {
-			Text:         cborLibrary + " is code that whichwire generates for System.Formats.Cbor, which has no serializer; your team would keep such code, or use another CBOR library",
+			Text:         cborLibrary + " is code that whichwire generates for System.Formats.Cbor, which has no serializer; your team would keep such code, or use another CBOR library.",
 			EncodeFactor: 1, DecodeFactor: 1,
 		}},
 	},

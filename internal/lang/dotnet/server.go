@@ -10,6 +10,7 @@ import (
 
 var server = runner.Server{
 	Framework: "ASP.NET Core",
+	Needs:     "the ASP.NET Core runtime",
 	// The middleware's providers default to CompressionLevel.Fastest.
 	Codings: []results.Coding{{Compression: "gzip", Level: 1}, {Compression: "br", Level: 1}},
 	Undoes:  codings,

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
 	"whichwire/internal/lang/golang/codegen"
 	"whichwire/internal/results"
@@ -24,10 +25,15 @@ var Language = runner.Language{
 	TakesAdapters: true,
 	Name:          name,
 	Standard:      "encoding/json",
-	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
-	Probe:         probe,
-	Build:         build,
-	Client:        runner.Client{Undoes: codings, Uploads: true, Applies: codings, TLS: true, Dials: true, GRPC: true},
+	Needs:         "Go",
+	Formats:       format.Names(),
+	Notes: []string{
+		"The FlatBuffers rows are whichwire's own generated code on the official runtime, not flatc's.",
+	},
+	WarmUp: runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
+	Probe:  probe,
+	Build:  build,
+	Client: runner.Client{Library: "net/http", Undoes: codings, Uploads: true, Applies: codings, TLS: true, Dials: true, GRPC: true},
 	Server: &runner.Server{
 		Framework: "net/http", Build: buildServer, Steps: nextSteps, TLS: true, GRPC: true, Undoes: codings,
 		Codings: []results.Coding{

@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"whichwire/internal/format"
 	"whichwire/internal/lang/js/codegen"
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
@@ -21,6 +22,8 @@ import (
 var Language = runner.Language{
 	Name:     "js",
 	Standard: "JSON",
+	Needs:    "Node.js 18 or later and npm; flatc for FlatBuffers",
+	Formats:  []string{format.JSON, format.Protobuf, format.FlatBuffers, format.CBOR, format.MessagePack},
 	// V8 optimises a function, on another thread, once it has run enough bytecode. That takes about the
 	// same time for many small messages as for a few large ones.
 	WarmUp: runner.WarmUp{Time: 300 * time.Millisecond, Calls: 30},
@@ -30,7 +33,7 @@ var Language = runner.Language{
 	},
 	Build: build,
 	// zstd came only with Node.js 22.15.
-	Client: runner.Client{Undoes: []string{"gzip", "br"}, Uploads: true, Applies: []string{"gzip", "br"}, TLS: true},
+	Client: runner.Client{Library: "node:http", Undoes: []string{"gzip", "br"}, Uploads: true, Applies: []string{"gzip", "br"}, TLS: true},
 	Server: &express,
 }
 

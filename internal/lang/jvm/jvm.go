@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"whichwire/internal/format"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/child"
 )
@@ -17,13 +18,19 @@ import (
 var Language = runner.Language{
 	Name:     "jvm",
 	Standard: "jackson-json",
+	Needs:    "JDK 17 or later and Maven; flatc for FlatBuffers",
+	Formats:  []string{format.JSON, format.Protobuf, format.FlatBuffers, format.CBOR, format.MessagePack},
+	Notes: []string{
+		"Android's libraries are " + androidMoshi + " for JSON and " + androidWire + " for Protobuf, both fetching with OkHttp. " +
+			"They lack the other formats, and are measured on the JVM, not on a phone.",
+	},
 	// HotSpot runs profiling code, at a level speed, while its optimising compiler works through a
 	// queue. So times alone would pass for settled too early.
 	WarmUp: runner.WarmUp{Time: 3 * time.Second, Calls: 300},
 	Probe:  probe,
 	Build:  build,
 	Client: runner.Client{
-		Undoes: codings, Uploads: true, Applies: codings, TLS: true,
+		Library: "java.net.http", Undoes: codings, Uploads: true, Applies: codings, TLS: true,
 		Caveats: map[string]runner.Caveat{androidMoshi: onTheJVM(androidMoshi), androidWire: onTheJVM(androidWire)},
 	},
 	Server: &server,
@@ -33,7 +40,7 @@ var Language = runner.Language{
 var codings = []string{"gzip"}
 
 func onTheJVM(library string) runner.Caveat {
-	return runner.Caveat{Text: library + " ran on the JVM, so its times are this machine's and not a phone's", EncodeFactor: 1, DecodeFactor: 1}
+	return runner.Caveat{Text: library + " ran on the JVM, so its times are this machine's and not a phone's.", EncodeFactor: 1, DecodeFactor: 1}
 }
 
 const (

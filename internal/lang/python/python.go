@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"whichwire/internal/format"
 	"whichwire/internal/lang/generating/flatc"
 	"whichwire/internal/lang/python/codegen"
 	"whichwire/internal/runner"
@@ -24,6 +25,8 @@ import (
 var Language = runner.Language{
 	Name:     "python",
 	Standard: "json",
+	Needs:    "CPython 3.10 or later with pip or venv; flatc for FlatBuffers",
+	Formats:  []string{format.JSON, format.Protobuf, format.FlatBuffers, format.CBOR, format.MessagePack},
 	// CPython specialises bytecode within a few calls.
 	WarmUp: runner.WarmUp{Time: 30 * time.Millisecond, Calls: 10},
 	Probe: func(ctx context.Context) (string, error) {
@@ -32,7 +35,7 @@ var Language = runner.Language{
 	},
 	Build: build,
 	// zstd came only with Python 3.14.
-	Client: runner.Client{Undoes: []string{"gzip"}, Uploads: true, Applies: []string{"gzip"}, TLS: true},
+	Client: runner.Client{Library: "http.client", Undoes: []string{"gzip"}, Uploads: true, Applies: []string{"gzip"}, TLS: true},
 	Server: &fastAPI,
 }
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"whichwire/internal/format"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/child"
 )
@@ -20,12 +21,26 @@ var Language = runner.Language{
 	TakesAdapters: true,
 	Name:          "swift",
 	Standard:      "Codable",
-	WarmUp:        runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
-	Probe:         probe,
+	Needs:         "Swift 6 or later",
+	Formats:       []string{format.JSON, format.Protobuf},
+	Notes: []string{
+		"The Protobuf rows are whichwire's own generated code, not SwiftProtobuf, which is slower.",
+		"The client undoes whichever compressions this system's URLSession has.",
+	},
+	WarmUp: runner.WarmUp{Time: 20 * time.Millisecond, Calls: 3},
+	Probe:  probe,
 	Build: func(ctx context.Context, req runner.Request) (*runner.Program, error) {
 		return build(ctx, req, runnerProduct)
 	},
-	Server: &runner.Server{Framework: "libmicrohttpd", Build: buildServer},
+	Client: runner.Client{
+		Library: "URLSession",
+		// The factors were measured against SwiftProtobuf 1.31.0, on 100 tasks.
+		Caveats: map[string]runner.Caveat{"whichwire-protobuf": {
+			Text:         "whichwire-protobuf is our own Swift code. SwiftProtobuf, which apps ship, took 2.7 times as long to decode and 1.4 times as long to encode.",
+			EncodeFactor: 1.4, DecodeFactor: 2.7,
+		}},
+	},
+	Server: &runner.Server{Framework: "libmicrohttpd", Needs: "libmicrohttpd and pkg-config", Build: buildServer},
 	Export: export,
 }
 

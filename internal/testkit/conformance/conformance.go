@@ -25,6 +25,15 @@ func Run(t *testing.T, language runner.Language) {
 	t.Run("groups", func(t *testing.T) { run(t, language, Groups) })
 }
 
+// sameFormats fails the test unless a program has the formats that its language declares, and no others.
+func sameFormats(t *testing.T, language runner.Language, has []string) {
+	t.Helper()
+	has = slices.Compact(slices.Sorted(slices.Values(has)))
+	if declared := slices.Sorted(slices.Values(language.Formats)); !slices.Equal(has, declared) {
+		t.Errorf("%s declares %v, and has %v", language.Name, declared, has)
+	}
+}
+
 func requireToolchain(t *testing.T, language runner.Language) {
 	testenv.Slow(t)
 	if _, err := language.Probe(t.Context()); errors.As(err, new(*runner.Unavailable)) {
@@ -48,6 +57,14 @@ func run(t *testing.T, language runner.Language, cases ...Case) {
 	}
 	if r == nil {
 		return
+	}
+
+	if len(cases) > 1 && len(rows.Skipped) == 0 {
+		var listed []string
+		for _, library := range r.Listing.Libraries {
+			listed = append(listed, library.Format)
+		}
+		sameFormats(t, language, listed)
 	}
 
 	var carried sync.Map
