@@ -147,7 +147,7 @@ func tasks(b *testing.B) (*workload.Workload, *runner.Program) {
 
 func buildLoop(b *testing.B, w *workload.Workload) *runner.Program {
 	exported, files := b.TempDir(), runner.Files{}
-	must(b, swift.Language.Export(w, exported))
+	must(b, swift.Language.Export(w, "", exported))
 	must(b, files.AddFS("Models", os.DirFS(exported)))
 	must(b, files.AddFS("loop", os.DirFS("testdata")))
 	version, err := swift.Language.Probe(b.Context())

@@ -8,6 +8,9 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/input"
+	"whichwire/internal/report"
+	"whichwire/internal/results"
+	"whichwire/internal/schema"
 	"whichwire/internal/sys/badinput"
 )
 
@@ -27,6 +30,7 @@ func decodeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			var unknown []string
 			text, err := interruptible(cmd.Context(), func() ([]byte, error) {
 				encoded, err := input.ReadAll("stdin", cmd.InOrStdin())
 				if err != nil {
@@ -34,7 +38,12 @@ func decodeCommand() *cobra.Command {
 				}
 				display.Report("Decoding", 0, 0)
 				json, _ := format.Named(format.JSON)
-				value, err := chosen.Decode(payload.Message, encoded)
+				var value schema.Value
+				if chosen.DecodeNewer != nil {
+					value, unknown, err = chosen.DecodeNewer(payload.Message, encoded)
+				} else {
+					value, err = chosen.Decode(payload.Message, encoded)
+				}
 				if err == nil {
 					encoded, err = json.Encode(payload.Message, value)
 				}
@@ -47,10 +56,18 @@ func decodeCommand() *cobra.Command {
 			if display.Clear(); err != nil {
 				return err
 			}
+			warnOfUnknown(cmd, unknown)
 			_, err = cmd.OutOrStdout().Write(append(text, '\n'))
 			return err
 		},
 	}
 	flags.register(cmd)
 	return cmd
+}
+
+func warnOfUnknown(cmd *cobra.Command, fields []string) {
+	if len(fields) > 0 {
+		message := "unknown fields were left out: " + inWords(fields) + "; the bytes are from a newer schema, or of another message"
+		report.Warnings(cmd.ErrOrStderr(), []results.Warning{{Code: "unknown-fields", Message: message}})
+	}
 }

@@ -18,13 +18,19 @@ type flatReader struct {
 	budget int
 	depth  int
 	err    error
+	// unknown collects the slots that the schema lacks. Where it is nil, they are an error.
+	unknown map[string]bool
 }
 
 // A level of JSON can take a mixed table, a wrapper and a map entry.
 const maxFlatDepth = 4 * input.MaxDepth
 
+func newFlatReader(data []byte) *flatReader {
+	return &flatReader{data: data, budget: 64*len(data) + 1024}
+}
+
 func decodeFlatBuffers(m *schema.Message, data []byte) (schema.Value, error) {
-	r := &flatReader{data: data, budget: 64*len(data) + 1024}
+	r := newFlatReader(data)
 	v := r.table(m, r.follow(0))
 	return v, r.err
 }
@@ -61,8 +67,9 @@ func (r *flatReader) signed(at, size int) int64 {
 
 func (r *flatReader) follow(at int) int { return at + int(r.littleEndian(at, 4)) }
 
-// slots returns where each of a table's fields is, or 0 for one that is absent.
-func (r *flatReader) slots(table, count int) []int {
+// slots returns where each of a table's fields is, or 0 for one that is absent. m is nil for
+// the tables that FlatBuffers alone needs, which never grow.
+func (r *flatReader) slots(m *schema.Message, table, count int) []int {
 	vtable := table - int(r.signed(table, 4))
 	length := int(r.littleEndian(vtable, 2))
 	if length < 4 || length%2 != 0 || length > len(r.data)-vtable {
@@ -73,10 +80,14 @@ func (r *flatReader) slots(table, count int) []int {
 		at := vtable + 4 + 2*i
 		// Not charged to the budget: a wide, shared vtable is no fault of the buffer's.
 		offset := int(r.data[at]) | int(r.data[at+1])<<8
-		if offset != 0 && i >= count {
-			r.fail(at, "a table has a field that the schema lacks")
-		} else if offset != 0 {
+		switch {
+		case offset == 0:
+		case i < count:
 			slots[i] = table + offset
+		case r.unknown == nil || m == nil:
+			r.fail(at, "a table has a field that the schema lacks")
+		case r.slice(table+offset, 1) != nil:
+			r.unknown[fmt.Sprintf("slot %d of %s", i, m.Desc.Name())] = true
 		}
 	}
 	return slots
@@ -87,7 +98,7 @@ func (r *flatReader) table(m *schema.Message, at int) schema.Value {
 		r.fail(at, "nested too deeply")
 	}
 	items := make([]schema.Value, len(m.Fields))
-	for i, slot := range r.slots(at, len(m.Fields)) {
+	for i, slot := range r.slots(m, at, len(m.Fields)) {
 		if slot != 0 && r.err == nil {
 			items[i] = r.field(m.Fields[i], slot)
 		}
@@ -120,10 +131,10 @@ func (r *flatReader) field(f *schema.Field, slot int) schema.Value {
 	for i, count := 0, int(r.littleEndian(vector, 4)); i < count && r.err == nil; i++ {
 		switch at := vector + 4; {
 		case f.IsMap():
-			slots := r.slots(r.follow(at+4*i), 2)
+			slots := r.slots(nil, r.follow(at+4*i), 2)
 			items = append(items, r.orZero(key, slots[0]), r.orZero(value, slots[1]))
 		case f.Kind == protoreflect.BytesKind:
-			items = append(items, r.orZero(f, r.slots(r.follow(at+4*i), 1)[0]))
+			items = append(items, r.orZero(f, r.slots(nil, r.follow(at+4*i), 1)[0]))
 		default:
 			items = append(items, r.element(f, at+i*f.ElementSize()))
 		}

@@ -19,7 +19,10 @@ type Format struct {
 	Decode func(m *schema.Message, data []byte) (schema.Value, error)
 	// DecodeStrictly is Decode for a library's output, which must also keep the user's keys.
 	DecodeStrictly func(m *schema.Message, data []byte) (schema.Value, error)
-	NewWeigher     func() Weigher
+	// DecodeNewer is Decode for bytes of a schema that has grown since: it leaves out the fields that m
+	// lacks, and names them. It is nil for the formats that carry their keys.
+	DecodeNewer func(m *schema.Message, data []byte) (v schema.Value, unknown []string, err error)
+	NewWeigher  func() Weigher
 	// Parse reads a format that has JSON's keys and shape, with no schema. It is nil for the others.
 	Parse func(data []byte) (*input.Document, error)
 }
@@ -48,10 +51,12 @@ var All = []Format{
 	{
 		Name: Protobuf, MediaType: "application/x-protobuf", Aliases: []string{"application/protobuf", "application/vnd.google.protobuf"},
 		Encode: encodeProtobuf, Decode: decodeProtobuf, DecodeStrictly: decodeProtobuf, NewWeigher: func() Weigher { return weighProtobuf },
+		DecodeNewer: decodeNewerProtobuf,
 	},
 	{
 		Name: FlatBuffers, MediaType: "application/x-flatbuffers", Aliases: []string{"application/flatbuffers", "application/x-flatbuffer"},
 		Encode: encodeFlatBuffers, Decode: decodeFlatBuffers, DecodeStrictly: decodeFlatBuffers, NewWeigher: func() Weigher { return new(flatWriter).weigh },
+		DecodeNewer: decodeNewerFlatBuffers,
 	},
 	treeFormat(CBOR, "application/cbor", nil, newCBORWriter, parseCBOR),
 	treeFormat(MessagePack, "application/msgpack", []string{"application/x-msgpack", "application/vnd.msgpack"}, newMessagePackWriter, parseMessagePack),

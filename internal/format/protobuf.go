@@ -10,7 +10,15 @@ import (
 	"whichwire/internal/schema"
 )
 
-func decodeProtobuf(m *schema.Message, data []byte) (_ schema.Value, err error) {
+func decodeProtobuf(m *schema.Message, data []byte) (schema.Value, error) {
+	message, err := parseProtobuf(m, data)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	return m.FromProto(message)
+}
+
+func parseProtobuf(m *schema.Message, data []byte) (_ *dynamicpb.Message, err error) {
 	// dynamicpb panics on a map entry that repeats its key with another wire type.
 	defer func() {
 		if recover() != nil {
@@ -18,10 +26,7 @@ func decodeProtobuf(m *schema.Message, data []byte) (_ schema.Value, err error) 
 		}
 	}()
 	message := dynamicpb.NewMessage(m.Desc)
-	if err := proto.Unmarshal(data, message); err != nil {
-		return schema.Value{}, err
-	}
-	return m.FromProto(message)
+	return message, proto.Unmarshal(data, message)
 }
 
 func decodeProtoJSON(m *schema.Message, data []byte) (schema.Value, error) {

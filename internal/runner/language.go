@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"whichwire/internal/results"
+	"whichwire/internal/schema"
 	"whichwire/internal/sys/progress"
 	"whichwire/internal/workload"
 )
@@ -37,8 +38,22 @@ type Language struct {
 	Client Client
 	// Server is nil where the language has none.
 	Server *Server
-	// Export writes the generated models for `schema --lang`. It may be nil.
-	Export func(w *workload.Workload, dir string) error
+	// Protoc is the official generator of the Protobuf code that users keep.
+	Protoc Protoc
+	// Export writes the generated models for `schema --lang`, under names that start with the user's
+	// package, if they gave one. It may be nil.
+	Export func(w *workload.Workload, pkg, dir string) error
+}
+
+// Protoc is a generator that buf can run.
+type Protoc struct {
+	// Name follows protoc-gen- in a plugin's name, unless the generator is Builtin to protoc.
+	Name    string
+	Builtin bool
+	// Needs says how to install it.
+	Needs string
+	// Options may be nil.
+	Options func(source *schema.Source) []string
 }
 
 // WarmUp is met when Time has passed and either Calls were made or ten times Time has passed.

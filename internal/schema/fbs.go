@@ -8,9 +8,12 @@ import (
 
 // FBS prints the schema for FlatBuffers, with root as its root type. It is printed from the model
 // because `flatc --proto` fails on many real schemas, drops presence and can bind the wrong enum.
-func (s *Schema) FBS(root *Message) string {
+func (s *Schema) FBS(root *Message) string { return s.FBSIn(Package, root) }
+
+// FBSIn is FBS with a namespace of the user's.
+func (s *Schema) FBSIn(namespace string, root *Message) string {
 	var p printer
-	p.line("namespace %s;", Package)
+	p.line("namespace %s;", namespace)
 	for _, e := range s.Enums {
 		p.line("\nenum %s : %s {", e.Ident.Pascal, map[int]string{1: "byte", 2: "short", 4: "int"}[e.Width])
 		for _, value := range e.Values {

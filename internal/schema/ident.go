@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
 // maxIdent keeps file names, which some generators make from type names, well inside every limit.
@@ -159,6 +160,12 @@ func (s *Schema) assignNames() {
 			o.Ident = members.Take(string(o.Fields[0].Desc.ContainingOneof().Name()), "choice")
 		}
 	}
+}
+
+// TableName is the Ident.Pascal that a message has as the root of a schema.
+func TableName(desc protoreflect.MessageDescriptor) string {
+	types := Namer{reserved: reservedTypes}
+	return types.Take(typeName(desc.ParentFile().Package(), desc.FullName(), IsWellKnown(desc)), "message").Pascal
 }
 
 func clip(name string) string { return name[:min(len(name), maxIdent/2-3)] }

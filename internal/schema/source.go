@@ -1,12 +1,11 @@
 package schema
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"iter"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,7 +39,18 @@ type Source struct {
 // Compile compiles text in-process, as the file with the given import path. Imports are looked for
 // among the well-known files and then in dirs, which may be nil. name is the file's name in errors.
 func Compile(name, importPath, text string, dirs []fs.FS) (*Source, error) {
-	files := &sourceFiles{dirs: dirs, texts: map[string]string{}, declared: census{}}
+	return compile(name, importPath, text, func(path string) (string, bool) {
+		for _, dir := range dirs {
+			if content, err := fs.ReadFile(dir, path); err == nil {
+				return string(content), true
+			}
+		}
+		return "", false
+	})
+}
+
+func compile(name, importPath, text string, read func(path string) (string, bool)) (*Source, error) {
+	files := &sourceFiles{read: read, texts: map[string]string{}, declared: census{}}
 	if err := files.add(name, importPath, text); err != nil {
 		return nil, err
 	}
@@ -56,7 +66,7 @@ func Compile(name, importPath, text string, dirs []fs.FS) (*Source, error) {
 
 // sourceFiles finds the files of one schema, and checks each against the limits before it is compiled.
 type sourceFiles struct {
-	dirs     []fs.FS
+	read     func(path string) (text string, found bool)
 	mu       sync.Mutex
 	texts    map[string]string
 	declared census
@@ -82,10 +92,8 @@ func (s *sourceFiles) find(path string) (protocompile.SearchResult, error) {
 	if found, err := standardImports.FindFileByPath(path); err == nil {
 		return found, nil
 	}
-	for _, dir := range s.dirs {
-		if content, err := fs.ReadFile(dir, path); err == nil {
-			return protocompile.SearchResult{Source: bytes.NewReader(content)}, s.add(path, path, string(content))
-		}
+	if text, found := s.read(path); found {
+		return protocompile.SearchResult{Source: strings.NewReader(text)}, s.add(path, path, text)
 	}
 	return protocompile.SearchResult{}, missingImport(path)
 }
@@ -174,22 +182,23 @@ func descriptorSet(root protoreflect.FileDescriptor) *descriptorpb.FileDescripto
 	return set
 }
 
-// Write puts the root file in dir as schema.proto, with its imports beside it.
-func (s *Source) Write(dir string) error {
-	write := func(name, text string) error {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		return os.WriteFile(path, []byte(text), 0o644)
+// RootFile is the root file's name in a folder that whichwire writes.
+const RootFile = "schema.proto"
+
+// Folder returns the text of the root file as RootFile, and of its imports by their paths.
+func (s *Source) Folder() (map[string]string, error) {
+	if _, taken := s.Imports[RootFile]; taken {
+		return nil, badinput.Errorf("%s imports a file named %s, which the root file would replace; rename that import", s.Name, RootFile)
 	}
-	for name, text := range s.Imports {
-		if name == "schema.proto" {
-			return badinput.Errorf("%s imports a file named schema.proto, which the root file would replace; rename that import", s.Name)
-		}
-		if err := write(name, text); err != nil {
-			return err
-		}
-	}
-	return write("schema.proto", s.Text)
+	files := map[string]string{RootFile: s.Text}
+	maps.Copy(files, s.Imports)
+	return files, nil
+}
+
+// Recompile compiles new texts for the files of Folder.
+func (s *Source) Recompile(folder map[string]string) (*Source, error) {
+	return compile(s.Name, RootFile, folder[RootFile], func(path string) (string, bool) {
+		text, found := folder[path]
+		return text, found
+	})
 }

@@ -103,11 +103,19 @@ func (l *loader) inferMessages(parts []*part, a *api.API) error {
 	if err := l.refuseMessage(); err != nil {
 		return err
 	}
+	if name := l.options.Names.Root; name != "" && len(parts) > 1 {
+		return badinput.Errorf("--name: %s is an API, whose messages are named after its endpoints; leave it out, and name the --package", l.Name)
+	} else if name != "" {
+		parts[0].observed.Name = name
+	}
+	if extended, err := l.extendKeptAPI(parts); extended || err != nil {
+		return err
+	}
 	var observed []*infer.Samples
 	for _, p := range parts {
 		observed = append(observed, p.observed)
 	}
-	source, err := schema.Compile(l.Name, "schema.proto", infer.ProtoOfAll(observed), nil)
+	source, err := schema.Compile(l.Name, "schema.proto", infer.ProtoOfAll(observed, l.options.Names.Package), nil)
 	if err != nil {
 		return fmt.Errorf("the schema inferred for %s doesn't compile: %s", l.Name, err.Error())
 	}

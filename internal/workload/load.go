@@ -36,6 +36,9 @@ type Options struct {
 	Stdin io.Reader
 	// Calls are those made to a URL. They count as one more capture among the inputs.
 	Calls []api.Call
+	// Names and Kept are for a schema that is inferred in order to be written out.
+	Names infer.Names
+	Kept  Kept
 }
 
 // DefaultSeed makes runs repeat unless the user asks otherwise.
@@ -176,7 +179,10 @@ func (l *loader) fromData() error {
 			return err
 		}
 	}
-	text, fields := infer.Proto(&doc.Root)
+	if extended, err := l.extendKept(doc); extended || err != nil {
+		return err
+	}
+	text, fields := infer.Proto(&doc.Root, l.options.Names)
 	if err := schema.CheckFieldCount(doc.Name, fields); err != nil {
 		return err
 	}
@@ -185,7 +191,7 @@ func (l *loader) fromData() error {
 		return fmt.Errorf("the schema inferred for %s doesn't compile: %s", doc.Name, err.Error())
 	}
 	l.w.Inferred = true
-	if err := l.model(source, source.File.Messages().ByName(infer.Root)); err != nil {
+	if err := l.model(source, source.File.Messages().Get(0)); err != nil {
 		return err
 	}
 	if err := l.bindSample(doc); err != nil {

@@ -57,6 +57,9 @@ type Workload struct {
 
 	named []payloadSpec
 
+	// Evolution is nil unless the data extended a kept schema.
+	Evolution *Evolution
+
 	Synthetic   bool
 	Inferred    bool
 	Suggestions []string

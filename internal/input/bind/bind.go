@@ -124,7 +124,7 @@ func (b *binder) record(m *schema.Message, node input.Node) (schema.Value, error
 func (b *binder) member(f *schema.Field, node input.Node) (schema.Value, error) {
 	holdsNull := f.Singular() && (f.Enum != nil && f.Enum.WellKnown || f.Message != nil && f.Message.WellKnown && f.Message.Shape == schema.Mixed)
 	switch {
-	case node.Kind == input.Cell && node.Text == "":
+	case node.Text == "" && (node.Kind == input.Cell || b.doc.Table != nil && f.Kind != protoreflect.StringKind):
 		return schema.Value{}, nil
 	case node.Kind == input.Null && !holdsNull && (!b.strict || f.Unset != schema.Written):
 		return schema.Value{}, nil

@@ -22,7 +22,7 @@ func Scalar(f *schema.Field, text string) (schema.Value, bool) {
 }
 
 func (b *binder) scalar(f *schema.Field, node input.Node) (schema.Value, error) {
-	isText := node.Kind == input.String || node.Kind == input.Cell
+	isText := node.Kind == input.String || node.Kind == input.Cell || b.doc.Table != nil // any cell may be text
 	switch {
 	case f.Enum != nil:
 		return b.enum(f, node)

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"strconv"
@@ -18,9 +19,19 @@ const (
 	Item    = "Item"
 )
 
+// GuessMark is the comment on a field that was null or empty in every sample.
+const GuessMark = "the sample doesn't show this type"
+
+// Names are the user's own, in place of Package and Root. Either may be empty.
+type Names struct{ Package, Root string }
+
+func (n Names) file(w *writer) string {
+	return "syntax = \"proto3\";\n\npackage " + cmp.Or(n.Package, Package) + ";\n" + strings.Join(w.messages, "")
+}
+
 // Proto returns the text of a .proto whose Root holds the tree, and the number of its fields. Where the
 // members alone pass schema.MaxTotalFields, it returns their number and doesn't spend time on a text.
-func Proto(tree *input.Node) (text string, fields int) {
+func Proto(tree *input.Node, names Names) (text string, fields int) {
 	var root slot
 	root.observe(*tree)
 	findMaps(&root)
@@ -29,21 +40,22 @@ func Proto(tree *input.Node) (text string, fields int) {
 		return "", members
 	}
 
-	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}}
+	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}, first: names.Root}
+	rootName := cmp.Or(names.Root, Root)
 	if o := root.object(); o != nil {
-		w.object(o, Root)
+		w.object(o, rootName)
 	} else if root.arrays == 0 {
-		at, name := w.reserve(Root)
+		at, name := w.reserve(rootName)
 		w.define(at, name, schema.WrapperDirective, w.field(&root, 0, Root)+" value = 1;")
 	} else {
-		at, name := w.reserve(Root)
+		at, name := w.reserve(rootName)
 		element := w.element(root.element, Item)
 		w.define(at, name, schema.WrapperDirective, "repeated "+element+" items = 1;")
 		if isScalar(element) { // a record must be a message
 			w.helper(Item, schema.WrapperDirective, element+" value = 1;")
 		}
 	}
-	return "syntax = \"proto3\";\n\npackage " + Package + ";\n" + strings.Join(w.messages, ""), w.fields
+	return names.file(&w), w.fields
 }
 
 func countMembers(at *slot, seen map[*shape]bool) (count int) {
@@ -73,6 +85,8 @@ type writer struct {
 	// owner is the root being written, where there are several, and owners the first to use each name.
 	owner  string
 	owners map[string]string
+	// first, if it is set, is the exact name of the first message.
+	first string
 }
 
 func isScalar(protoType string) bool { return protoType[0] >= 'a' }
@@ -88,7 +102,11 @@ func (w *writer) reserve(hint string) (int, string) {
 		}
 	}
 	w.messages = append(w.messages, "")
-	return len(w.messages) - 1, w.names.Take(hint, "entry").Pascal
+	name := w.names.Take(hint, "entry").Pascal
+	if len(w.messages) == 1 && w.first != "" {
+		name = w.first
+	}
+	return len(w.messages) - 1, name
 }
 
 func (w *writer) define(at int, name, directive string, lines ...string) {
@@ -125,29 +143,33 @@ func (w *writer) object(o *shape, hint string) string {
 		return name
 	}
 	var lines []string
-	idents := fieldNames(o)
+	idents := fieldNames(o, &schema.Namer{}, func(key string) bool { return o.members[key] != nil })
 	for i, key := range o.order {
-		member, ident := o.members[key], idents[key]
-		option := ""
-		if !fitsJSONName(key) {
-			lines = append(lines, "// "+schema.KeyDirective+" "+strconv.QuoteToASCII(key))
-		} else if key != ident.Camel {
-			option = " [json_name = " + schema.QuoteProto(key) + "]"
-		}
-		line := fmt.Sprintf("%s %s = %d%s;", w.field(member, o.count-member.total(), key), ident.Snake, i+1, option)
-		if member.kinds() == 0 || member.arrays > 0 && member.element.total() == 0 && !isMixed(member) {
-			line += " // the sample doesn't show this type"
-		}
-		lines = append(lines, line)
+		member := o.members[key]
+		lines = append(lines, fieldLines(w.field(member, o.count-member.total(), key), key, idents[key], i+1, member)...)
 	}
 	w.define(at, name, "", lines...)
 	return name
 }
 
+// fieldLines declares one field, with the comments that it needs.
+func fieldLines(labelledType, key string, ident schema.Ident, number int, member *slot) (lines []string) {
+	option := ""
+	if !fitsJSONName(key) {
+		lines = append(lines, "// "+schema.KeyDirective+" "+strconv.QuoteToASCII(key))
+	} else if key != ident.Camel {
+		option = " [json_name = " + schema.QuoteProto(key) + "]"
+	}
+	line := fmt.Sprintf("%s %s = %d%s;", labelledType, ident.Snake, number, option)
+	if member.kinds() == 0 || member.arrays > 0 && member.element.total() == 0 && !isMixed(member) {
+		line += " // " + GuessMark
+	}
+	return append(lines, line)
+}
+
 // fieldNames keeps each field's name apart from every other member's key, since ProtoJSON takes a field
 // by either. A key that is a fit name already has first choice.
-func fieldNames(o *shape) map[string]schema.Ident {
-	var names schema.Namer
+func fieldNames(o *shape, names *schema.Namer, isKey func(string) bool) map[string]schema.Ident {
 	idents := make(map[string]schema.Ident, len(o.order))
 	for _, exact := range []bool{true, false} {
 		for _, key := range o.order {
@@ -155,7 +177,7 @@ func fieldNames(o *shape) map[string]schema.Ident {
 				continue
 			}
 			ident := names.Take(key, "field")
-			for ident.Snake != key && o.members[ident.Snake] != nil || !fitsJSONName(key) && o.members[ident.Camel] != nil {
+			for ident.Snake != key && isKey(ident.Snake) || !fitsJSONName(key) && isKey(ident.Camel) {
 				ident = names.Take(key, "field")
 			}
 			idents[key] = ident

@@ -3,7 +3,6 @@ package infer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"whichwire/internal/input"
 	"whichwire/internal/schema"
@@ -28,7 +27,7 @@ func (s *Samples) Observe(tree *input.Node) { s.root.observe(*tree) }
 
 // ProtoOfAll returns the text of a .proto with a message for each of all, which share the records that
 // they have in common. Where they pass schema.MaxTotalFields together, the earlier ones are kept.
-func ProtoOfAll(all []*Samples) string {
+func ProtoOfAll(all []*Samples, pkg string) string {
 	// Wrappers, and members that later merges add, take the rest.
 	const room = schema.MaxTotalFields * 9 / 10
 	sharing := sharer{map[*shape]bool{}, map[string][]*shape{}}
@@ -54,7 +53,7 @@ func ProtoOfAll(all []*Samples) string {
 		w.owner = s.Name
 		s.Message = w.root(s)
 	}
-	return "syntax = \"proto3\";\n\npackage " + Package + ";\n" + strings.Join(w.messages, "")
+	return Names{Package: pkg}.file(&w)
 }
 
 func (s *Samples) hideKeys(at *slot) {

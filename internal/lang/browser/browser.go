@@ -25,6 +25,7 @@ const name = "browser"
 // Language is the toolchain entry.
 var Language = runner.Language{
 	Name:     name,
+	Protoc:   js.Language.Protoc,
 	Standard: js.Language.Standard,
 	Needs:    "Chromium or Chrome, on PATH or in " + setting + "; " + js.Language.Needs,
 	Formats:  js.Language.Formats,

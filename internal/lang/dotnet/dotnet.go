@@ -47,6 +47,7 @@ var Language = runner.Language{
 		}},
 	},
 	Server: &server,
+	Protoc: runner.Protoc{Name: "csharp", Builtin: true, Needs: "protoc on PATH, and the Google.Protobuf package"},
 }
 
 var codings = []string{"gzip", "br"}

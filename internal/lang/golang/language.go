@@ -41,6 +41,7 @@ var Language = runner.Language{
 			{Compression: "gzip", Level: 6, Compressor: compress.Klauspost},
 		},
 	},
+	Protoc: protoc,
 }
 
 // environment keeps settings meant for the user's own project, or for cross-compiling, out of our builds.

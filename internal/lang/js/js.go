@@ -35,6 +35,7 @@ var Language = runner.Language{
 	// zstd came only with Node.js 22.15.
 	Client: runner.Client{Library: "node:http", Undoes: []string{"gzip", "br"}, Uploads: true, Applies: []string{"gzip", "br"}, TLS: true},
 	Server: &express,
+	Protoc: runner.Protoc{Name: "es", Needs: "npm install @bufbuild/protobuf @bufbuild/protoc-gen-es, and run buf through npx"},
 }
 
 // manifest is build.json, which runners/js/library.js reads.

@@ -34,6 +34,7 @@ var Language = runner.Language{
 		Caveats: map[string]runner.Caveat{androidMoshi: onTheJVM(androidMoshi), androidWire: onTheJVM(androidWire)},
 	},
 	Server: &server,
+	Protoc: runner.Protoc{Name: "java", Builtin: true, Needs: "protoc on PATH, and protobuf-java of the same release"},
 }
 
 // codings are those that the JDK has. OkHttp has no more, without add-ons.

@@ -37,6 +37,7 @@ var Language = runner.Language{
 	// zstd came only with Python 3.14.
 	Client: runner.Client{Library: "http.client", Undoes: []string{"gzip"}, Uploads: true, Applies: []string{"gzip"}, TLS: true},
 	Server: &fastAPI,
+	Protoc: runner.Protoc{Name: "python", Builtin: true, Needs: "protoc on PATH, and pip install protobuf"},
 }
 
 // requires finds the line of an adapter that pins its package. The standard library's has none.

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -35,12 +36,14 @@ type app struct {
 func TestExportedPackage(t *testing.T) {
 	w, dir := kinds(t), t.TempDir()
 	check := filepath.Join(dir, "check")
-	must(t, swift.Language.Export(w, filepath.Join(dir, "Models")))
+	must(t, swift.Language.Export(w, "", filepath.Join(dir, "Models")))
+	must(t, swift.Language.Export(shopAPI(t), "shop.v1", filepath.Join(dir, "Shop")))
 	must(t, os.CopyFS(check, os.DirFS("testdata/check")))
 	_, err := child.Output(t.Context(), check, nil, "swift", "build", "-Xswiftc", "-warnings-as-errors", "-Xswiftc", "-gnone", "--disable-index-store")
 	must(t, err)
 	a := app{w, filepath.Join(check, ".build", "debug", "check")}
 	t.Run("client", a.testClient)
+	t.Run("bodies, queries and headers", a.testRequests)
 	t.Run("dates", a.testDates)
 	t.Run("damaged Protobuf", a.testDamage)
 	t.Run("deep Protobuf", a.testDepth)
@@ -77,6 +80,35 @@ func (a app) testClient(t *testing.T) {
 	expect(t, format.JSON, a.Record, a.Records[0], []byte(a.ask(t, "get", server.URL+"/v1")[0]))
 	if answer := a.ask(t, "list", server.URL)[0]; !strings.Contains(answer, "status: 404") {
 		t.Errorf("a 404 gave %s", answer)
+	}
+}
+
+func shopAPI(t *testing.T) *workload.Workload {
+	w, err := workload.Load([]string{"testdata/put_order.har"}, workload.Options{})
+	must(t, err)
+	return w
+}
+
+func (a app) testRequests(t *testing.T) {
+	requests := make(chan string, 2)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		requests <- fmt.Sprintf("%s %s %q %s %s %q", r.Method, r.URL.EscapedPath(), r.URL.Query(), r.Header.Get("X-Trace"), r.Header.Get("Content-Type"), body)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusCreated)
+		_, _ = io.WriteString(w, `{"total":7}`)
+	}))
+	defer server.Close()
+	if answer := a.ask(t, "order", server.URL)[0]; answer != `{"total":7}` {
+		t.Fatalf("the reply was read as %s", answer)
+	}
+	for _, want := range []string{
+		`PUT /orders/a%2Fb map["n":["2"] "q":["1+1 = é&x"]] t1 application/x-protobuf "\n\x04bolt"`,
+		`PUT /orders/7 map[] own application/json "{\"sku\":\"bolt\"}"`,
+	} {
+		if got := <-requests; got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 	}
 }
 

@@ -42,6 +42,7 @@ var Language = runner.Language{
 	},
 	Server: &runner.Server{Framework: "libmicrohttpd", Needs: "libmicrohttpd and pkg-config", Build: buildServer},
 	Export: export,
+	Protoc: runner.Protoc{Name: "swift", Needs: "brew install swift-protobuf"},
 }
 
 const installRemedy = "install Swift 6 from swift.org/install, or Xcode on a Mac"

@@ -56,7 +56,7 @@ func FromJSON(t testing.TB, text string) (s Sample) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	proto, _ := infer.Proto(&doc.Root)
+	proto, _ := infer.Proto(&doc.Root, infer.Names{})
 	s.Schema, s.Root = Compile(t, proto)
 	sampler := bind.NewSampler()
 	value, err := sampler.Read(doc, s.Root, &doc.Root)

@@ -52,10 +52,17 @@ func (g *generator) class(m *schema.Message) {
 			g.line("")
 		}
 		key := literal(f.Key)
-		if omitsNull(f) {
-			g.line("    [stj::JsonPropertyName(%s), stj::JsonIgnore(Condition = stj::JsonIgnoreCondition.WhenWritingNull)]", key)
+		const omitNull = "    [stj::JsonPropertyName(%s), stj::JsonIgnore(Condition = stj::JsonIgnoreCondition.WhenWritingNull)]"
+		switch {
+		case f.NullSetsIt():
+			// NullValueHandling.Ignore would skip the member as it is read, too.
+			g.line("    public bool ShouldSerialize%s() => %[1]s is not null;", f.Ident.Pascal)
+			g.line(omitNull, key)
+			g.line("    [newtonsoft::JsonProperty(%s)]", key)
+		case omitsNull(f):
+			g.line(omitNull, key)
 			g.line("    [newtonsoft::JsonProperty(%s, NullValueHandling = newtonsoft::NullValueHandling.Ignore)]", key)
-		} else {
+		default:
 			g.line("    [stj::JsonPropertyName(%s), newtonsoft::JsonProperty(%[1]s)]", key)
 		}
 		t, initial := g.fieldType(f), ""

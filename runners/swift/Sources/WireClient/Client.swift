@@ -5,12 +5,15 @@ import Wire
   import FoundationNetworking
 #endif
 
-/// Fetches models from a service that picks its format by the Accept header.
+/// Exchanges models with a service that picks its formats by Accept and Content-Type.
 public struct Client: Sendable {
   public enum Format: String, Sendable {
     case json = "application/json"
     case protobuf = "application/x-protobuf"
   }
+
+  /// A query's parameters, in order. Those that are nil are left out.
+  public typealias Query = [(name: String, value: (any LosslessStringConvertible & Sendable)?)]
 
   /// A decoded reply, and what it cost.
   public struct Fetched<Value: Sendable>: Sendable {
@@ -21,7 +24,7 @@ public struct Client: Sendable {
     public let totalSeconds: Double
   }
 
-  /// A reply whose status is not 200.
+  /// A reply whose status is not from 200 to 299.
   public struct Refusal: Error {
     public let status: Int
     public let body: Data
@@ -37,16 +40,12 @@ public struct Client: Sendable {
     (self.baseURL, self.format, self.session) = (baseURL, format, session)
   }
 
-  /// Requests a path, whose segments are escaped here, and decodes the reply.
+  /// Sends a request, as `send` does, and decodes the reply.
   public func fetch<Value: WireModel>(
-    _: Value.Type, path: [String], query: [(name: String, value: Int?)] = []
+    _: Value.Type, method: String = "GET", path: [String], query: Query = [],
+    headers: [String: String] = [:], body: (any WireModel)? = nil
   ) async throws -> Fetched<Value> {
-    var headers = headers
-    headers["Accept"] = format.rawValue
-    let reply = try await session.get(try url(path, query), headers: headers)
-    guard reply.response.statusCode == 200 else {
-      throw Refusal(status: reply.response.statusCode, body: reply.body)
-    }
+    let reply = try await send(method: method, path: path, query: query, headers: headers, body: body)
     let start = DispatchTime.now().uptimeNanoseconds
     // A server that ignores Accept answers in JSON whatever was asked for.
     let isJSON = reply.response.mimeType?.hasSuffix("json") ?? (format == .json)
@@ -59,23 +58,55 @@ public struct Client: Sendable {
       totalSeconds: Double(reply.nanoseconds + decoding) / 1e9)
   }
 
-  private func url(_ path: [String], _ query: [(name: String, value: Int?)]) throws -> URL {
+  /// Sends a request, with any body in the client's format. The path's segments and the query are
+  /// escaped here, and `headers` win over the client's.
+  @discardableResult
+  public func send(
+    method: String, path: [String], query: Query = [], headers: [String: String] = [:],
+    body: (any WireModel)? = nil
+  ) async throws -> Reply {
+    var request = URLRequest(url: try url(path, query))
+    request.httpMethod = method
+    var formats = ["Accept": format.rawValue]
+    if let body {
+      formats["Content-Type"] = format.rawValue
+      request.httpBody = try format == .json ? JSONEncoder.forModels().encode(body) : body.protobufData()
+    }
+    for (name, value) in [self.headers, formats, headers].joined() {
+      request.setValue(value, forHTTPHeaderField: name)
+    }
+    let start = DispatchTime.now().uptimeNanoseconds
+    let (data, response) = try await session.data(for: request)
+    let nanoseconds = DispatchTime.now().uptimeNanoseconds - start
+    guard let response = response as? HTTPURLResponse else { throw URLError(.badServerResponse) }
+    guard (200..<300).contains(response.statusCode) else {
+      throw Refusal(status: response.statusCode, body: data)
+    }
+    return Reply(response: response, body: data, nanoseconds: nanoseconds)
+  }
+
+  private func url(_ path: [String], _ query: Query) throws -> URL {
     guard var parts = URLComponents(url: baseURL, resolvingAgainstBaseURL: true) else {
       throw URLError(.badURL)
     }
-    let allowed = CharacterSet.urlPathAllowed.subtracting(CharacterSet(charactersIn: "/"))
     if parts.percentEncodedPath.hasSuffix("/") { parts.percentEncodedPath.removeLast() }
     for segment in path {
-      guard let escaped = segment.addingPercentEncoding(withAllowedCharacters: allowed) else {
-        throw URLError(.badURL)
-      }
-      parts.percentEncodedPath += "/" + escaped
+      parts.percentEncodedPath += "/" + (try escape(segment, in: .urlPathAllowed, andAlso: "/"))
     }
-    let items = query.compactMap { item in
-      item.value.map { URLQueryItem(name: item.name, value: String($0)) }
+    for case (let name, let value?) in query {
+      // URLComponents would leave a plus as it is, and servers read that as a space.
+      let pair = try [name, value.description].map { try escape($0, in: .urlQueryAllowed, andAlso: "+&=;") }
+      parts.percentEncodedQuery = (parts.percentEncodedQuery.map { $0 + "&" } ?? "") + pair.joined(separator: "=")
     }
-    if !items.isEmpty { parts.queryItems = (parts.queryItems ?? []) + items }
     guard let url = parts.url else { throw URLError(.badURL) }
     return url
+  }
+
+  private func escape(_ text: String, in part: CharacterSet, andAlso marks: String) throws -> String {
+    let allowed = part.subtracting(CharacterSet(charactersIn: marks))
+    guard let escaped = text.addingPercentEncoding(withAllowedCharacters: allowed) else {
+      throw URLError(.badURL)
+    }
+    return escaped
   }
 }

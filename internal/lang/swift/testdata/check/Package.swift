@@ -4,6 +4,10 @@ import PackageDescription
 let package = Package(
   name: "check",
   platforms: [.macOS(.v13)],
-  dependencies: [.package(path: "../Models")],
-  targets: [.executableTarget(name: "check", dependencies: ["Models"], path: ".", sources: ["main.swift"])]
+  dependencies: [.package(path: "../Models"), .package(path: "../Shop")],
+  targets: [
+    .executableTarget(
+      name: "check", dependencies: ["Models", .product(name: "ShopV1Models", package: "Shop")], path: ".",
+      sources: ["main.swift"])
+  ]
 )

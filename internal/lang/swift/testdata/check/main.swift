@@ -1,6 +1,8 @@
-// An app that uses the exported package. It answers each line of stdin with one line.
+// An app that uses two exported packages. It answers each line of stdin with one line.
 import Foundation
 import Models
+import ShopV1Models
+import ShopV1WireClient
 import Wire
 import WireClient
 
@@ -19,6 +21,13 @@ func answer(_ command: String, _ argument: String) async throws -> String {
     return try json(await WireClient.Client(baseURL: url).list(start: 1, limit: 1).value)
   case ("get", _, let url?):
     return try json(await WireClient.Client(baseURL: url, format: .json).get("a/b é?").value)
+  case ("order", _, let url?):
+    var (client, order) = (ShopV1WireClient.Client(baseURL: url), PutOrdersByIdRequest())
+    (client.headers, order.sku) = (["X-Trace": "own"], "bolt")
+    let query: ShopV1WireClient.Client.Query = [("q", "1+1 = é&x"), ("n", 2), ("none", nil)]
+    _ = try await client.putOrdersById("a/b", body: order, query: query, headers: ["X-Trace": "t1"])
+    client.format = .json
+    return try json(await client.putOrdersById("7", body: order).value)
   default:
     fatalError("no such command")
   }
