@@ -170,7 +170,7 @@ func (x *run) sizes() error {
 			parts = append(parts, row.Format+" "+units.Bytes(float64(row.Bytes)))
 		}
 	}
-	x.Tell(fmt.Sprintf("Sizes of %s, uncompressed: %s", x.headline.Name, strings.Join(parts, ", ")))
+	x.Tell(fmt.Sprintf("Sizes of %s, uncompressed: %s", x.headline.InWords(), strings.Join(parts, ", ")))
 	return nil
 }
 
@@ -189,7 +189,7 @@ func (x *run) codecs() error {
 		}
 	}
 	if slices.ContainsFunc(x.Rows.Codecs, func(row results.Codec) bool { return len(row.SamplesNS) < x.common.Effort.Launches }) {
-		x.warn("fewer-launches", "Codec rows that couldn't change the answer got fewer launches, and are marked rough. `whichwire codec` and --thorough give them all.")
+		x.warn("fewer-launches", "Libraries that couldn't change the answer got fewer samples. `whichwire codec` and --thorough give them all.")
 	}
 	return nil
 }

@@ -31,6 +31,9 @@ func (d *decision) text() string {
 	if change := d.codingChange(c); change != "" {
 		actions = append(actions, change)
 	}
+	if c.effort == switching {
+		slices.Reverse(actions) // the compression is the smaller step
+	}
 	text := sentence(cmp.Or(strings.Join(actions, ", and "), "stay as you are"))
 	switch {
 	case c.effort >= migrating:
@@ -202,7 +205,7 @@ func (d *decision) work() string {
 // confidence says what was measured, and whether rules a little looser or stricter would answer otherwise.
 func (d *decision) confidence() string {
 	const leeway = 1.33
-	text := "The call is clear: a margin and floors a third higher or lower give the same advice."
+	text := "The call is clear: it holds if a change must gain a third more, or a third less, to be worth its work."
 	for _, strictness := range []float64{leeway, 1 / leeway} {
 		other := d.rules
 		if other.strictness = strictness; other.choose(d.allowed).effort != d.advised.effort {
@@ -221,11 +224,11 @@ func (d *decision) confidence() string {
 	case whole == 0:
 		return text + " Part of each figure is estimated; see the caveats."
 	case modelled > 0:
-		return text + fmt.Sprintf(" The heaviest %d of the %d bodies were measured whole, and the rest are estimated from their sizes.", whole, whole+modelled)
+		return text + fmt.Sprintf(" The heaviest %d of the %d replies and uploads were measured end to end, and the rest are estimated from their sizes.", whole, whole+modelled)
 	case d.advised == d.today:
-		return text + " Today's set-up and its closest rivals were measured whole, over the network and under load."
+		return text + " Today's set-up and its closest rivals were measured, over the network and under load."
 	}
-	return text + " Both set-ups were measured whole, over the network and under load."
+	return text + " Both set-ups were measured, over the network and under load."
 }
 
 func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }

@@ -24,7 +24,7 @@ func (d *decision) otherSteps() (sentences []string) {
 		case e < d.advised.effort && max(rival.wait.gainOver(d.today.wait), rival.cost.gainOver(d.today.cost)) < d.margin:
 		case e < d.advised.effort:
 			o := d.outcomeOf(rival, everyone, everyone)
-			sentences = append(sentences, fmt.Sprintf("With less effort, %s gets to %s and %s a million.",
+			sentences = append(sentences, fmt.Sprintf("With less effort, %s gets to %s and %s per million.",
 				d.name(rival, d.today), units.Milliseconds(o.WaitMS), units.Dollars(o.CostPerMillion)))
 		default:
 			name := d.name(rival, d.advised)
@@ -44,7 +44,7 @@ func (d *decision) difference(c *candidate) string {
 	part := func(own, advised figure, what string) (verb, amount string) {
 		switch gain := own.gainOver(advised); {
 		case math.Abs(gain) < noticeable:
-			return "save", "none of the " + what
+			return "leave", "the " + what + " as it is"
 		case gain > 0:
 			return "save", units.Percent(gain) + " of the " + what
 		default:
@@ -57,6 +57,9 @@ func (d *decision) difference(c *candidate) string {
 		cost = costVerb + " " + cost
 	}
 	text := waitVerb + " " + wait + " and " + cost
+	if waitVerb == "leave" && costVerb == "leave" {
+		text = "change neither the wait nor the cost"
+	}
 	// A large share of a small figure needs the figure beside it.
 	if saved := d.advised.wait.value - c.wait.value; c.wait.gainOver(d.advised.wait) >= d.margin && saved < efforts[c.effort].waitMS {
 		text += ", but only " + units.Milliseconds(saved) + " a call"
@@ -113,12 +116,12 @@ func (d *decision) atTraffic() (sentences []string) {
 	busier := d.rules
 	for busier.traffic = max(fewest, d.traffic); d.goal != results.GoalWait && busier.traffic <= most; busier.traffic *= step {
 		if next := busier.choose(d.allowed); next.effort > d.advised.effort {
-			return append(sentences, fmt.Sprintf("From about %s requests/s, %s would pay for its effort in cost%s.",
+			return append(sentences, fmt.Sprintf("From about %s requests/s, %s would save enough to be worth the work%s.",
 				units.Number(units.Round(busier.traffic, 2)), d.name(next, d.advised), d.estimated(next)))
 		}
 	}
 	if d.traffic == 0 && d.goal != results.GoalWait && d.advised.effort < migrating {
-		sentences = append(sentences, "No further step saves enough of the cost to pay, at any traffic.")
+		sentences = append(sentences, "No further step saves enough money to be worth the work, at any traffic.")
 	}
 	return sentences
 }

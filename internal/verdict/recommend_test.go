@@ -48,7 +48,7 @@ var (
 
 func TestCompressionComesBeforeAMigrationThatAddsLittle(t *testing.T) {
 	a := expectAnswer(t, world(0.01, statements...), "compress std+gzip", "Turn on gzip. Don't migrate.",
-		"Protobuf on top would save 2% of the wait and 4% of the cost.", "Both set-ups were measured whole")
+		"Protobuf on top would save 2% of the wait and 4% of the cost.", "Both set-ups were measured")
 	if today, advised := a.Today, a.Advised; math.Abs(today.CostPerMillion-28.8989) > 1e-3 || math.Abs(advised.CostPerMillion-6.7956) > 1e-3 ||
 		today.WaitMS != 365 || advised.WaitMS != 141 || advised.ServerCPUUS != 4100 || advised.Bytes != 75_000 || advised.Estimated || a.Level != 6 {
 		t.Errorf("today %#v, advised %#v", today, advised)
@@ -62,7 +62,7 @@ func TestCompressionComesBeforeAMigrationThatAddsLittle(t *testing.T) {
 func TestCostCountsOnlyWithTrafficAndAboveItsFloor(t *testing.T) {
 	r := world(0.01, numbers...)
 	r.Question.PriceEgress = 0
-	expectAnswer(t, r, "stay std+none", "but only 12.5 ms a call", "From about 300 requests/s, fast at both ends would pay")
+	expectAnswer(t, r, "stay std+none", "but only 12.5 ms a call", "From about 300 requests/s, fast at both ends would save enough")
 	r.Question.Traffic = 400
 	expectAnswer(t, r, "switch-library fast+none", "saves $28.80 a month")
 	r.Question.Traffic = 5000

@@ -1,7 +1,10 @@
 package workload
 
 import (
+	"cmp"
+
 	"whichwire/internal/results"
+	"whichwire/internal/results/units"
 	"whichwire/internal/schema"
 )
 
@@ -14,6 +17,25 @@ func (w *Workload) describePayload(p Payload) results.Payload {
 		described.ItemsField, described.Items = longestList(p.Message, p.Values[0], p.Records)
 	}
 	return described
+}
+
+// InWords is what progress and warnings call a payload: an endpoint by its name, and others by what they hold.
+// It walks the payload, so call it outside what is timed.
+func (p Payload) InWords() string {
+	body := "the " + cmp.Or(p.Direction, results.Reply)
+	switch {
+	case p.Name == Single:
+		return "single records"
+	case p.Route != "" || len(p.Values) != 1:
+		return p.Name
+	}
+	if key, items := longestList(p.Message, p.Values[0], p.Records); items > 0 {
+		return body + " with " + units.Count(items) + " " + key
+	}
+	if p.Records > 1 {
+		return body + " of " + units.Plural(p.Records, "record")
+	}
+	return body
 }
 
 // longestList finds the field that holds the longest list, and counts its items throughout the message.

@@ -51,7 +51,7 @@ func verdict(r *results.Results) *Verdict {
 	}
 	// A recommendation has its own account of what was measured, and its own caveats.
 	if r.Recommendation != nil {
-		v.Title, v.ConditionsTitle = "If only one thing matters", "What would change those"
+		v.Title, v.ConditionsTitle = "If only one thing matters", "What would change those three"
 		v.Situation, v.Caveats = "The best for each goal alone"+when(len(r.Endpoints) > 1, ", on "+subject(r, mainPayload(r)))+
 			". A server can't follow all three, so the recommendation weighs them together.", nil
 	}

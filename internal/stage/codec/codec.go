@@ -76,10 +76,11 @@ func takeRounds(ctx context.Context, payload workload.Payload, common stage.Opti
 	effort, order, started := common.Effort.OrDefault(), rand.New(rand.NewPCG(common.Seed, 2)), time.Now()
 	var planned time.Duration
 	launched := 0
+	step := "Timing codecs on " + payload.InWords()
 	for round := 0; round < effort.Launches && len(open) > 0 && ctx.Err() == nil; round++ {
 		if spent := time.Since(started); o.Budget > 0 && round >= fewestLaunches && spent > o.Budget && spent > 2*planned {
 			rows.Warnings = append(rows.Warnings, results.Warning{Code: "fewer-launches", Message: fmt.Sprintf(
-				"payload %s is large, so its libraries got %d launches, not %d; `whichwire codec` gives them all", payload.Name, round, effort.Launches)})
+				"%s is large, so its libraries got %d launches, not %d; `whichwire codec` gives them all", payload.InWords(), round, effort.Launches)})
 			break
 		}
 		order.Shuffle(len(open), func(i, j int) { open[i], open[j] = open[j], open[i] })
@@ -91,7 +92,7 @@ func takeRounds(ctx context.Context, payload workload.Payload, common stage.Opti
 			if launched++; t.failed || ctx.Err() != nil {
 				continue
 			}
-			common.Progress.Step("Timing codecs on "+payload.Name, launched-1, total)
+			common.Progress.Step(step, launched-1, total)
 			p := paceOf(t.runner, effort, len(payload.Values))
 			planned += p.warmUp.Time + p.measure
 			if err := launch(t, p); err != nil && ctx.Err() == nil {

@@ -18,7 +18,8 @@ import (
 func Compressors(ctx context.Context, o stage.Options, formats []format.Format, codings []results.Coding) (results.Rows, error) {
 	var rows results.Rows
 	for _, payload := range o.Payloads {
-		o.Progress.Start("Timing compression on " + payload.Name)
+		step := "Timing compression on " + payload.InWords()
+		o.Progress.Start(step)
 		cases, err := compressorCases(ctx, payload, formats, codings)
 		if err != nil {
 			return rows, err
@@ -29,7 +30,7 @@ func Compressors(ctx context.Context, o stage.Options, formats []format.Format, 
 		limit := 4 * slice * time.Duration(effort.Launches*len(cases))
 		for round := 0; round < effort.Launches && (round == 0 || time.Since(started) < limit); round++ {
 			for i := 0; i < len(cases) && ctx.Err() == nil; i++ {
-				o.Progress.Step("Timing compression on "+payload.Name, round*len(cases)+i, effort.Launches*len(cases))
+				o.Progress.Step(step, round*len(cases)+i, effort.Launches*len(cases))
 				cases[i].sample(slice)
 			}
 		}

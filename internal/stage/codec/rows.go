@@ -126,11 +126,11 @@ func qualityWarnings(payload workload.Payload, rows []results.Codec) (warnings [
 	}
 	if len(unsettled) > 0 {
 		warnings = append(warnings, results.Warning{Code: "unsettled", Message: fmt.Sprintf(
-			"on payload %s, times were still falling after warm-up for %s; --thorough warms up for longer", payload.Name, strings.Join(unsettled, ", "))})
+			"on %s, times were still falling after warm-up for %s; --thorough warms up for longer", payload.InWords(), strings.Join(unsettled, ", "))})
 	}
 	if spread := median(spreads); spread != nil && *spread > noisySpread {
 		warnings = append(warnings, results.Warning{Code: "noisy-machine", Message: fmt.Sprintf(
-			"on payload %s, launches of the same work typically differ by %.0f%%; close other programs, or use --thorough", payload.Name, 100**spread)})
+			"on %s, launches of the same work typically differ by %.0f%%; close other programs, or use --thorough", payload.InWords(), 100**spread)})
 	}
 	return warnings
 }

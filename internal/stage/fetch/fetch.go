@@ -126,9 +126,10 @@ func (s *Session) Measure(payload workload.Payload, client stage.End, setups []r
 	}
 	left := func() time.Duration { return max(time.Until(end), share(budget, leastWaiting)) }
 	growPools(trials, samples, left(), share(budget, growShare))
+	step := "Fetching " + payload.InWords()
 	schedule := scheduler{
 		end: time.Now().Add(left()), seed: s.common.Seed, pending: queue(trials, samples, left()),
-		progress: func(done, total int) { s.common.Progress.Step("Fetching "+payload.Name, done, total) },
+		progress: func(done, total int) { s.common.Progress.Step(step, done, total) },
 	}
 	schedule.run(s.ctx)
 	return s.ctx.Err()
@@ -136,7 +137,7 @@ func (s *Session) Measure(payload workload.Payload, client stage.End, setups []r
 
 // prepare returns the set-ups' routes. Those that are new get a checked server and a warm client.
 func (s *Session) prepare(payload workload.Payload, client stage.End, setups []results.Setup) ([]*route, error) {
-	s.common.Progress.Start("Fetching " + payload.Name)
+	s.common.Progress.Start("Fetching " + payload.InWords())
 	find := func(setup results.Setup) int {
 		return slices.IndexFunc(s.routes, func(r *route) bool {
 			return r.payload.Name == payload.Name && r.client.Language.Name == client.Language.Name && r.Setup == setup
