@@ -125,6 +125,18 @@ func TestARecordIsNotTakenForTheHeader(t *testing.T) {
 	}
 }
 
+func TestLooselyWrittenAPIsAreRead(t *testing.T) {
+	capture := `{"log":{"entries":[{"request":{"method":"GET","url":"http://a/parts"},"timings":{"wait":"n/a","connect":"3"},
+		"response":{"status":200.0,"content":{"mimeType":"application/json","text":"[1]"}}}]}}`
+	document := `{"openapi":"3.1.0","webhooks":{"sold":{}},"paths":{"/parts":{"get":{"responses":{"200":{"content":{"application/json":
+		{"schema":{"type":"OBJECT","properties":{"id":{"type":"INTEGER","example":5}}}}}}}}}}}`
+	if got := piped(t, capture).OK(t); got != "[1]" {
+		t.Errorf("the capture gave %s", got)
+	}
+	contains(t, piped(t, "HTTP/2 200\r\n\r\n"+document).OK(t), `{"id":5}`)
+	contains(t, clitest.Run(t, "size", clitest.File(t, "a.json", document), "--json").OK(t), `"webhooks"`)
+}
+
 func TestWarningsHoldNoValues(t *testing.T) {
 	files := map[string]string{
 		"map.json":  `{"CANARY@example.com":1,"b@example.com":2,"CANARY@example.com":3}`,

@@ -159,7 +159,7 @@ func Parse(name string, content []byte, options Options) (*Document, error) {
 	}
 	opensJSON := trimmed[0] == '{' || trimmed[0] == '['
 	switch Extension(name) {
-	case ".json", ".geojson":
+	case ".json", ".geojson", ".har":
 		return doc, doc.readJSON(false)
 	case ".ndjson", ".jsonl":
 		return doc, doc.readJSON(true)

@@ -6,6 +6,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"io"
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -28,18 +30,28 @@ type entry struct {
 		PostData content  `json:"postData"`
 	} `json:"request"`
 	Response struct {
-		Status  int      `json:"status"`
+		Status  number   `json:"status"`
 		Headers []header `json:"headers"`
 		Content content  `json:"content"`
 	} `json:"response"`
 	Timings struct {
-		Connect float64 `json:"connect"`
-		SSL     float64 `json:"ssl"`
-		Wait    float64 `json:"wait"`
+		Connect number `json:"connect"`
+		SSL     number `json:"ssl"`
+		Wait    number `json:"wait"`
 	} `json:"timings"`
 	// FromCache is Chrome's mark, and FetchType Safari's.
 	FromCache any `json:"_fromCache"`
 	FetchType any `json:"_fetchType"`
+}
+
+// number may be written in quotes or with a fraction. Anything else counts as not recorded.
+type number float64
+
+func (n *number) UnmarshalJSON(text []byte) error {
+	if parsed, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64); err == nil && math.Abs(parsed) < math.MaxInt32 {
+		*n = number(parsed)
+	}
+	return nil
 }
 
 type header struct {
@@ -147,10 +159,10 @@ func (e *entry) call(tlsApart bool) api.Call {
 		roundTrip -= max(e.Timings.SSL, 0)
 	}
 	return api.Call{
-		Method: strings.ToUpper(e.Request.Method), URL: e.Request.URL, Status: e.Response.Status,
+		Method: strings.ToUpper(e.Request.Method), URL: e.Request.URL, Status: int(e.Response.Status),
 		Request: e.Request.PostData.body(e.Request.Headers), Reply: e.Response.Content.body(e.Response.Headers),
 		Cached: e.FromCache == "disk" || e.FromCache == "memory" || e.FetchType == "Disk Cache" || e.FetchType == "Memory Cache",
-		WaitMS: max(e.Timings.Wait, 0), RoundTripMS: max(roundTrip, 0),
+		WaitMS: float64(max(e.Timings.Wait, 0)), RoundTripMS: float64(max(roundTrip, 0)),
 	}
 }
 

@@ -60,6 +60,8 @@ func Read(name, text string, seed uint64) (*Document, error) {
 			return nil, badinput.Errorf("%s: the limit is %d endpoints; remove some paths from a copy of it", name, api.MaxEndpoints)
 		}
 	}
+	hooks := root.get("webhooks")
+	d.LeaveOut("webhooks", hooks.Len())
 	d.Files = slices.Collect(maps.Keys(files.byPath))
 	return d, nil
 }

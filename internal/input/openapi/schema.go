@@ -3,6 +3,7 @@ package openapi
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"whichwire/internal/input"
 )
@@ -70,18 +71,18 @@ func (s flat) kind() string {
 	named := s.get("type")
 	for _, choice := range named.members() {
 		if choice.Text != "null" {
-			return choice.Text
+			return strings.ToLower(choice.Text)
 		}
 	}
 	switch {
-	case named.Text != "":
+	case nodeKinds[named.Text] != input.Null:
 		return named.Text
 	case s.get("properties").exists(), s.get("additionalProperties").exists():
 		return "object"
 	case s.get("items").exists(), s.get("prefixItems").exists():
 		return "array"
 	default:
-		return ""
+		return strings.ToLower(named.Text)
 	}
 }
 
