@@ -70,7 +70,7 @@ func (c Comparison) Run(b *testing.B) {
 			check(b, err)
 			_, err = outside.Ready(2 * time.Minute)
 			check(b, err)
-			loop, err := codec.StartLoop(b.Context(), r, libraries[0], payload, operation, options)
+			loop, err := codec.StartLoop(b.Context(), r, libraries[0], payload, options, operation)
 			check(b, err)
 			t.takeTurns(b, loop, outside)
 		}

@@ -162,6 +162,9 @@ func (s *Session) Ask(request, reply any, timeout time.Duration) error {
 	return nil
 }
 
+// PID is the program's process id.
+func (s *Session) PID() int { return s.cmd.Process.Pid }
+
 func (s *Session) exited() error {
 	s.Close()
 	if s.ctx.Err() != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"time"
 
@@ -56,11 +57,11 @@ func Run(ctx context.Context, w *workload.Workload, payload workload.Payload, co
 		return results.Rows{}, err
 	}
 	defer b.close()
-	return takeRounds(ctx, payload, common, o, entries, func(t *trial, p pace) error { return t.launch(ctx, b, p) })
+	return takeRounds(ctx, payload, common, o, entries, func(trials []*trial, p pace) error { return b.sample(ctx, trials, p) })
 }
 
 // takeRounds launches every trial once a round, in a new order, so that the machine's drift falls on all alike.
-func takeRounds(ctx context.Context, payload workload.Payload, common stage.Options, o Options, entries []Entry, launch func(*trial, pace) error) (rows results.Rows, err error) {
+func takeRounds(ctx context.Context, payload workload.Payload, common stage.Options, o Options, entries []Entry, launch func([]*trial, pace) error) (rows results.Rows, err error) {
 	var entrants []*entrant
 	var open []*trial
 	for _, entry := range entries {
@@ -83,22 +84,24 @@ func takeRounds(ctx context.Context, payload workload.Payload, common stage.Opti
 				"%s is large, so its libraries got %d launches, not %d; `whichwire codec` gives them all", payload.InWords(), round, effort.Launches)})
 			break
 		}
-		order.Shuffle(len(open), func(i, j int) { open[i], open[j] = open[j], open[i] })
+		launches := launchesOf(open, round, effort)
+		order.Shuffle(len(launches), func(i, j int) { launches[i], launches[j] = launches[j], launches[i] })
 		total := launched + (effort.Launches-round)*len(open)
 		if o.Settled != nil && round == 0 {
-			total = 2 * len(open) // most rows settle at once
+			total = 3 * len(open) / 2 // most rows settle at once
 		}
-		for _, t := range open {
-			if launched++; t.failed || ctx.Err() != nil {
-				continue
+		for _, trials := range launches {
+			e := trials[0].entrant
+			if !e.failed && ctx.Err() == nil {
+				common.Progress.Step(step, launched, total)
+				p := paceOf(e.runner, effort, len(payload.Values))
+				planned += time.Duration(len(trials)) * (p.warmUp.Time + p.measure)
+				if err := launch(trials, p); err != nil && ctx.Err() == nil {
+					e.failed = true
+					rows.Failed = append(rows.Failed, results.Failed{What: e.runner.What(e.library, payload), Reason: err.Error()})
+				}
 			}
-			common.Progress.Step(step, launched-1, total)
-			p := paceOf(t.runner, effort, len(payload.Values))
-			planned += p.warmUp.Time + p.measure
-			if err := launch(t, p); err != nil && ctx.Err() == nil {
-				t.failed = true
-				rows.Failed = append(rows.Failed, results.Failed{What: t.runner.What(t.library, payload), Reason: t.operation + ": " + err.Error()})
-			}
+			launched += len(trials)
 		}
 		if o.Settled != nil && ctx.Err() == nil {
 			soFar := codecRows(payload, entrants).Codecs
@@ -108,24 +111,66 @@ func takeRounds(ctx context.Context, payload workload.Payload, common stage.Opti
 	return rows, ctx.Err()
 }
 
-func paceOf(r *stage.Runner, effort stage.Effort, rotation int) pace {
-	warmUp := r.Language.WarmUp
-	warmUp.Time = max(warmUp.Time, effort.WarmUp)
-	// A runtime that needs a long warm-up also collects garbage less often, so it gets a longer batch.
-	return pace{warmUp, max(effort.Batch, warmUp.Time/4), rotation}
+// launchesOf gives each trial a launch of its own, except where a runner can switch operations. Those of
+// one library then share a launch, and take turns to come first.
+func launchesOf(open []*trial, round int, effort stage.Effort) (launches [][]*trial) {
+	for _, t := range open {
+		if last := len(launches) - 1; last >= 0 && launches[last][0].entrant == t.entrant && t.runner.Listing.Switches && !effort.Everything {
+			launches[last] = append(launches[last], t)
+		} else {
+			launches = append(launches, []*trial{t})
+		}
+	}
+	for i, trials := range launches {
+		first := round % len(trials)
+		launches[i] = slices.Concat(trials[first:], trials[:first])
+	}
+	return launches
 }
 
-func (t *trial) launch(ctx context.Context, b *bench, p pace) error {
-	l, err := b.launch(ctx, t.runner, t.library, t.operation, len(t.samples) == 0)
+func paceOf(r *stage.Runner, effort stage.Effort, rotation int) pace {
+	p := pace{warmUp: r.Language.WarmUp, rotation: rotation}
+	p.warmUp.Time = max(p.warmUp.Time, effort.WarmUp)
+	// On one core, a JIT at work can't be told from the loop.
+	p.stopsEarly = p.warmUp.Time > 2*jitIdle && !effort.Everything && runtime.NumCPU() > 1
+	// A runtime that needs a long warm-up also collects garbage less often, so it gets a longer batch.
+	p.measure = max(effort.Batch, min(p.warmUp.Time/4, jitIdle))
+	return p
+}
+
+// sample starts a runner, and takes one sample of each trial.
+func (b *bench) sample(ctx context.Context, trials []*trial, p pace) error {
+	// Only a launch's first operation shows its output, so the others are checked in launches of their own.
+	for _, t := range trials[1:] {
+		if len(t.firstCalls) == 0 {
+			l, err := b.start(ctx, t)
+			if err != nil {
+				return err
+			}
+			l.Close()
+		}
+	}
+	l, err := b.start(ctx, trials[0])
 	if err != nil {
 		return err
 	}
 	defer l.Close()
-	t.verified = t.verified || !stage.ReadsOneField(t.operation)
-	s, err := takeSample(l.run, p)
-	if err != nil {
-		return err
+	for _, t := range trials {
+		s, err := l.sample(t.operation, p)
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.operation, err)
+		}
+		t.samples = append(t.samples, s)
 	}
-	t.samples, t.firstCalls = append(t.samples, s), append(t.firstCalls, l.firstCall)
 	return nil
+}
+
+// start launches a trial's operation, and checks its output the first time.
+func (b *bench) start(ctx context.Context, t *trial) (*launch, error) {
+	l, err := b.launch(ctx, t.runner, t.library, t.operation, len(t.firstCalls) == 0)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.operation, err)
+	}
+	t.verified, t.firstCalls = t.verified || !stage.ReadsOneField(t.operation), append(t.firstCalls, l.firstCall)
+	return l, nil
 }

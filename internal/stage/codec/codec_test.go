@@ -24,7 +24,8 @@ func rounds(t *testing.T, o Options, launch func(library, operation string) (ns 
 		library := stage.Library{Library: runner.Library{Name: name, Format: "json"}, Runner: &stage.Runner{Language: runner.Language{Name: "scripted"}}}
 		entries = append(entries, Entry{Library: library, Operations: []string{results.Encode, results.Decode}})
 	}
-	rows, err := takeRounds(t.Context(), workload.Payload{Name: "all"}, stage.Options{Seed: 1}, o, entries, func(trial *trial, _ pace) error {
+	rows, err := takeRounds(t.Context(), workload.Payload{Name: "all"}, stage.Options{Seed: 1}, o, entries, func(trials []*trial, _ pace) error {
+		trial := trials[0]
 		ns, err := launch(trial.library.Name, trial.operation)
 		trial.verified, trial.samples = true, append(trial.samples, sample{ns: ns})
 		return err
@@ -93,7 +94,7 @@ func TestALibraryThatFailsOnceLosesAllItsRows(t *testing.T) {
 		return 1, nil
 	})
 	expectLaunches(t, launches, map[string]int{"quick encode": 6, "quick decode": 6})
-	if len(rows.Failed) != 1 || rows.Failed[0].Reason != "decode: wrong values" {
+	if len(rows.Failed) != 1 || rows.Failed[0].Reason != "wrong values" {
 		t.Errorf("failed: %v", rows.Failed)
 	}
 }
@@ -109,4 +110,21 @@ func TestALargePayloadGetsFewerRoundsAndAWarning(t *testing.T) {
 			t.Errorf("warnings: %v", rows.Warnings)
 		}
 	})
+}
+
+func TestOperationsThatShareALaunchTakeTurnsToComeFirst(t *testing.T) {
+	e := &entrant{runner: &stage.Runner{Listing: runner.Listing{Switches: true}}}
+	open := []*trial{{entrant: e, operation: "a"}, {entrant: e, operation: "b"}, {entrant: &entrant{runner: e.runner}, operation: "c"}}
+	spell := func(round int, effort stage.Effort) (text string) {
+		for _, trials := range launchesOf(open, round, effort) {
+			for _, t := range trials {
+				text += t.operation
+			}
+			text += " "
+		}
+		return text
+	}
+	if got := spell(0, stage.Default) + spell(1, stage.Default) + spell(1, stage.Thorough); got != "ab c ba c a b c " {
+		t.Errorf("got %q", got)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"whichwire/internal/runner"
+	"whichwire/internal/stage/server"
 )
 
 // batch is a runner's answer to one line of input.
@@ -13,6 +14,8 @@ type batch struct {
 	NS         float64  `json:"ns"`
 	Allocs     *float64 `json:"allocs"`
 	AllocBytes *float64 `json:"alloc_bytes"`
+	// cores is how many the runner kept busy meanwhile, or 0 where that wasn't watched.
+	cores float64
 }
 
 func (l *launch) run(operations int) (batch, error) {
@@ -27,13 +30,45 @@ func (l *launch) run(operations int) (batch, error) {
 	return reply, nil
 }
 
+// sample warms an operation up and times it, switching to it first where the launch has another.
+func (l *launch) sample(operation string, p pace) (sample, error) {
+	if operation != l.operation {
+		if err := l.Ask(operation, new(batch), l.patience); err != nil {
+			return sample{}, err
+		}
+		l.operation = operation
+	}
+	if p.stopsEarly {
+		return takeSample(l.runWatched, p)
+	}
+	return takeSample(l.run, p)
+}
+
+// runWatched is run, with a look at the runner's CPU time on either side.
+func (l *launch) runWatched(operations int) (batch, error) {
+	before, errBefore := server.UsageOf(l.PID())
+	reply, err := l.run(operations)
+	if after, errAfter := server.UsageOf(l.PID()); errBefore == nil && errAfter == nil && reply.NS > 0 {
+		reply.cores = float64(after.CPU-before.CPU) / reply.NS
+	}
+	return reply, err
+}
+
+// onItsOwn reports whether the loop had a core, and no JIT was compiling on another.
+func (b batch) onItsOwn() bool { return b.cores > 0.9 && b.cores < 1.25 }
+
 // pace is how long one launch warms up and is measured.
 type pace struct {
 	warmUp  runner.WarmUp
 	measure time.Duration
 	// rotation is the number of messages. A batch covers them evenly when it has time to.
 	rotation int
+	// stopsEarly ends the warm-up before its time, once the JIT has been idle for jitIdle.
+	stopsEarly bool
 }
+
+// jitIdle outlasts the pauses that a JIT leaves between its tiers.
+const jitIdle = 350 * time.Millisecond
 
 // sample is what one launch yields.
 type sample struct {
@@ -63,7 +98,11 @@ func takeSample(run func(int) (batch, error), p pace) (sample, error) {
 	}
 	best, spent, calls, size := math.Inf(1), 0.0, 0, 1
 	var s sample
-	var each float64
+	var each, idle float64
+	step := least / 4
+	if p.stopsEarly {
+		step = float64(jitIdle) / 3
+	}
 	for {
 		b, err := run(size)
 		if err != nil {
@@ -72,14 +111,17 @@ func takeSample(run func(int) (batch, error), p pace) (sample, error) {
 		each, spent, calls = b.NS/float64(size), spent+max(b.NS, 1e3), calls+size
 		level := each >= levelled*best
 		best = min(best, each)
-		if spent >= least && calls >= p.warmUp.Calls && level {
+		if idle += b.NS; !level || !b.onItsOwn() {
+			idle = 0
+		}
+		if (spent >= least || idle >= float64(jitIdle)) && calls >= p.warmUp.Calls && level {
 			break
 		}
 		if spent >= warmUpLimit*least {
 			s.unsettled = !level && calls > 2 // a slow call or two can't show a trend either way
 			break
 		}
-		size = fit(least/4, each, size)
+		size = fit(step, each, size)
 	}
 	size = fit(float64(p.measure), each, size)
 	if size > p.rotation {

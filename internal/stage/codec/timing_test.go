@@ -27,7 +27,7 @@ func (s *scripted) run(n int) (batch, error) {
 func sampleOf(t *testing.T, rotation int, cost func(float64) float64) (sample, *scripted) {
 	t.Helper()
 	script := &scripted{cost: cost}
-	s, err := takeSample(script.run, pace{runner.WarmUp{Time: 10 * time.Millisecond}, 50 * time.Millisecond, rotation})
+	s, err := takeSample(script.run, pace{warmUp: runner.WarmUp{Time: 10 * time.Millisecond}, measure: 50 * time.Millisecond, rotation: rotation})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,5 +58,32 @@ func TestSlowWorkGetsFewIterations(t *testing.T) {
 	s, script := sampleOf(t, 1, func(float64) float64 { return 2e9 })
 	if s.ns != 2e9 || s.unsettled || script.spent > 4e9 {
 		t.Errorf("sample %+v from batches %v", s, script.batches)
+	}
+}
+
+func TestWarmUpEndsEarlyOnlyOnceTheJITIsIdle(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		// cores is what the runner keeps busy for its first second, while its times stand still.
+		cores, wantNS, within float64
+	}{{"a JIT at work", 2, 10_000, 2e9}, {"a busy machine", 0.6, 10_000, 2e9}, {"no JIT", 1, 30_000, 1e9}} {
+		script := &scripted{cost: func(spent float64) float64 {
+			if spent < 1e9 {
+				return 30_000
+			}
+			return 10_000
+		}}
+		s, err := takeSample(func(n int) (batch, error) {
+			cores := 1.0
+			if script.spent < 1e9 {
+				cores = c.cores
+			}
+			b, err := script.run(n)
+			b.cores = cores
+			return b, err
+		}, pace{warmUp: runner.WarmUp{Time: 3 * time.Second}, measure: 50 * time.Millisecond, rotation: 1, stopsEarly: true})
+		if err != nil || s.ns != c.wantNS || script.spent > c.within {
+			t.Errorf("%s: %v ns after %v, %v", c.name, s.ns, time.Duration(script.spent), err)
+		}
 	}
 }

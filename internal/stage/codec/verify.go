@@ -82,6 +82,7 @@ func (b *bench) input(f format.Format) (string, error) {
 // launch is a runner that is ready to loop.
 type launch struct {
 	*runner.Session
+	operation string
 	firstCall float64
 	// patience is how long one operation may take before the runner counts as hung.
 	patience time.Duration
@@ -102,7 +103,7 @@ func (b *bench) launch(ctx context.Context, r *stage.Runner, library runner.Libr
 		return nil, err
 	}
 	// The slowest libraries manage about a megabyte a second.
-	l := &launch{Session: session, patience: 15*time.Second + 20*r.Language.WarmUp.Time + time.Duration(b.sizes[f.Name])*10*time.Microsecond}
+	l := &launch{Session: session, operation: operation, patience: 15*time.Second + 20*r.Language.WarmUp.Time + time.Duration(b.sizes[f.Name])*10*time.Microsecond}
 	first, err := session.Ready(l.patience)
 	l.firstCall, _ = strconv.ParseFloat(first, 64)
 	if err == nil && check {

@@ -3,6 +3,7 @@ package progress
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"sync"
 	"time"
@@ -84,11 +85,19 @@ func (d *Display) draw() {
 		d.drawBar()
 	case d.printed.IsZero() || time.Since(d.printed) >= reminder:
 		if d.printed = time.Now(); d.total > 0 {
-			_, _ = fmt.Fprintf(d.out, "%s: %d of %d\n", d.task, d.done, d.total)
+			_, _ = fmt.Fprintf(d.out, "%s: %d of %d%s\n", d.task, d.done, d.total, d.timeLeft())
 		} else {
 			_, _ = fmt.Fprintf(d.out, "%s: %.0f s\n", d.task, time.Since(d.started).Seconds())
 		}
 	}
+}
+
+func (d *Display) timeLeft() string {
+	if d.done == 0 {
+		return ""
+	}
+	left := time.Since(d.started) * time.Duration(d.total-d.done) / time.Duration(d.done)
+	return fmt.Sprintf(", about %.0f s left", math.Ceil(left.Seconds()))
 }
 
 func (d *Display) drawBar() {
@@ -100,7 +109,7 @@ func (d *Display) drawBar() {
 		}
 		d.bar = progressbar.NewOptions(length, progressbar.OptionSetWriter(d.out), progressbar.OptionSetDescription(d.task),
 			progressbar.OptionSetWidth(24), progressbar.OptionSpinnerType(14), progressbar.OptionSetSpinnerChangeInterval(0),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
+			progressbar.OptionSetPredictTime(true), progressbar.OptionSetElapsedTime(true))
 	}
 	if d.total == 0 {
 		_ = d.bar.Add(1)
