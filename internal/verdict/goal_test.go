@@ -158,6 +158,12 @@ func TestServerCPUComesFromComparableLoadRows(t *testing.T) {
 		t.Errorf("saves %v cores and %v GB", *advice.CoresSaved, *advice.MonthlyGBSaved)
 	}
 
+	whole := *advice.CoresSaved
+	r.Endpoints = []results.Endpoint{{Payload: "all", Weight: 0.25}, {Payload: "other", Weight: 0.75}}
+	if cores := *adviceFor(t, r, results.GoalServerCPU).CoresSaved; cores != whole/4 {
+		t.Errorf("an endpoint with a quarter of the calls saves %v cores of %v", cores, whole)
+	}
+
 	r.Loads, r.Question.Traffic = nil, 0
 	advice = adviceFor(t, r, results.GoalServerCPU)
 	expect(t, advice, "migrate vtprotobuf+none", "from 390 µs to 64 µs", "estimated from encoding and compression times")

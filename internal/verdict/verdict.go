@@ -53,6 +53,10 @@ func newSituation(r *results.Results) situation {
 	s.ServerLibrary = cmp.Or(s.ServerLibrary, s.standardLibrary(s.Server))
 	s.ClientLibrary = cmp.Or(s.ClientLibrary, s.standardLibrary(s.Client))
 	s.format = cmp.Or(s.Format, "json")
+	// The question's traffic is the whole API's, and a goal's advice is for one endpoint.
+	if e, found := first(r.Endpoints, func(e results.Endpoint) bool { return e.Payload == s.Payload }); found {
+		s.Traffic *= e.Weight
+	}
 	if len(s.Clients) > 0 {
 		s.ownMS = gather(r, "warm").ownMS[s.Payload]
 	}
