@@ -51,6 +51,12 @@ func TestRowsWithFewerSamplesSaySo(t *testing.T) {
 	}
 }
 
+func TestAnEndThatOnlyReadsIsRankedByThat(t *testing.T) {
+	r := resultstest.Advised()
+	r.Codecs = slices.DeleteFunc(r.Codecs, func(row results.Codec) bool { return row.Operation != results.Decode })
+	wantInOrder(t, render(t, report.Terminal, r), "Codec time", "vtprotobuf protobuf 212 µs", "encoding/json ← today, advised json 2.65 ms", "Speed is of the decode")
+}
+
 func TestAMixOfCodingsIsNotMarkedAsOneOfThem(t *testing.T) {
 	_, average, _ := strings.Cut(render(t, report.Terminal, resultstest.API(20)), "Size: the average call")
 	average, _, _ = strings.Cut(average, "\n\n")

@@ -118,7 +118,7 @@ func (m *markdown) decision(d *outline.Decision) {
 			m.text.WriteString("\n    " + strings.Join(lines, "\n    ") + "\n")
 		}
 	}
-	m.list("Also weighed", d.AlsoWeighed)
+	m.list("Also worth knowing", d.MoreReasons)
 	m.list("Caveats", d.Caveats)
 }
 

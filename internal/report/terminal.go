@@ -69,7 +69,7 @@ func (s *console) change(d *outline.Decision) {
 		s.heading("Each client", "")
 		s.table(d.Clients)
 	}
-	s.list("Also weighed", d.AlsoWeighed)
+	s.list("Also worth knowing", d.MoreReasons)
 	s.list("Caveats", d.Caveats)
 	s.steps(d.Steps)
 }

@@ -41,14 +41,19 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 	baseline := baseline(r, rows[0].Language)
 	mark := func(row results.Codec) Mark { return markLibrary(r, row.Payload, row.Language, row.Library) }
 	libraries := groups(rows, func(row results.Codec) string { return row.Library })
+	// An end that only reads, or only writes, has no total, and is ranked by what it does.
+	ranking := results.Total
+	if _, found := library(rows).row(ranking); !found {
+		ranking = rows[0].Operation
+	}
 	median := func(l library) float64 {
-		if row, found := l.row(results.Total); found {
+		if row, found := l.row(ranking); found {
 			return row.MedianNS
 		}
 		return math.Inf(1)
 	}
 	slices.SortStableFunc(libraries, func(a, b []results.Codec) int { return cmp.Compare(median(a), median(b)) })
-	base, _ := find(rows, func(row results.Codec) bool { return row.Library == baseline && row.Operation == results.Total })
+	base, _ := find(rows, func(row results.Codec) bool { return row.Library == baseline && row.Operation == ranking })
 
 	figure.Table.Columns = []Column{
 		number("#"), label("library"), {Name: "format", Optional: true}, number(results.Encode), number(results.Decode),
@@ -57,14 +62,14 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 	var launches []int
 	for _, rows := range libraries {
 		l := library(rows)
-		total, ranked := l.row(results.Total)
-		launches = append(launches, len(total.SamplesNS))
+		lead, ranked := l.row(ranking)
+		launches = append(launches, len(lead.SamplesNS))
 		speed := ""
-		if base.MedianNS > 0 && total.MedianNS > 0 {
-			speed = fmt.Sprintf("%.1f×", base.MedianNS/total.MedianNS)
+		if base.MedianNS > 0 && lead.MedianNS > 0 {
+			speed = fmt.Sprintf("%.1f×", base.MedianNS/lead.MedianNS)
 		}
-		figure.Table.addMarked(mark(l[0]), l[0].Format, when(ranked && total.Rank > 0, strconv.Itoa(total.Rank)), l[0].Library, l[0].Format,
-			l.time(results.Encode), l.time(results.Decode), l.time(results.Total), spread(total.MedianNS, total.LowNS, total.HighNS),
+		figure.Table.addMarked(mark(l[0]), l[0].Format, when(ranked && lead.Rank > 0, strconv.Itoa(lead.Rank)), l[0].Library, l[0].Format,
+			l.time(results.Encode), l.time(results.Decode), l.time(results.Total), spread(lead.MedianNS, lead.LowNS, lead.HighNS),
 			speed, l.time(results.Peek), l.time(results.Roundtrip))
 	}
 	figure.Table.addSamples("samples", launches)
@@ -74,7 +79,7 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 		figure.Notes = append(figure.Notes, "Advised are "+c.advised.ServerLibrary+" in the server and "+c.advised.ClientLibrary+" in the client.")
 	}
 	if base.MedianNS > 0 {
-		figure.Notes = append(figure.Notes, "Speed is of the total, against "+baseline+".")
+		figure.Notes = append(figure.Notes, "Speed is of the "+ranking+", against "+baseline+".")
 	}
 	figure.Notes = append(figure.Notes, codecNotes(libraries)...)
 

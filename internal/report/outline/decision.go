@@ -18,8 +18,8 @@ type Decision struct {
 	Outcomes []Outcome
 	// ShortList names the few endpoints that carry an API's saving.
 	ShortList string
-	// Reasons stand beside the answer, and AlsoWeighed has the rest of them.
-	Reasons, AlsoWeighed []string
+	// Reasons stand beside the answer, and MoreReasons has the rest of them.
+	Reasons, MoreReasons []string
 	// Basis says what was measured, how sure the answer is, and what it takes.
 	Basis []Fact
 	// Notes state the prices, and what is an estimate.
@@ -58,8 +58,8 @@ func decision(r *results.Results) *Decision {
 	d := &Decision{
 		Text: advice.Text, Label: when(advice.Advice != results.Stay, cmp.Or(advice.Label, string(Advised))),
 		Outcomes: outcomes(r, q), ShortList: shortList(r), Caveats: advice.Caveats,
-		Reasons: advice.Reasons[:leading], AlsoWeighed: advice.Reasons[leading:],
-		Setup: setupTable(r, q), Clients: clientTable(advice), Notes: []string{prices(q)},
+		Reasons: advice.Reasons[:leading], MoreReasons: advice.Reasons[leading:],
+		Setup: setupTable(r, q), Clients: clientTable(advice), Notes: []string{prices(r, q)},
 	}
 	basis := []Fact{{"Measured on", measuredOn(r, q)}, {"How sure", advice.Confidence}, {"The work", advice.Work}}
 	d.Basis = filter(basis, func(fact Fact) bool { return fact.Value != "" })
@@ -111,13 +111,14 @@ func outcomes(r *results.Results, q results.Question) (all []Outcome) {
 	return all
 }
 
-func prices(q results.Question) string {
+func prices(r *results.Results, q results.Question) string {
 	egress := "nothing for bytes sent"
 	if q.PriceEgress > 0 {
 		egress = "$" + decimal(q.PriceEgress) + " a gigabyte sent"
 	}
 	month := when(q.Traffic > 0, " A month is 30 days at "+units.Number(q.Traffic)+" requests/s.")
-	return fmt.Sprintf("Figures are for one request, and cost for a million, at $%s a core-hour of server CPU and %s.%s", decimal(q.PriceCPU), egress, month)
+	return fmt.Sprintf("Figures are for %s request, and cost for a million, at $%s a core-hour of server CPU and %s.%s",
+		cmp.Or(when(len(r.Endpoints) > 1, "the average"), "one"), decimal(q.PriceCPU), egress, month)
 }
 
 func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

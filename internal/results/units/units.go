@@ -50,6 +50,8 @@ func Change(before, after float64) string {
 	switch {
 	case before == 0:
 		return ""
+	case math.Abs(after/before-1) < 0.0005:
+		return "0%"
 	case after > before:
 		return "+" + Percent(after/before-1)
 	}

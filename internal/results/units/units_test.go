@@ -16,6 +16,7 @@ func TestFigures(t *testing.T) {
 		{Change(200, 100), "-50%"},
 		{Change(100, 103), "+3%"},
 		{Change(0, 5), ""},
+		{Change(80000, 79999), "0%"},
 	} {
 		if test[0] != test[1] {
 			t.Errorf("got %q, want %q", test[0], test[1])
