@@ -70,7 +70,12 @@ func (f *outputFlags) finish(cmd *cobra.Command, r *results.Results, stageErr er
 		r.Warnings = append(r.Warnings, results.Warning{Code: "interrupted", Message: "the run was interrupted, so these are only the rows measured until then"})
 	}
 	// Files come first: a closed pipe on stdout must not lose the run.
-	saveErr := errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
+	resultsPath, reportPath := filepath.Join(f.out, "results.json"), filepath.Join(f.out, "report.html")
+	var saveErr error
+	outcome := "Kept the earlier"
+	if r.Measured() || !exists(resultsPath) && !exists(reportPath) {
+		outcome, saveErr = "Wrote", errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
+	}
 	report.Warnings(cmd.ErrOrStderr(), r.Warnings)
 	show := report.Terminal
 	if f.json {
@@ -79,11 +84,16 @@ func (f *outputFlags) finish(cmd *cobra.Command, r *results.Results, stageErr er
 	if err := errors.Join(show(cmd.OutOrStdout(), r), saveErr); err != nil {
 		return err
 	}
-	cmd.PrintErrf("Wrote %s and %s\n", filepath.Join(f.out, "results.json"), filepath.Join(f.out, "report.html"))
+	cmd.PrintErrf("%s %s and %s\n", outcome, resultsPath, reportPath)
 	if stageErr == nil && !r.Measured() {
 		return fmt.Errorf("nothing could be measured: %s", whyNothing(r))
 	}
 	return stageErr
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func whyNothing(r *results.Results) string {

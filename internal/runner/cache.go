@@ -67,17 +67,19 @@ func CacheDir() (string, error) {
 	return filepath.Join(dir, "whichwire"), nil
 }
 
+const completeFile = ".complete"
+
 // Cached returns the folder name (such as "swift/"+key) in the cache, once it holds files and build has
 // succeeded in it. Two processes may ask at once: one builds while the other waits. A build that failed
-// or was interrupted leaves its source to be read, and starts afresh next time. build may be nil.
+// or was interrupted leaves its source to be read, and starts afresh next time. So does one of which a file
+// has since been deleted or changed. build may be nil.
 func Cached(ctx context.Context, name string, files Files, build func(dir string) error) (string, error) {
 	cache, err := CacheDir()
 	if err != nil {
 		return "", err
 	}
 	dir := filepath.Join(cache, filepath.FromSlash(name))
-	done := filepath.Join(dir, ".complete")
-	if _, err := os.Stat(done); err == nil {
+	if isIntact(dir) {
 		return dir, nil
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
@@ -88,7 +90,7 @@ func Cached(ctx context.Context, name string, files Files, build func(dir string
 		return "", err
 	}
 	defer func() { _ = lock.Unlock() }()
-	if _, err := os.Stat(done); err == nil {
+	if isIntact(dir) {
 		return dir, nil
 	}
 	if err := os.RemoveAll(dir); err != nil {
@@ -105,5 +107,8 @@ func Cached(ctx context.Context, name string, files Files, build func(dir string
 			return dir, err
 		}
 	}
-	return dir, os.WriteFile(done, nil, 0o644)
+	if err := writeInventory(dir); err != nil {
+		return "", err
+	}
+	return dir, os.WriteFile(filepath.Join(dir, completeFile), nil, 0o644)
 }

@@ -11,6 +11,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"time"
 
 	"whichwire/internal/lang"
 	"whichwire/internal/runner"
@@ -52,7 +53,7 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if err != nil {
 		return nil, err
 	}
-	process, ready, err := launch(ctx, program, path, options.Log)
+	process, ready, err := launch(ctx, program, path, options.Log, readyLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +82,10 @@ func Build(ctx context.Context, w *workload.Workload, options Options) (*runner.
 	return language.Server.Build(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store, GRPC: options.GRPCListen != ""})
 }
 
-func launch(ctx context.Context, program *runner.Program, config string, log io.Writer) (*Process, contract.Ready, error) {
+// readyLimit leaves a JVM on a busy machine the time to load a large payload.
+const readyLimit = 2 * time.Minute
+
+func launch(ctx context.Context, program *runner.Program, config string, log io.Writer, patience time.Duration) (*Process, contract.Ready, error) {
 	var ready contract.Ready
 	ctx, kill := context.WithCancel(ctx)
 	cmd := child.Command(ctx, program.Env, append(slices.Clone(program.Command), config)...)
@@ -105,8 +109,14 @@ func launch(ctx context.Context, program *runner.Program, config string, log io.
 		_ = stdout.Close()
 	}()
 
+	late := time.AfterFunc(patience, kill)
 	line, err := bufio.NewReader(lines).ReadBytes('\n')
 	go func() { _, _ = io.Copy(io.Discard, lines) }()
+	if !late.Stop() {
+		_ = p.Wait()
+		return nil, ready, fmt.Errorf("the service wasn't ready within %v; check its store and any --adapter, or give it fewer records. It printed: %s",
+			patience, cmp.Or(p.stderr.String(), "nothing"))
+	}
 	if err != nil {
 		return nil, ready, cmp.Or(p.Wait(), fmt.Errorf("the service ended before it was ready: %s", &p.stderr))
 	}

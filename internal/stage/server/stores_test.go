@@ -210,7 +210,21 @@ func TestFileStore(t *testing.T) {
 	if err := os.WriteFile(strings.TrimPrefix(text, "file:"), []byte("my notes"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	page := os.Getpagesize()
+	damaged := func(damage func(content []byte) []byte) string {
+		store := written("meta", `{"version":1}`)
+		path := strings.TrimPrefix(store, "file:")
+		content, err := os.ReadFile(path)
+		if err != nil || os.WriteFile(path, damage(content), 0o600) != nil {
+			t.Fatal("the store can't be rewritten:", err)
+		}
+		return store
+	}
+	cut := damaged(func(content []byte) []byte { return content[:3*page] })
+	zeroed := damaged(func(content []byte) []byte { clear(content[2*page:]); return content })
 	for store, want := range map[string]string{
+		cut:                              "cut short or damaged",
+		zeroed:                           "cut short or damaged",
 		older:                            "another process",
 		text:                             "name a whichwire store",
 		written("meta", `{"version":2}`): "format version 2",

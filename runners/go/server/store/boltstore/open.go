@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -29,8 +30,14 @@ var (
 // Open opens or creates the file that file:PATH names.
 func Open(_ context.Context, options store.Options) (store.Store, error) {
 	path := strings.TrimPrefix(strings.TrimPrefix(options.Location, "file:"), "//")
-	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: 2 * time.Second})
+	var db *bolt.DB
+	err := checkWhole(path)
+	if err == nil {
+		db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockWait})
+	}
 	switch {
+	case errors.Is(err, errDamaged):
+		return nil, fmt.Errorf("%s: %w; restore it from a copy, or delete it to start again from the input", path, err)
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, fmt.Errorf("%s: another process has the store open; stop it, or name another file", path)
 	case err != nil:
@@ -48,6 +55,37 @@ func Open(_ context.Context, options store.Options) (store.Store, error) {
 	}
 	go s.commitSaves()
 	return s, nil
+}
+
+const lockWait = 2 * time.Second
+
+var errDamaged = errors.New("the store is cut short or damaged")
+
+// checkWhole reads every page of a file that exists, since bbolt panics or faults on a bad one.
+func checkWhole(path string) (err error) {
+	info, statErr := os.Stat(path)
+	if statErr != nil || info.Size() == 0 {
+		return nil
+	}
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			err = errDamaged
+		}
+	}()
+	db, err := bolt.Open(path, 0, &bolt.Options{Timeout: lockWait, ReadOnly: true, PreLoadFreelist: true})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.View(func(tx *bolt.Tx) error {
+		if tx.Size() > info.Size() {
+			return errDamaged
+		}
+		return tx.ForEach(func(_ []byte, bucket *bolt.Bucket) error {
+			return bucket.ForEach(func(_, _ []byte) error { return nil })
+		})
+	})
 }
 
 // prepare seeds a new store in the transaction that writes its header, so that it happens exactly once.
