@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -54,23 +53,6 @@ func harOf(entries ...string) string {
 func harGet(url, body string) string {
 	quoted, _ := json.Marshal(body)
 	return fmt.Sprintf(`{"request":{"method":"GET","url":%q},"response":{"status":200,"content":{"mimeType":"application/json","text":%s}}}`, url, quoted)
-}
-
-// keepsSecrets runs a command, and looks for CANARY in all that it prints and writes.
-func keepsSecrets(t *testing.T, args ...string) clitest.Result {
-	t.Helper()
-	result := clitest.Run(t, args...)
-	output := result.Stdout + result.Stderr
-	err := filepath.WalkDir(result.Dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			output += readFile(t, path)
-		}
-		return err
-	})
-	if at := strings.Index(strings.ToLower(output), "canary"); at >= 0 || err != nil {
-		t.Errorf("%s shows a secret (%v): %.200s", args[0], err, output[max(at-80, 0):])
-	}
-	return result
 }
 
 func TestCaptureGivesItsEndpoints(t *testing.T) {
