@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,7 +15,9 @@ import (
 	"whichwire/internal/plan"
 	"whichwire/internal/report"
 	"whichwire/internal/stage/engine/export"
+	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/workload"
 )
 
 type exportFlags struct {
@@ -89,7 +92,11 @@ func (f *exportFlags) export(cmd *cobra.Command, args []string) error {
 			demand.Scenarios = append(demand.Scenarios, scenario.Name)
 		}
 	}
-	project, err := engine.Build(w, demand, plan.Filters{Formats: f.formats, Codings: codings}.Encodings(), f.target)
+	settings, err := f.settings(cmd, w, demand)
+	if err != nil {
+		return err
+	}
+	project, err := engine.Build(w, settings, plan.Filters{Formats: f.formats, Codings: codings}.Encodings(), f.target)
 	if err != nil {
 		return err
 	}
@@ -102,6 +109,23 @@ func (f *exportFlags) export(cmd *cobra.Command, args []string) error {
 	cmd.PrintErrf("Wrote a %s project in %s; its README.md has the settings. Run it there with:\n  WHICHWIRE_TARGET=%s %s\n",
 		engine.Name, report.Visible(out), report.Visible(f.target), engine.Command)
 	return nil
+}
+
+// settings takes a --target for the user's own server, and the default one for `whichwire serve`.
+func (f *exportFlags) settings(cmd *cobra.Command, w *workload.Workload, demand load.Demand) ([]load.Setting, error) {
+	ownServer := ""
+	if cmd.Flags().Changed("target") {
+		ownServer = f.target
+	}
+	settings, skipped, err := plan.Export(w, demand, ownServer)
+	display.Clear()
+	for _, s := range skipped {
+		cmd.PrintErrln(report.Visible(fmt.Sprintf("skipped: %s: %s; %s", strings.TrimPrefix(s.What, "load: "), s.Reason, s.Remedy)))
+	}
+	if err == nil && len(settings) == 0 {
+		err = badinput.Errorf("--target: no endpoint is left to send to your server; see above, or leave the flag out to test `whichwire serve`")
+	}
+	return settings, err
 }
 
 // checkTarget keeps secrets out of files that are likely to be committed.

@@ -12,6 +12,7 @@ const MOST_IN_FLIGHT = 2000;
 const SLOW_SERVER_RATE = 25;
 // k6 takes whole rates, so they are given per this many seconds.
 const RATE_UNIT_S = 100;
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 const setting = (name) => __ENV[`WHICHWIRE_${name}`] || "";
 const milliseconds = (seconds) => `${Math.ceil(seconds * 1000)}ms`;
@@ -87,6 +88,12 @@ function schedule(cases) {
   return { scenarios, thresholds };
 }
 
+/** Draws a step by weight. Multiples of the golden ratio spread evenly, so even a short run has the mix. */
+function draw(steps, number) {
+  let left = ((number * GOLDEN_RATIO) % 1) * steps.reduce((sum, step) => sum + (step.weight || 0), 0);
+  return steps.find((step) => (left -= step.weight || 0) < 0) || steps[0];
+}
+
 const plan = JSON.parse(open("./plan.json"));
 const cases = chooseCases(plan);
 const target = (setting("TARGET") || plan.target).replace(/\/+$/, "");
@@ -113,7 +120,8 @@ export const options = {
 export default function () {
   const c = cases.get(execution.scenario.name);
   const number = execution.scenario.iterationInTest;
-  const step = c.steps[(c.users ? execution.vu.iterationInScenario : number) % c.steps.length];
+  const turn = c.users ? execution.vu.iterationInScenario : number;
+  const step = c.steps.some((s) => s.weight) ? draw(c.steps, number) : c.steps[turn % c.steps.length];
   const rotation = requests.get(step.requests_file);
   const { path, body } = rotation[Math.floor(number / c.steps.length) % rotation.length];
 
@@ -127,7 +135,10 @@ export default function () {
 
   const mediaType = (reply.headers["Content-Type"] || "").split(";")[0].trim().toLowerCase();
   const succeeded = !reply.error && reply.status >= 200 && reply.status <= 299;
-  check(reply, { "2xx in the right format": () => succeeded && (!step.media_type || mediaType === step.media_type) });
+  const rightType = !step.media_type || mediaType === step.media_type;
+  const rightCoding = !step.encoding || (reply.headers["Content-Encoding"] || "").toLowerCase() === step.encoding;
+  // One check for each request, so that the share of failed checks is that of failed requests.
+  check(reply, { "2xx in the right format and compression": () => succeeded && rightType && rightCoding });
   if (c.pause_s) {
     sleep(c.pause_s);
   }

@@ -4,6 +4,7 @@ A worker needs only this file: each case reaches it from the master, bodies incl
 """
 
 import base64
+import bisect
 import itertools
 import json
 import logging
@@ -33,6 +34,7 @@ MOST_IN_FLIGHT = 2000
 LATE_S = 0.01
 REDIAL_PAUSE_S = 0.01
 POLL_S = 0.02
+GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
 # The worker's side.
 
@@ -44,6 +46,8 @@ class Share:
         self.runner, self.case, self.users = runner, case, runner.user_count
         self.rotations = [rotate(step["requests"], index, count) for step in case["steps"]]
         self.numbers = itertools.count(index, count)
+        self.weights = list(itertools.accumulate(step.get("weight", 0) for step in case["steps"]))
+        self.draws = itertools.count(index, count)
         self.late = self.bytes_sent = 0
         url = urlsplit(case["target"])
         host = runner.master_host if case.get("beside_master") and isinstance(runner, WorkerRunner) else url.hostname
@@ -65,11 +69,17 @@ class Share:
     def elapsed(self) -> float:
         return time.perf_counter() - self.began
 
+    def step(self, turn: int) -> int:
+        """Steps go in turn, or by weight. Multiples of the golden ratio spread evenly, so a short run has the mix."""
+        if not self.weights[-1]:
+            return turn % len(self.weights)
+        return bisect.bisect(self.weights, next(self.draws) * GOLDEN_RATIO % 1 * self.weights[-1])
+
     def act_as_user(self) -> None:
         """The closed model: wait for the reply, then pause."""
         steps, duration = len(self.rotations), self.case["duration_s"] or math.inf
         for number in itertools.count():
-            failure = self.send(number % steps)
+            failure = self.send(self.step(number))
             if number + 1 == self.case["rounds"] * steps:
                 return
             pause = max(self.case["pause_s"], REDIAL_PAUSE_S if failure else 0)
@@ -88,7 +98,7 @@ class Share:
             rate_then = math.sqrt(max(0, first**2 + 2 * (last - first) / duration * number))
             due = 2 * number / (first + rate_then) if number else 0
             gevent.sleep(max(0, due - self.elapsed()))
-            step, lag = number % len(self.rotations), self.elapsed() - due
+            step, lag = self.step(number), self.elapsed() - due
             self.late += lag > LATE_S
             if lag > self.case["timeout_s"]:
                 self.record(step, None, 0, "timeout before sending")

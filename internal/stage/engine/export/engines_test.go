@@ -9,10 +9,12 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
 	"whichwire/internal/format"
+	"whichwire/internal/format/compress"
 	"whichwire/internal/stage/engine/export"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/enginetest"
@@ -77,6 +79,7 @@ func TestEachExportRunsOnItsEngine(t *testing.T) {
 				}
 			}
 			failsOnTheWrongFormat(t, command, dir)
+			replaysTheMixAndChecksItsCompression(t, command, engine.Name)
 		})
 	}
 }
@@ -99,5 +102,37 @@ func failsOnTheWrongFormat(t *testing.T, command []string, dir string) {
 		"WHICHWIRE_FORMAT=cbor", `WHICHWIRE_SCENARIO=read "#{a}" ${b}`, "WHICHWIRE_USERS=3")
 	if err == nil || expected.Load() != 12 || others.Load() != 0 || strings.Contains(printed, credential) {
 		t.Errorf("want 12 requests, a failed run and no credential shown; got %d, %d others, and %v\n%s", expected.Load(), others.Load(), err, printed)
+	}
+}
+
+// replaysTheMixAndChecksItsCompression has a server that compresses its CBOR, but not its JSON. One run
+// shows both, since starting an engine is slow.
+func replaysTheMixAndChecksItsCompression(t *testing.T, command []string, engine string) {
+	var mu sync.Mutex
+	calls := map[string]int{}
+	gzip, _ := compress.Named("gzip")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		calls[r.Method+" "+r.URL.Path]++
+		w.Header().Set("Content-Type", r.Header.Get("Accept"))
+		body := []byte("{}")
+		if r.Header.Get("Accept") == "application/cbor" {
+			w.Header().Set("Content-Encoding", "gzip")
+			body, _ = gzip.Compress(nil, body)
+		}
+		_, _ = w.Write(body)
+	}))
+	defer server.Close()
+	dir := t.TempDir()
+	clitest.Run(t, "export", engine, capture(t), "--target", server.URL, "--format", "json,cbor", "--compression", "gzip",
+		"--users", "1", "--rounds", "10", "--duration", "3s", "--out", dir).OK(t)
+	printed, err := enginetest.Run(t, command, dir, server.URL)
+	if len(calls) != 2 || calls["GET /orders"] < 28 || calls["GET /orders"] > 32 || calls["GET /orders"]+calls["GET /news"] != 40 {
+		t.Errorf("want 40 GETs, three in four of them for orders; got %v", calls)
+	}
+	halfFailed := map[string]string{"gatling": `request count +\| +40 \| +20 \| +20`, "k6": `checks_failed\W+50.00% 20 out of 40`, "locust": `Aggregated +40 +20\(`}
+	if err == nil || !regexp.MustCompile(halfFailed[engine]).MatchString(printed) {
+		t.Errorf("want a failed run, with only the uncompressed half failing; got %v\n%s", err, printed)
 	}
 }

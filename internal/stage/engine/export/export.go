@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"whichwire/engines"
+	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
 	"whichwire/internal/network/loadgen"
 	"whichwire/internal/results"
@@ -18,6 +19,7 @@ import (
 	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/server/contract"
 )
 
 // DefaultDuration is the length of a case that has no duration and no rounds.
@@ -51,11 +53,7 @@ type Project struct {
 }
 
 // Build makes the project. Of each set-up, only the format and the compression count.
-func (e Engine) Build(w *workload.Workload, demand load.Demand, setups []results.Setup, target string) (*Project, error) {
-	settings, err := load.Settings(w, demand)
-	if err != nil {
-		return nil, err
-	}
+func (e Engine) Build(w *workload.Workload, settings []load.Setting, setups []results.Setup, target string) (*Project, error) {
 	p := &Project{
 		Files: runner.Files{}, Plan: plan.Plan{Target: target},
 		requestFiles: map[string]string{}, caseNames: plan.Names{}, requestNames: plan.Names{},
@@ -121,7 +119,13 @@ func (p *Project) variant(w *workload.Workload, setting load.Setting, setup resu
 	c.Name, c.Format = p.caseNames.Take(name), setup.Format
 	for i := range c.Steps {
 		step := &c.Steps[i]
-		file := step.Name
+		payload, file := setting.Payloads[i], step.Name
+		if payload.Method != "" && !strings.HasPrefix(step.Requests[0].Path, contract.PayloadsPath) {
+			step.Method = payload.Method
+		}
+		if step.MediaType != "" && setup.Compression != compress.None && (step.Weight == 0 || worthCompressing(payload, setup)) {
+			step.Encoding = setup.Compression
+		}
 		if slices.ContainsFunc(step.Requests, func(r plan.Request) bool { return len(r.Body) > 0 }) {
 			file = plan.Slug(setting.Operation) + "-" + encoding
 		}
@@ -131,6 +135,14 @@ func (p *Project) variant(w *workload.Workload, setting load.Setting, setup resu
 		step.Requests = nil
 	}
 	return c, nil
+}
+
+// worthCompressing reports whether every reply is past the least size at which the usual servers compress.
+func worthCompressing(payload workload.Payload, setup results.Setup) bool {
+	const least = 2048
+	f, _ := format.Named(setup.Format)
+	replies, err := f.EncodeAll(payload.Message, payload.Values)
+	return err == nil && !slices.ContainsFunc(replies, func(reply []byte) bool { return len(reply) < least })
 }
 
 // addRequests writes a JSON array with one request to a line, and returns its path.

@@ -2,6 +2,7 @@ package export_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -108,5 +109,36 @@ func TestBadExports(t *testing.T) {
 		"--out":               {"k6", "tasks", "--out", clitest.File(t, "taken", "")},
 	} {
 		clitest.Run(t, append([]string{"export"}, args...)...).BadInput(t, want)
+	}
+}
+
+// capture has three calls for orders to each one for news, and two endpoints that aren't plain GETs.
+func capture(t *testing.T) string {
+	var entries []string
+	body := fmt.Sprintf(`{"mimeType": "application/json", "text": %q}`, `{"text": "`+strings.Repeat("long ", 500)+`"}`)
+	for _, call := range []string{"GET /orders", "GET /orders", "GET /orders", "GET /news", "GET /orders/4711", "PUT /basket"} {
+		method, path, _ := strings.Cut(call, " ")
+		sent := map[string]string{"GET": "{}", "PUT": body}[method]
+		entries = append(entries, fmt.Sprintf(`{"request": {"method": %q, "url": "https://shop.example%s", "postData": %s}, "response": {"status": 200, "content": %s}}`,
+			method, path, sent, body))
+	}
+	return clitest.File(t, "shop.har", `{"log": {"entries": [`+strings.Join(entries, ",")+`]}}`)
+}
+
+func TestYourServerGetsOnlyTheGETsOfAnAPIUnlessAsked(t *testing.T) {
+	for flags, want := range map[string]string{
+		"":                               "GET /whichwire/payloads/0/0 GET /whichwire/payloads/1/0 GET /whichwire/payloads/2/0 GET /whichwire/payloads/3/0 POST /whichwire/payloads/4",
+		"--target http://localhost:3000": "GET /orders GET /news",
+		"--target http://localhost:3000 --operation save": "GET /orders GET /news PUT /basket",
+	} {
+		dir := t.TempDir()
+		clitest.Run(t, append([]string{"export", "k6", capture(t), "--format", "json", "--out", dir}, strings.Fields(flags)...)...).OK(t)
+		var got []string
+		for _, step := range readJSON[plan.Plan](t, dir, "plan.json").Cases[0].Steps {
+			got = append(got, step.Method, readJSON[[]plan.Request](t, dir, step.RequestsFile)[0].Path)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("with %q it sends %v, want %s", flags, got, want)
+		}
 	}
 }

@@ -41,6 +41,8 @@ type Step struct {
 	Name    string            `json:"name"`
 	Method  string            `json:"method"`
 	Headers map[string]string `json:"headers"`
+	// Weight is that of loadgen.Step.
+	Weight float64 `json:"weight,omitempty"`
 	// MediaType, Encoding and Length are those of loadgen.Expect.
 	MediaType string `json:"media_type"`
 	Encoding  string `json:"encoding,omitempty"`
@@ -70,7 +72,7 @@ func NewCase(shape loadgen.Shape, steps []loadgen.Step) Case {
 	for _, from := range steps {
 		first := from.Requests[0]
 		step := Step{
-			Name: names.Take(Slug(from.Name)), Method: first.Method, Headers: map[string]string{},
+			Name: names.Take(Slug(from.Name)), Weight: from.Weight, Method: first.Method, Headers: map[string]string{},
 			MediaType: first.Expect.MediaType, Encoding: first.Expect.Encoding, Length: first.Expect.Length,
 		}
 		for name, values := range first.Header {

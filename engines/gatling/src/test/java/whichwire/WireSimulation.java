@@ -3,6 +3,7 @@ package whichwire;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.gatling.javaapi.core.Assertion;
 import io.gatling.javaapi.core.ChainBuilder;
+import io.gatling.javaapi.core.Choice;
 import io.gatling.javaapi.core.OpenInjectionStep;
 import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Simulation;
@@ -10,6 +11,7 @@ import io.gatling.javaapi.http.HttpProtocolBuilder;
 import io.gatling.javaapi.http.HttpRequestActionBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,7 +21,9 @@ import static io.gatling.javaapi.core.CoreDsl.atOnceUsers;
 import static io.gatling.javaapi.core.CoreDsl.constantUsersPerSec;
 import static io.gatling.javaapi.core.CoreDsl.details;
 import static io.gatling.javaapi.core.CoreDsl.exec;
+import static io.gatling.javaapi.core.CoreDsl.onCase;
 import static io.gatling.javaapi.core.CoreDsl.rampUsersPerSec;
+import static io.gatling.javaapi.core.CoreDsl.repeat;
 import static io.gatling.javaapi.core.CoreDsl.scenario;
 import static io.gatling.javaapi.http.HttpDsl.header;
 import static io.gatling.javaapi.http.HttpDsl.http;
@@ -30,6 +34,8 @@ import static io.gatling.javaapi.http.HttpDsl.status;
  * a plain string as its expression language.
  */
 public final class WireSimulation extends Simulation {
+  private static final double GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
   private final Plan plan = new Plan();
   private final List<Assertion> limits = new ArrayList<>();
 
@@ -46,13 +52,22 @@ public final class WireSimulation extends Simulation {
     HttpProtocolBuilder protocol = http.baseUrl(plan.target()).userAgentHeader("whichwire")
         .disableWarmUp().disableCaching().disableFollowRedirect().disableAutoReferer().disableUrlEncoding();
     List<ChainBuilder> steps = new ArrayList<>();
-    load.get("steps").forEach(step -> steps.add(step(name + " " + step.get("name").asText(), load, step)));
+    boolean mixed = load.get("steps").size() > 1 && !load.get("steps").findValues("weight").isEmpty();
+    for (JsonNode step : load.get("steps")) {
+      // A rare endpoint may get no request, and Gatling fails a limit on a name that it hasn't seen.
+      String label = name + " " + (mixed ? "mix" : step.get("name").asText());
+      if (!mixed || steps.isEmpty()) {
+        addLimits(label, load);
+      }
+      steps.add(step(label, load, step));
+    }
+    ChainBuilder drawn = mixed ? byWeight(load.get("steps"), steps) : null;
     Duration duration = seconds(load, "duration_s");
 
     int users = load.get("users").asInt();
     if (users > 0) {
       int rounds = load.get("rounds").asInt();
-      ChainBuilder round = exec(steps);
+      ChainBuilder round = mixed ? repeat(steps.size()).on(drawn) : exec(steps);
       return scenario(name).exec(loop(round, rounds, duration)).injectOpen(atOnceUsers(users)).protocols(protocol);
     }
     // Each arrival is a user who sends one request, so connections must outlive users.
@@ -60,8 +75,30 @@ public final class WireSimulation extends Simulation {
     double rampTo = load.get("ramp_to").asDouble();
     OpenInjectionStep arrivals =
         rampTo > 0 ? rampUsersPerSec(rate).to(rampTo).during(duration) : constantUsersPerSec(rate).during(duration);
-    ChainBuilder one = steps.size() == 1 ? steps.get(0) : exec(session -> session).roundRobinSwitch().on(steps);
-    return scenario(name).exec(one).injectOpen(arrivals).protocols(protocol.shareConnections());
+    ChainBuilder inTurn = steps.size() == 1 ? steps.get(0) : exec(session -> session).roundRobinSwitch().on(steps);
+    return scenario(name).exec(mixed ? drawn : inTurn).injectOpen(arrivals).protocols(protocol.shareConnections());
+  }
+
+  /** Sends one of the steps. Multiples of the golden ratio spread evenly, so even a short run has the mix. */
+  private static ChainBuilder byWeight(JsonNode steps, List<ChainBuilder> chains) {
+    double[] upTo = new double[steps.size()];
+    List<Choice.WithKey> choices = new ArrayList<>();
+    for (int i = 0; i < upTo.length; i++) {
+      upTo[i] = (i == 0 ? 0 : upTo[i - 1]) + steps.get(i).path("weight").asDouble();
+      choices.add(onCase(i).then(chains.get(i)));
+    }
+    AtomicLong draws = new AtomicLong();
+    return exec(session -> {
+      double point = draws.getAndIncrement() * GOLDEN_RATIO % 1 * upTo[upTo.length - 1];
+      return session.set("step", (int) Arrays.stream(upTo).filter(end -> end <= point).count());
+    }).doSwitch(session -> session.getInt("step")).on(choices);
+  }
+
+  private void addLimits(String name, JsonNode load) {
+    limits.add(details(name).failedRequests().percent().lte(load.get("max_failed_percent").asDouble()));
+    if (load.get("max_p99_ms").asDouble() > 0) {
+      limits.add(details(name).responseTime().percentile(99).lte((int) Math.ceil(load.get("max_p99_ms").asDouble())));
+    }
   }
 
   /** Repeats a round until the rounds or the duration run out. Either may be zero, for no bound. */
@@ -90,10 +127,9 @@ public final class WireSimulation extends Simulation {
       request = request.check(
           header("Content-Type").transform(type -> type.split(";")[0].strip().toLowerCase(Locale.ROOT)).is(mediaType));
     }
-
-    limits.add(details(name).failedRequests().percent().lte(load.get("max_failed_percent").asDouble()));
-    if (load.get("max_p99_ms").asDouble() > 0) {
-      limits.add(details(name).responseTime().percentile(99).lte((int) Math.ceil(load.get("max_p99_ms").asDouble())));
+    if (step.has("encoding")) {
+      request = request.check(
+          header("Content-Encoding").transform(coding -> coding.toLowerCase(Locale.ROOT)).is(step.get("encoding").asText()));
     }
 
     List<Plan.Request> rotation = Plan.requests(step);
