@@ -19,7 +19,7 @@ func TestDoctorNamesEachStackWithoutItsToolchain(t *testing.T) {
 	contains(t, oneLine(clitest.Finish(t, cmd).OK(t)),
 		"--server js Express. Lacks zstd, gRPC.",
 		"--server jvm Spring Boot. Lacks zstd, br, a choice of level, gRPC.",
-		"--server swift libmicrohttpd. Needs libmicrohttpd and pkg-config. Lacks gzip, zstd, br, uploads, TLS, gRPC.",
+		"--server swift libmicrohttpd. Needs libmicrohttpd and pkg-config. Lacks gzip, zstd, br, compressed uploads, gRPC.",
 		"--client browser fetch. Lacks gRPC.",
 		"Lacks protojson, protobuf, flatbuffers, msgpack.",
 		"measured on the JVM", "not SwiftProtobuf", "not flatc's")

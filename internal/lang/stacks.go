@@ -27,10 +27,7 @@ func MissingFormats(language runner.Language) []string {
 func Stacks(language runner.Language) []Stack {
 	c := language.Client
 	client := Stack{Flag: "--client " + language.Name, RunsOn: c.Library}
-	if c.Undoes != nil { // otherwise it depends on the system, and each is tried
-		client.Lacks = missingCodings(c.Undoes)
-	}
-	client.Lacks = slices.Concat(client.Lacks, unless(c.Uploads, "uploads"), unless(c.TLS, "TLS"), unless(c.GRPC, "gRPC"))
+	client.Lacks = slices.Concat(missingCodings(c.Undoes), unless(len(c.Applies) > 0, "compressed uploads"), unless(c.TLS, "TLS"), unless(c.GRPC, "gRPC"))
 	s := language.Server
 	if s == nil {
 		return []Stack{client}
@@ -42,7 +39,7 @@ func Stacks(language runner.Language) []Stack {
 	return []Stack{client, {
 		Flag: "--server " + language.Name, RunsOn: s.Framework, Needs: s.Needs,
 		Lacks: slices.Concat(missingCodings(codings), unless(!s.FixedLevels, "a choice of level"),
-			unless(len(s.Undoes) > 0, "uploads"), unless(s.TLS, "TLS"), unless(s.GRPC, "gRPC")),
+			unless(len(s.Undoes) > 0, "compressed uploads"), unless(s.TLS, "TLS"), unless(s.GRPC, "gRPC")),
 	}}
 }
 

@@ -4,7 +4,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
 	"sync/atomic"
 	"testing"
 
@@ -43,7 +42,9 @@ func testFetch(t *testing.T, program *runner.Program, w *workload.Workload) {
 			w.Header().Set("Cache-Control", "max-age=600")
 			w.Header().Set("Server-Timing", "encode;dur=0.5")
 			w.Header().Set("Content-Encoding", encoding)
-			w.Header().Set("Content-Length", strconv.Itoa(len(bodies[encoding])))
+			if r.URL.Path == "/chunked" {
+				_ = http.NewResponseController(w).Flush()
+			}
 			_, _ = w.Write(bodies[encoding])
 		}
 	}))
@@ -75,8 +76,10 @@ func testFetch(t *testing.T, program *runner.Program, w *workload.Workload) {
 		t.Errorf("five requests, two of them on a new connection, made %d connections", n)
 	}
 	for encoding, body := range bodies {
-		if r := get("/", encoding, false); r.Bytes != len(body) && (encoding != "zstd" || !r.Unsupported) {
-			t.Errorf("%d bytes of %s gave %+v", len(body), encoding, r)
+		for _, path := range []string{"/", "/chunked"} {
+			if r := get(path, encoding, false); (r.Bytes != len(body) || r.DecodeNS <= 0) && (encoding != "zstd" || !r.Unsupported) {
+				t.Errorf("%d bytes of %s at %s gave %+v", len(body), encoding, path, r)
+			}
 		}
 	}
 	if r := get("/damaged", "identity", false); r.Error == "" {

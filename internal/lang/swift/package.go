@@ -24,9 +24,9 @@ let package = Package(
   dependencies: [%s],
   targets: [
     .target(name: "Wire"),
-    .target(name: "WireClient", dependencies: ["Wire"]),
     .target(name: "Harness", dependencies: ["Wire"]),
-    .target(name: "Runner", dependencies: ["Harness", "WireClient"]),
+    .target(name: "CTransfer", linkerSettings: [.linkedLibrary("dl", .when(platforms: [.linux]))]),
+    .target(name: "Runner", dependencies: ["Harness", "CTransfer"]),
     .systemLibrary(name: "CMicrohttpd", pkgConfig: "libmicrohttpd"),
     .target(name: "Server", dependencies: ["Harness", "CMicrohttpd"]),
     .target(name: "Models", dependencies: ["Harness"]),

@@ -59,7 +59,7 @@ func TestEachClientReadsEachServer(t *testing.T) {
 			"--records", "10", "--network", "loopback", "--format", "json,protobuf", "--compression", "none", "--quick")
 		formats := map[string]bool{}
 		for _, row := range r.Fetches {
-			if row.Server == ends[0] && row.Client == ends[1] && row.Bytes > 0 {
+			if row.Server == ends[0] && row.Client == ends[1] && row.Bytes > 0 && row.TLS {
 				formats[row.Format] = true
 			}
 		}

@@ -16,6 +16,8 @@ const patience = 2 * time.Minute
 
 func TestConformance(t *testing.T) { conformance.Run(t, swift.Language) }
 
+func TestFetch(t *testing.T) { conformance.Fetch(t, swift.Language) }
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

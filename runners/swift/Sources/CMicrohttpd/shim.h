@@ -57,9 +57,19 @@ static inline size_t shim_keep_escapes(void *context, struct MHD_Connection *con
   return strlen(text);
 }
 
+static inline int shim_has_tls(void) { return MHD_is_feature_supported(MHD_FEATURE_TLS) == MHD_YES; }
+
+// The certificate and its key are in PEM, or NULL for plain HTTP.
 static inline struct MHD_Daemon *shim_start(int listener, unsigned threads, unsigned idle_seconds,
-                                            MHD_AccessHandlerCallback handler, void *context) {
-  return MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, handler, context,
+                                            const char *certificate, const char *key,
+                                            MHD_AccessHandlerCallback handler,
+                                            MHD_RequestCompletedCallback completed, void *context) {
+  struct MHD_OptionItem tls[] = {{MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)certificate},
+                                 {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)key},
+                                 {MHD_OPTION_END, 0, NULL}};
+  return MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | (key ? MHD_USE_TLS : 0), 0, NULL, NULL, handler, context,
+                          MHD_OPTION_ARRAY, key ? tls : &tls[2],
+                          MHD_OPTION_NOTIFY_COMPLETED, completed, context,
                           MHD_OPTION_LISTEN_SOCKET, listener,
                           MHD_OPTION_THREAD_POOL_SIZE, threads > 1 ? threads : 0,
                           MHD_OPTION_THREAD_STACK_SIZE, (size_t)16 << 20,

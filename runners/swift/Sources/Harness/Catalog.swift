@@ -21,6 +21,7 @@ public struct Catalog {
 
 /// A `Message` of any model.
 public protocol AnyMessage {
+  associatedtype Model: WireModel
   var name: String { get }
   func codec(from adapter: any Adapter) throws -> any AnyCodec
 }

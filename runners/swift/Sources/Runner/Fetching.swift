@@ -1,7 +1,6 @@
 import Foundation
 import Harness
 import Wire
-import WireClient
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking
@@ -11,10 +10,19 @@ private struct Order: Decodable {
   let url: URL
   let headers: [String: String]?
   let newConnection: Bool?
+  let rootCA: String?
+  let upload: String?
 
   enum CodingKeys: String, CodingKey {
-    case url, headers
+    case url, headers, upload
     case newConnection = "new_connection"
+    case rootCA = "root_ca"
+  }
+
+  var request: URLRequest {
+    var request = URLRequest(url: url)
+    for (name, value) in headers ?? [:] { request.setValue(value, forHTTPHeaderField: name) }
+    return request
   }
 }
 
@@ -22,10 +30,18 @@ private struct Outcome: Encodable {
   let status: Int
   let bytes: Int
   let requestNs: UInt64
+  let tlsNs: Int64?
+  var encodeNs: UInt64 = 0
   let decompressNs = 0
-  let decodeNs: UInt64
+  var decodeNs: UInt64 = 0
   let contentType: String?
   let serverTiming: String?
+
+  init(_ reply: Received, bytes: Int) {
+    (status, self.bytes, requestNs) = (reply.response.statusCode, bytes, reply.nanoseconds)
+    (contentType, serverTiming) = (reply.header("Content-Type"), reply.header("Server-Timing"))
+    tlsNs = reply.transfer.tlsNs
+  }
 }
 
 private struct Failure: Error, Encodable {
@@ -33,19 +49,25 @@ private struct Failure: Error, Encodable {
   var unsupported = false
 }
 
-func fetch(with codec: some AnyCodec) throws {
+func fetch<C: AnyCodec>(with codec: C) throws {
   // On Linux, URLSession is libcurl, which takes its proxy from the environment.
   setenv("no_proxy", "*", 1)
-  var session = makeSession()
+  var session = Session(trusting: nil)
+  var uploads: [String: C.Value] = [:]
   try Parent.say("ready")
   while let line = readLine() {
     let order = try JSONDecoder().decode(Order.self, from: Data(line.utf8))
-    if order.newConnection == true {
-      session.invalidateAndCancel()
-      session = makeSession()
+    if order.newConnection == true || order.rootCA != session.rootCA {
+      session = Session(trusting: order.rootCA)
     }
     do {
-      try Parent.say(json: try outcome(of: try send(order, on: session), codec))
+      if let file = order.upload {
+        let value = try uploads[file] ?? codec.decode(Data(contentsOf: URL(fileURLWithPath: file)))
+        uploads[file] = value
+        try Parent.say(json: try draining { try post(value, as: order.request, on: session, codec) })
+      } else {
+        try Parent.say(json: try outcome(of: try session.send(order.request), codec))
+      }
     } catch {
       try Parent.say(json: error as? Failure ?? Failure(error: describe(error)))
     }
@@ -57,68 +79,41 @@ private func describe(_ error: any Error) -> String {
   error is URLError ? error.localizedDescription : String(describing: error)
 }
 
-private func outcome(of reply: Reply, _ codec: some AnyCodec) throws -> Outcome {
-  let status = reply.response.statusCode
+private func post<C: AnyCodec>(_ value: C.Value, as request: URLRequest, on session: Session, _ codec: C)
+  throws -> Outcome
+{
+  let start = Parent.now()
+  let body = try codec.encode(value)
+  let encoding = Parent.now() - start
+  var request = request
+  (request.httpMethod, request.httpBody) = ("POST", body)
+  var outcome = Outcome(try session.send(request), bytes: body.count)
+  outcome.encodeNs = encoding
+  return outcome
+}
+
+private func outcome(of reply: Received, _ codec: some AnyCodec) throws -> Outcome {
   let encoding = reply.header("Content-Encoding").flatMap { $0 == "identity" ? nil : $0 }
   var bytes = reply.body.count
   if let encoding {
-    guard let length = reply.header("Content-Length").flatMap({ Int($0) }) else {
-      throw Failure(error: "URLSession hides the size of a chunked \(encoding) reply", unsupported: true)
+    guard let length = reply.header("Content-Length").flatMap({ Int($0) }) ?? reply.transfer.wireBytes else {
+      throw Failure(
+        error: "this system's URLSession hides the size of a chunked \(encoding) reply", unsupported: true)
     }
     bytes = length
   }
-  var decoding: UInt64 = 0
+  var outcome = Outcome(reply, bytes: bytes)
   do {
-    if status == 200 { decoding = try draining { try timeDecoding(reply.body, codec) } }
+    if outcome.status == 200 { outcome.decodeNs = try draining { try timeDecoding(reply.body, codec) } }
   } catch {
     // URLSession undoes the compressions that it knows without saying so, and passes on the rest.
     guard let encoding, bytes == reply.body.count else { throw error }
     throw Failure(error: "this system's URLSession can't undo \(encoding)", unsupported: true)
   }
-  return Outcome(
-    status: status, bytes: bytes, requestNs: reply.nanoseconds, decodeNs: decoding,
-    contentType: reply.header("Content-Type"), serverTiming: reply.header("Server-Timing"))
+  return outcome
 }
 
 private func timeDecoding(_ body: Data, _ codec: some AnyCodec) throws -> UInt64 {
   let start = Parent.now()
   return withExtendedLifetime(try codec.decode(body)) { Parent.now() - start }
-}
-
-private final class NoRedirects: NSObject, URLSessionTaskDelegate {
-  func urlSession(
-    _ session: URLSession, task: URLSessionTask,
-    willPerformHTTPRedirection response: HTTPURLResponse, newRequest request: URLRequest,
-    completionHandler: @escaping (URLRequest?) -> Void
-  ) {
-    completionHandler(nil)
-  }
-}
-
-private func makeSession() -> URLSession {
-  let configuration = URLSessionConfiguration.ephemeral
-  configuration.urlCache = nil
-  configuration.httpShouldSetCookies = false
-  configuration.connectionProxyDictionary = [:]
-  // The host has its own time-out, which allows for a slow network.
-  configuration.timeoutIntervalForRequest = 3600
-  return URLSession(configuration: configuration, delegate: NoRedirects(), delegateQueue: nil)
-}
-
-/// Waits for the reply, so that decoding happens on the main thread and its large stack.
-private func send(_ order: Order, on session: URLSession) throws -> Reply {
-  final class Slot: @unchecked Sendable {
-    var result: Result<Reply, any Error> = .failure(CancellationError())
-  }
-  let (slot, done) = (Slot(), DispatchSemaphore(value: 0))
-  Task {
-    do {
-      slot.result = .success(try await session.get(order.url, headers: order.headers ?? [:]))
-    } catch {
-      slot.result = .failure(error)
-    }
-    done.signal()
-  }
-  done.wait()
-  return try slot.result.get()
 }

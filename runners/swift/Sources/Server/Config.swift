@@ -20,6 +20,17 @@ struct Config: Decodable {
 
   struct Limits: Decodable {
     let clientTimeoutMs: Int
+    let bodyBytes: Int?
+  }
+
+  struct Identity: Decodable {
+    let certificate: String
+    let key: String
+  }
+
+  struct Payload: Decodable {
+    let message: String
+    let data: [String: String]
   }
 
   let listen: String
@@ -29,6 +40,8 @@ struct Config: Decodable {
   let libraries: [String]
   let data: [String: String]
   let keys: [String]
+  let payloads: [Payload]?
+  let tls: Identity?
   let floor: Bool?
   let logRequests: Bool?
   let limits: Limits?
@@ -42,8 +55,9 @@ struct Ready: Encodable {
   let grpc = ""
   let libraries: [Library]
   let chosen: [String: String]
-  let operations = ["list", "get"]
+  let operations = ["list", "get", "accept"]
   let transports = ["http1"]
   let compressions = ["none"]
-  let features = ["floor", "request-log"]
+  /// Every library works on the app's own structs, so plain and generated objects are the same.
+  let features = ["floor", "request-log", "payloads", "objects"] + (hasTLS ? ["tls"] : [])
 }

@@ -10,6 +10,8 @@ struct ListenError: Error, CustomStringConvertible {
   }
 }
 
+let hasTLS = shim_has_tls() != 0
+
 /// Starts libmicrohttpd with a thread per core, and returns the address that it listens on.
 func listen(_ config: Config, _ service: Service) throws -> String {
   guard let colon = config.listen.lastIndex(of: ":"),
@@ -25,25 +27,51 @@ func listen(_ config: Config, _ service: Service) throws -> String {
   let threads = UInt32(ProcessInfo.processInfo.activeProcessorCount)
   let idleSeconds = UInt32(((config.limits?.clientTimeoutMs ?? 30_000) + 999) / 1000)
   let context = Unmanaged.passRetained(service).toOpaque()
-  guard shim_start(listener, threads, idleSeconds, handler, context) != nil else {
+  // The daemon keeps both pointers.
+  let identity = hasTLS ? config.tls : nil
+  let certificate = identity.flatMap { strdup($0.certificate) }
+  let key = identity.flatMap { strdup($0.key) }
+  guard shim_start(listener, threads, idleSeconds, certificate, key, handler, completed, context) != nil
+  else {
     throw ListenError(config.listen, "libmicrohttpd didn't start")
   }
   return "\(host):\(port)"
 }
 
+/// A request's body as it comes in. `data` is nil once it has passed the limit.
+private final class Upload {
+  var data: Data? = Data()
+}
+
+/// A request's state is nil, then the service, and an `Upload` once a body has begun.
 private let handler: MHD_AccessHandlerCallback = {
-  context, connection, path, method, _, _, uploadSize, state in
-  guard let context, let connection, let path, let method, let uploadSize, let state else {
+  context, connection, path, method, _, part, partSize, state in
+  guard let context, let connection, let path, let method, let partSize, let state else {
     return shim_no
   }
   // The first call has only the headers. Answering it, or with a body unread, ends keep-alive.
-  if state.pointee == nil || uploadSize.pointee != 0 {
-    (state.pointee, uploadSize.pointee) = (context, 0)
+  guard let known = state.pointee else {
+    state.pointee = context
     return shim_yes
   }
   let service = Unmanaged<Service>.fromOpaque(context).takeUnretainedValue()
-  let request = Request(method: String(cString: method), path: String(cString: path), connection: connection)
+  let begun = known == context ? nil : Unmanaged<Upload>.fromOpaque(known).takeUnretainedValue()
+  if let part, partSize.pointee != 0 {
+    let upload = begun ?? Upload()
+    if begun == nil { state.pointee = Unmanaged.passRetained(upload).toOpaque() }
+    upload.data?.append(UnsafeBufferPointer(start: part, count: partSize.pointee))
+    if (upload.data?.count ?? 0) > service.maxBodyBytes { upload.data = nil }
+    partSize.pointee = 0
+    return shim_yes
+  }
+  let request = Request(
+    method: String(cString: method), path: String(cString: path), body: begun == nil ? Data() : begun?.data,
+    connection: connection)
   return draining { send(service.answer(request), on: connection) }
+}
+
+private let completed: MHD_RequestCompletedCallback = { context, _, state, _ in
+  if let upload = state?.pointee, upload != context { Unmanaged<Upload>.fromOpaque(upload).release() }
 }
 
 private func send(_ response: Response, on connection: OpaquePointer) -> MHD_Result {
@@ -60,7 +88,15 @@ struct Request {
   let method: String
   /// Still percent-encoded.
   let path: String
+  /// It is nil where it was too large to keep.
+  let body: Data?
   fileprivate let connection: OpaquePointer
+
+  /// A header's value in lower case, without its parameters.
+  func token(_ name: String) -> String? {
+    guard let value = MHD_lookup_connection_value(connection, shim_headers, name) else { return nil }
+    return String(cString: value).prefix { $0 != ";" && $0 != " " }.lowercased()
+  }
 
   /// Every Accept header, joined.
   var accept: Bytes {

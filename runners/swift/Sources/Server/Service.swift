@@ -12,10 +12,13 @@ private struct Problem: Error, Encodable {
   let title: String
   let status: UInt32
   let detail: String
+  var allow: String?
+
+  enum CodingKeys: CodingKey { case title, status, detail }
 
   var response: Response {
     var headers = [("Content-Type", "application/problem+json")]
-    if status == 405 { headers.append(("Allow", "GET, HEAD")) }
+    if let allow { headers.append(("Allow", allow)) }
     if status == 406 { headers.append(("Vary", "Accept, Accept-Encoding")) }
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
@@ -28,12 +31,30 @@ final class Service {
   private enum Route {
     case health, list
     case get(key: Bytes)
+    case sample(Int, of: Int)
+    case accept(payload: Int)
+
+    var name: String {
+      switch self {
+      case .health: "health"
+      case .list: "list"
+      case .get, .sample: "get"
+      case .accept: "accept"
+      }
+    }
+
+    var methods: [String] {
+      if case .accept = self { ["POST"] } else { ["GET", "HEAD"] }
+    }
   }
+
+  var maxBodyBytes: Int { config.limits?.bodyBytes ?? 16 << 20 }
 
   private let config: Config
   private let store: Store
   private let offers: Offers
   private let healthPath = segments(of: "/healthz")
+  private let payloadsPath = segments(of: "/whichwire/payloads")
   private let listPath: [Bytes]
   private let getPath: [Bytes]
   private let keySegment: Int?
@@ -59,8 +80,10 @@ final class Service {
       response = (error as? Problem ?? crash).response
     }
     if config.logRequests == true {
+      // The path itself may hold a record's key.
+      let name = route(segments(of: request.path))?.name ?? "unknown"
       Parent.log(
-        "\(request.method.debugDescription) \(request.path.debugDescription) \(response.status) "
+        "\(request.method.debugDescription) \(name) \(response.status) "
           + "\(response.body.count) B \(milliseconds(Parent.now() - start)) ms")
     }
     return response
@@ -71,8 +94,9 @@ final class Service {
       let detail = "this server has only \(config.routes.list) and \(config.routes.get)"
       throw Problem(title: "Not Found", status: 404, detail: detail)
     }
-    guard request.method == "GET" || request.method == "HEAD" else {
-      throw Problem(title: "Method Not Allowed", status: 405, detail: "this server only reads; use GET")
+    guard route.methods.contains(request.method) else {
+      let allow = route.methods.joined(separator: ", ")
+      throw Problem(title: "Method Not Allowed", status: 405, detail: "use \(allow)", allow: allow)
     }
     switch route {
     case .health:
@@ -84,16 +108,52 @@ final class Service {
         throw Problem(title: "Not Found", status: 404, detail: "no record has that key")
       }
       return try encode(.record(position), for: request)
+    case .sample(let sample, let payload):
+      return try encode(.sample(sample, of: payload), for: request)
+    case .accept(let payload):
+      return try accept(payload, from: request)
     }
   }
 
   private func route(_ path: [Bytes]) -> Route? {
     if path == listPath { return .list }
     if path == healthPath { return .health }
+    if path.starts(with: payloadsPath) { return payloadRoute(Array(path.dropFirst(payloadsPath.count))) }
     guard let keySegment, path.count == getPath.count,
       path.indices.allSatisfy({ $0 == keySegment || path[$0] == getPath[$0] })
     else { return nil }
     return .get(key: path[keySegment])
+  }
+
+  private func payloadRoute(_ rest: [Bytes]) -> Route? {
+    let numbers = rest.map { Int(String(decoding: $0, as: UTF8.self)) ?? -1 }
+    guard let payloads = store.formats.first?.payloads, let payload = numbers.first,
+      payloads.indices.contains(payload)
+    else { return nil }
+    if numbers.count == 1 { return .accept(payload: payload) }
+    guard numbers.count == 2, (0..<payloads[payload].samples).contains(numbers[1]) else { return nil }
+    return .sample(numbers[1], of: payload)
+  }
+
+  private func accept(_ payload: Int, from request: Request) throws -> Response {
+    let type = request.token("Content-Type")
+    guard let offer = offers.all.first(where: { $0.mediaType == type }),
+      request.token("Content-Encoding") ?? "identity" == "identity"
+    else {
+      let detail = "send it uncompressed, as one of " + offers.all.map(\.mediaType).joined(separator: ", ")
+      throw Problem(title: "Unsupported Media Type", status: 415, detail: detail)
+    }
+    guard let body = request.body else {
+      throw Problem(title: "Content Too Large", status: 413, detail: "the limit is \(maxBodyBytes) bytes")
+    }
+    let start = Parent.now()
+    do {
+      try offer.format.payloads[payload].accept(body)
+    } catch {
+      throw Problem(title: "Bad Request", status: 400, detail: "the body isn't valid \(offer.format.name)")
+    }
+    let timing = "decode;dur=" + milliseconds(Parent.now() - start)
+    return Response(status: 204, headers: [("Server-Timing", timing)], body: Data())
   }
 
   private func page(_ request: Request) throws -> Range<Int> {

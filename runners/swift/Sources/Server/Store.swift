@@ -6,6 +6,7 @@ import Wire
 enum Selection: Hashable {
   case page(Range<Int>)
   case record(Int)
+  case sample(Int, of: Int)
 }
 
 /// The payload as ready models, with an encoder for each format on offer.
@@ -15,19 +16,22 @@ struct Store {
     let mediaTypes: [String]
     let library: String
     let encode: (Selection) throws -> Data
+    let payloads: [Payload]
   }
 
   private(set) var formats: [Format] = []
   let count: Int
 
-  init<R: AnyRecords>(_ shape: R, holdsAny: Bool, _ config: Config, _ adapters: [any Adapter]) throws {
-    func file(_ format: String) throws -> Data {
-      guard let path = config.data[format] else { throw WireError("CONFIG has no \(format) data") }
+  init<R: AnyRecords>(_ shape: R, _ catalog: Catalog, _ config: Config, _ adapters: [any Adapter]) throws {
+    func file(_ format: String, of data: [String: String]) throws -> Data {
+      guard let path = data[format] else { throw WireError("CONFIG has no \(format) data") }
       return try Data(contentsOf: URL(fileURLWithPath: path))
     }
-    let binary = try R.Root(protobuf: file("protobuf"), maxDepth: 1000)
+    let binary = try R.Root(protobuf: file("protobuf", of: config.data), maxDepth: 1000)
     // An Any keeps only the form that it was decoded from.
-    let text = try holdsAny ? JSONDecoder.forModels().decode(R.Root.self, from: file("json")) : binary
+    let text =
+      try catalog.holdsAny
+      ? JSONDecoder.forModels().decode(R.Root.self, from: file("json", of: config.data)) : binary
     count = shape.all(binary).count
 
     for format in config.formats {
@@ -38,8 +42,16 @@ struct Store {
       else { continue }
       let root = format.name == "protobuf" ? binary : text
       let (records, page) = (shape.all(root), shape.page)
+      let source = format.name == "protobuf" || !catalog.holdsAny ? "protobuf" : "json"
+      let payloads = try (config.payloads ?? []).map { payload in
+        guard let message = catalog.messages.first(where: { $0.name == payload.message }) else {
+          throw WireError("no message is named \(payload.message)")
+        }
+        return try Payload(message, unframe(file(source, of: payload.data)), in: source, adapter)
+      }
       let encode: (Selection) throws -> Data = { selection in
         switch selection {
+        case .sample(let sample, let payload): return try payloads[payload].encode(sample)
         case .record(let index): return try encodeRecord(records[index])
         case .page(let range):
           guard let page, range != records.indices else { return try encodeRoot(root) }
@@ -49,7 +61,7 @@ struct Store {
       formats.append(
         Format(
           name: format.name, mediaTypes: format.mediaTypes, library: adapter.library.name,
-          encode: config.floor == true ? KeptReplies(encode).reply : encode))
+          encode: config.floor == true ? KeptReplies(encode).reply : encode, payloads: payloads))
     }
   }
 }
