@@ -121,6 +121,7 @@ func BenchmarkRefusal(b *testing.B) {
 	if err := os.Truncate(vast, 4<<30); err != nil {
 		b.Fatal(err)
 	}
+	clitest.Binary(b) // built before any clock starts
 	for name, args := range map[string][]string{
 		"gzip-of-4GB":       {"size", clitest.File(b, "bomb.json.gz", strings.Repeat(megabyte.String(), 4096))},
 		"json-fields":       {"size", clitest.File(b, "wide.json", wide(101, 1000))},

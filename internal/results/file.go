@@ -83,14 +83,17 @@ func readLimited(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
+	var content bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		content.Grow(int(min(info.Size(), maxFileBytes)) + 2*bytes.MinRead) // growing as it fills would take three times as much
+	}
+	if _, err := content.ReadFrom(io.LimitReader(file, maxFileBytes+1)); err != nil {
 		return nil, err
 	}
-	if len(text) > maxFileBytes {
+	if content.Len() > maxFileBytes {
 		return nil, badinput.Errorf("%s: the limit for results is %d MiB; %s", path, maxFileBytes>>20, whereFrom)
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	text := bytes.TrimPrefix(content.Bytes(), []byte("\ufeff"))
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for elements := 0; elements <= maxElements; {
 		inside, _ := decoder.StackIndex(decoder.StackDepth())
