@@ -28,6 +28,7 @@ var byLanguage = map[string]func(w *workload.Workload) error{
 	"swift": func(w *workload.Workload) error {
 		swift.Models(w.Schema, true)
 		swift.Catalog(w)
+		swift.Client(w)
 		return nil
 	},
 	"dotnet": func(w *workload.Workload) error {
@@ -42,8 +43,10 @@ var byLanguage = map[string]func(w *workload.Workload) error{
 	"jvm": func(w *workload.Workload) error {
 		jvm.Jackson(w)
 		jvm.Gson(w)
+		jvm.Moshi(w)
+		jvm.Wire(w)
 		jvm.FlatBuffers(w)
-		return errors.Join(failure(jvm.Protobuf(w, false)), failure(jvm.Protobuf(w, true)))
+		return errors.Join(failure(jvm.Protobuf(w, false)), failure(jvm.Protobuf(w, true)), failure(jvm.Server(w, true)))
 	},
 	"python": func(w *workload.Workload) error {
 		return errors.Join(failure(python.Generate(w)), failure(python.Server(w)))
