@@ -11,10 +11,14 @@ import (
 // Offset is the place of a finished string, vector or table.
 type Offset = flatbuffers.UOffsetT
 
-// Builder is the official Builder, with a stack for the offsets of the vectors being built.
+// Builder is the official Builder, with a cheaper way to write tables.
 type Builder struct {
 	flatbuffers.Builder
+	// pending is a stack of the elements of the vectors being built.
 	pending []Offset
+	vtables []Offset
+	// widest is the largest alignment that the official Builder has been told of.
+	widest Offset
 }
 
 var builders = sync.Pool{New: func() any { return &Builder{Builder: *flatbuffers.NewBuilder(1024)} }}
@@ -23,6 +27,7 @@ var builders = sync.Pool{New: func() any { return &Builder{Builder: *flatbuffers
 func (r *Root) Append(buf []byte, value any) []byte {
 	b := builders.Get().(*Builder)
 	b.Reset()
+	b.vtables, b.widest = b.vtables[:0], 1
 	b.Finish(r.Build(b, value))
 	buf = append(buf, b.FinishedBytes()...)
 	builders.Put(b)
@@ -47,23 +52,10 @@ func (b *Builder) Blob(data []byte) Offset {
 
 // BytesElement writes the table that wraps one element of a list of bytes.
 func (b *Builder) BytesElement(data []byte) Offset {
-	value := b.CreateByteVector(data)
-	b.StartObject(1)
-	b.PrependUOffsetTSlot(0, value, 0)
-	return b.EndObject()
-}
-
-// Link fills each slot whose target isn't 0. It makes room once for them all.
-func (b *Builder) Link(targets []Offset) {
-	b.Prep(4, 4*len(targets))
-	here := b.Offset()
-	for slot, target := range targets {
-		if target != 0 {
-			here += 4
-			b.PlaceUint32(uint32(here - target))
-			b.Slot(slot)
-		}
-	}
+	slots := []Offset{b.CreateByteVector(data)}
+	start := b.StartTable(len(slots))
+	b.Link(slots, slots)
+	return b.EndTable(start, slots)
 }
 
 // Push notes one element of a vector of strings or tables.
@@ -83,9 +75,8 @@ func (b *Builder) Collect(n int) Offset {
 	return b.EndVector(n)
 }
 
-// PrependSeconds writes a Timestamp or Duration struct.
-func (b *Builder) PrependSeconds(seconds int64, nanos int32) {
-	b.Prep(8, 16)
+// PlaceSeconds writes a Timestamp or Duration struct.
+func (b *Builder) PlaceSeconds(seconds int64, nanos int32) {
 	b.PlaceUint32(0)
 	b.PlaceInt32(nanos)
 	b.PlaceInt64(seconds)

@@ -28,19 +28,19 @@ func (w flatWriter) build(t table) {
 	for _, s := range linked {
 		w.buildTarget(s)
 	}
-	w.P("b.StartObject(%d)", len(t.slots))
+	w.P("var slots [%d]flat.Offset\nstart := b.StartTable(len(slots))", len(t.slots))
 	slices.SortStableFunc(inline, func(a, b slot) int { return elementSize(b.field) - elementSize(a.field) })
 	for len(inline) > 0 && elementSize(inline[0].field) > 4 {
 		w.buildInline(inline[0])
 		inline = inline[1:]
 	}
 	if len(linked) > 0 {
-		w.P("b.Link(offsets[:])")
+		w.P("b.Link(slots[:], offsets[:])")
 	}
 	for _, s := range inline {
 		w.buildInline(s)
 	}
-	w.P("return b.EndObject()\n}\n")
+	w.P("return b.EndTable(start, slots[:])\n}\n")
 }
 
 func (w flatWriter) buildTarget(s slot) {
@@ -58,7 +58,7 @@ func (w flatWriter) buildTarget(s slot) {
 	case f.List:
 		size := elementSize(f)
 		w.P("if list := %s; len(list) > 0 {\nb.StartVector(%d, len(list), %d)", s.v, size, min(size, 8))
-		w.P("for i := len(list) - 1; i >= 0; i-- {\n%s\n}", w.place("Place", f, "list[i]"))
+		w.P("for i := len(list) - 1; i >= 0; i-- {\n%s\n}", w.place(f, "list[i]"))
 		w.P("%s = b.EndVector(len(list))\n}", target)
 	case f.Optional:
 		w.P("if %s != nil {\n%s = %s\n}", s.v, target, create(f, "*"+s.v))
@@ -86,24 +86,33 @@ func create(f *schema.Field, v string) string {
 }
 
 func (w flatWriter) buildInline(s slot) {
-	switch f := s.field; {
+	f, place := s.field, ""
+	switch {
 	case f.Optional:
-		w.P("if %s != nil {\n%s\nb.Slot(%d)\n}", s.v, w.place("Prepend", f, "*"+s.v), s.index)
+		w.P("if %s != nil {", s.v)
+		place = w.place(f, "*"+s.v)
 	case isStruct(f):
-		w.P("%s\nb.Slot(%d)", w.place("Prepend", f, s.v), s.index)
+		w.P("{")
+		place = w.place(f, s.v)
 	case f.Kind == protoreflect.BoolKind:
-		w.P("b.PrependBoolSlot(%d, %s, false)", s.index, s.v)
+		w.P("if %s {", s.v)
+		place = "b.PlaceBool(true)"
 	default:
-		w.P("b.Prepend%sSlot(%d, %s, 0)", flatScalar(f), s.index, w.flatValue(f, s.v))
+		w.P("if x := %s; x != 0 {", w.flatValue(f, s.v))
+		place = "b.Place" + flatScalar(f) + "(x)"
 	}
+	if size := elementSize(f); size > 1 {
+		w.P("b.Align(%d)", min(size, 8))
+	}
+	w.P("%s\nslots[%d] = b.Offset()\n}", place, s.index)
 }
 
-// place returns the statement that writes an inline value. verb is Place where room has been made.
-func (w flatWriter) place(verb string, f *schema.Field, v string) string {
+// place returns the statement that writes an inline value, where room has been made.
+func (w flatWriter) place(f *schema.Field, v string) string {
 	if isStruct(f) {
-		return fmt.Sprintf("b.PrependSeconds(%s, %s)", w.Select(f.Message, f.Message.Fields[0], v), w.Select(f.Message, f.Message.Fields[1], v))
+		return fmt.Sprintf("b.PlaceSeconds(%s, %s)", w.Select(f.Message, f.Message.Fields[0], v), w.Select(f.Message, f.Message.Fields[1], v))
 	}
-	return fmt.Sprintf("b.%s%s(%s)", verb, flatScalar(f), w.flatValue(f, v))
+	return fmt.Sprintf("b.Place%s(%s)", flatScalar(f), w.flatValue(f, v))
 }
 
 func (w flatWriter) flatValue(f *schema.Field, v string) string {

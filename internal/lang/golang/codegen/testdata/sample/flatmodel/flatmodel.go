@@ -51,7 +51,7 @@ func buildParcel(b *flat.Builder, v *plain.Parcel) flat.Offset {
 	if list := v.Stops; len(list) > 0 {
 		b.StartVector(16, len(list), 8)
 		for i := len(list) - 1; i >= 0; i-- {
-			b.PrependSeconds(list[i].Unix(), int32(list[i].Nanosecond()))
+			b.PlaceSeconds(list[i].Unix(), int32(list[i].Nanosecond()))
 		}
 		offsets[9] = b.EndVector(len(list))
 	}
@@ -67,18 +67,25 @@ func buildParcel(b *flat.Builder, v *plain.Parcel) flat.Offset {
 	if v.Spare != nil {
 		offsets[12] = buildParcel(b, v.Spare)
 	}
-	b.StartObject(13)
+	var slots [13]flat.Offset
+	start := b.StartTable(len(slots))
 	if v.Sent != nil {
-		b.PrependSeconds(v.Sent.Unix(), int32(v.Sent.Nanosecond()))
-		b.Slot(4)
+		b.Align(8)
+		b.PlaceSeconds(v.Sent.Unix(), int32(v.Sent.Nanosecond()))
+		slots[4] = b.Offset()
 	}
 	if v.Weight != nil {
-		b.PrependInt64(*v.Weight)
-		b.Slot(2)
+		b.Align(8)
+		b.PlaceInt64(*v.Weight)
+		slots[2] = b.Offset()
 	}
-	b.Link(offsets[:])
-	b.PrependInt16Slot(3, codec.Narrow[int16](v.State.Number()), 0)
-	return b.EndObject()
+	b.Link(slots[:], offsets[:])
+	if x := codec.Narrow[int16](v.State.Number()); x != 0 {
+		b.Align(2)
+		b.PlaceInt16(x)
+		slots[3] = b.Offset()
+	}
+	return b.EndTable(start, slots[:])
 }
 
 func unpackParcel(t flat.Table, v *plain.Parcel) {
@@ -184,10 +191,14 @@ func visitParcel(t flat.Table) (sum uint64) {
 func buildParcelChecksEntry(b *flat.Builder, key *string, value *bool) flat.Offset {
 	var offsets [1]flat.Offset
 	offsets[0] = b.CreateString(*key)
-	b.StartObject(2)
-	b.Link(offsets[:])
-	b.PrependBoolSlot(1, *value, false)
-	return b.EndObject()
+	var slots [2]flat.Offset
+	start := b.StartTable(len(slots))
+	b.Link(slots[:], offsets[:])
+	if *value {
+		b.PlaceBool(true)
+		slots[1] = b.Offset()
+	}
+	return b.EndTable(start, slots[:])
 }
 
 func unpackParcelChecksEntry(t flat.Table, key *string, value *bool) {
@@ -204,9 +215,10 @@ func visitParcelChecksEntry(t flat.Table) (sum uint64) {
 func buildProtoStringValue(b *flat.Builder, v *plain.ProtoStringValue) flat.Offset {
 	var offsets [1]flat.Offset
 	offsets[0] = b.Text(*v)
-	b.StartObject(1)
-	b.Link(offsets[:])
-	return b.EndObject()
+	var slots [1]flat.Offset
+	start := b.StartTable(len(slots))
+	b.Link(slots[:], offsets[:])
+	return b.EndTable(start, slots[:])
 }
 
 func unpackProtoStringValue(t flat.Table, v *plain.ProtoStringValue) {
