@@ -12,7 +12,6 @@ import (
 
 	"whichwire/runners/go/server/contract"
 	"whichwire/runners/go/server/store"
-	"whichwire/runners/go/server/sweptdeadline"
 )
 
 const (
@@ -62,13 +61,11 @@ func listen(config *contract.Config, log *slog.Logger) (*listeners, error) {
 // serve answers until ctx ends, and then lets the requests in flight finish before it closes the store.
 func (l *listeners) serve(ctx context.Context) (err error) {
 	failed := make(chan error, 2)
-	swept := sweptdeadline.Listen(l.httpListener, min(l.http.ReadTimeout/4, time.Second))
-	defer swept.Stop()
 	go func() {
 		if l.http.TLSConfig != nil {
-			failed <- l.http.ServeTLS(swept, "", "")
+			failed <- l.http.ServeTLS(l.httpListener, "", "")
 		} else {
-			failed <- l.http.Serve(swept)
+			failed <- l.http.Serve(l.httpListener)
 		}
 	}()
 	if l.grpc != nil {
