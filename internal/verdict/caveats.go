@@ -12,10 +12,12 @@ import (
 
 // unsafeTraits words the traits that can hurt a program that doesn't expect them.
 var unsafeTraits = map[string]string{
-	"reuses-buffer":   "reuses its output buffer",
-	"aliases-input":   "returns values that point into the input",
-	"no-utf8-check":   "accepts invalid UTF-8",
-	"no-bounds-check": "can crash or misread on a damaged message",
+	"reuses-buffer":    "reuses its output buffer",
+	"aliases-input":    "returns values that point into the input",
+	"pins-input":       "keeps a whole message in memory for as long as one of its strings",
+	"no-control-check": "accepts unescaped control characters",
+	"no-utf8-check":    "accepts invalid UTF-8",
+	"no-bounds-check":  "can crash or misread on a damaged message",
 }
 
 const (

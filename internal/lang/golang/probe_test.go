@@ -33,7 +33,7 @@ type answer struct {
 	Error                                    string
 	Recoded, Converted, Normalized, Outlived []byte
 	Reads                                    map[string]codec.Scalar
-	PeekAliases                              bool
+	PeekAliases, Pins                        bool
 	Checksum                                 *uint64
 }
 

@@ -2,6 +2,7 @@ package golang_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,7 @@ func TestLibrariesDoWhatTheySay(t *testing.T) {
 		randomschema.FromJSON(t, strings.Repeat("[", 210)+"1"+strings.Repeat("]", 210)),
 		randomschema.FromJSON(t, "["+strings.Repeat("1,", 140_000)+"1]"),
 	))
+	large := randomschema.FromJSON(t, `{"name": "needle", "tags": ["`+strings.Repeat("x", 2<<20)+`"]}`)
 	t.Run("they carry deep and long payloads", p.checkPayloads)
 
 	for _, library := range p.libraries {
@@ -38,6 +40,23 @@ func TestLibrariesDoWhatTheySay(t *testing.T) {
 			a := p.ask(t, library, text.Root, sound)
 			if aliases := a.PeekAliases || !bytes.Equal(a.Recoded, a.Outlived); aliases != slices.Contains(library.Traits, "aliases-input") {
 				t.Errorf("aliases: %t, with the traits %v", aliases, library.Traits)
+			}
+		})
+		t.Run(library.Name+" pins its input only if it says so", func(t *testing.T) {
+			data, _ := reference.Encode(text.Root, large.Values[0])
+			if a := p.ask(t, library, text.Root, data); a.Error != "" || a.Pins != slices.Contains(library.Traits, "pins-input") {
+				t.Errorf("pins: %t, with the traits %v %s", a.Pins, library.Traits, a.Error)
+			}
+		})
+		t.Run(library.Name+" takes a bare control character in JSON only if it says so", func(t *testing.T) {
+			a := p.ask(t, library, text.Root, bytes.ReplaceAll(sound, []byte("needle"), []byte("ne\x01dle")))
+			if takes := a.Error == "" && json.Valid(sound); takes != slices.Contains(library.Traits, "no-control-check") {
+				t.Errorf("takes it: %t, with the traits %v", takes, library.Traits)
+			}
+		})
+		t.Run(library.Name+" writes as many bytes as the sizes say", func(t *testing.T) {
+			if a := p.ask(t, library, text.Root, sound); len(a.Recoded) != len(sound) {
+				t.Errorf("it wrote %q, not %q", a.Recoded, sound)
 			}
 		})
 		t.Run(library.Name+" refuses a message that is cut short", func(t *testing.T) {

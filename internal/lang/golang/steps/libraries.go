@@ -72,7 +72,9 @@ func stdDecode(data []byte, v *theStruct) error { return json.Unmarshal(data, v)
 // end of step
 
 // step: goccy encode
-func goccyEncode(v *theStruct) ([]byte, error) { return goccy.Marshal(v) }
+func goccyEncode(v *theStruct) ([]byte, error) {
+	return goccy.MarshalWithOption(v, goccy.DisableHTMLEscape(), goccy.UnorderedMap())
+}
 
 // end of step
 
@@ -82,7 +84,7 @@ func goccyDecode(data []byte, v *theStruct) error { return goccy.Unmarshal(data,
 // end of step
 
 // step: sonic encode
-func sonicEncode(v *theStruct) ([]byte, error) { return sonic.Marshal(v) }
+func sonicEncode(v *theStruct) ([]byte, error) { return sonic.ConfigFastest.Marshal(v) }
 
 // end of step
 

@@ -25,7 +25,8 @@ var Library = codec.Library{
 var encode = codec.Buffered(func(out *bytes.Buffer) func(any) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	return codec.WithoutNewline(out, encoder.Encode)
+	unordered := json.UnorderedMap()
+	return codec.WithoutNewline(out, func(value any) error { return encoder.EncodeWithOption(value, unordered) })
 })
 
 // Only a Decoder can keep the digits of a number in an `any`.

@@ -2,11 +2,21 @@
 package protojson
 
 import (
+	_ "unsafe" // for go:linkname
+
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	"whichwire/runners/go/codec"
 )
+
+// protobuf-go puts a space after each comma in half of all builds, by a hash of the binary. That would make
+// bytes and times differ between the runner, the server and the sizes. It has no public switch.
+//
+//go:linkname disableRandomSpaces google.golang.org/protobuf/internal/detrand.Disable
+func disableRandomSpaces()
+
+func init() { disableRandomSpaces() }
 
 // Library is the adapter.
 var Library = codec.Library{

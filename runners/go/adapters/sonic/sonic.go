@@ -15,7 +15,7 @@ import (
 // Library is the adapter.
 var Library = codec.Library{
 	Name: "sonic", Format: "json", Module: "github.com/bytedance/sonic",
-	Traits: []string{"reuses-buffer", "no-utf8-check"},
+	Traits: []string{"reuses-buffer", "pins-input", "no-utf8-check", "no-control-check"},
 	Open: func(m *codec.Message) codec.Codec {
 		config := sonic.Config{UseNumber: m.JSON.Untyped}.Froze()
 		return codec.Codec{Model: m.JSON, Encode: encode, Decode: codec.Decoder(m.JSON, config.Unmarshal), Peek: peeker(m.Path)}
@@ -28,7 +28,8 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 func encode(buf []byte, value any) ([]byte, error) {
 	out := buffers.Get().(*[]byte)
 	*out = buf
-	err := encoder.EncodeInto(out, value, 0)
+	// As in ConfigFastest. The models' only Marshaler is time.Time, whose output needs no check.
+	err := encoder.EncodeInto(out, value, encoder.NoValidateJSONMarshaler)
 	buf, *out = *out, nil
 	buffers.Put(out)
 	return buf, err

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -28,7 +29,9 @@ type answer struct {
 	// Reads holds the peek field as each way of reading it gave it.
 	Reads       map[string]codec.Scalar
 	PeekAliases bool
-	Checksum    *uint64
+	// Pins says that a decoded string keeps most of the message in memory. Only a large message shows it.
+	Pins     bool
+	Checksum *uint64
 }
 
 func main() {
@@ -55,6 +58,15 @@ func check(err error) {
 func must[T any](value T, err error) T {
 	check(err)
 	return value
+}
+
+func liveBytes() int {
+	// The second collection empties the pools.
+	runtime.GC()
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
 }
 
 func probe(q question) (a answer) {
@@ -84,6 +96,12 @@ func probe(q question) (a answer) {
 	}
 	if m.Path != nil {
 		a.Reads = map[string]codec.Scalar{"read": c.Read(value), "plain": m.Plain.Read(plain)}
+	}
+	if m.Path != nil && len(q.Data) > 1<<20 {
+		text := c.Read(must(c.Decode(q.Data))).Text
+		with := liveBytes()
+		runtime.KeepAlive(text)
+		a.Pins = with-liveBytes() > len(q.Data)/2
 	}
 	var peeked codec.Scalar
 	if m.Path != nil && c.Peek != nil {
