@@ -63,7 +63,7 @@ func distinctPaths(paths int) []byte {
 	return fmt.Appendf(nil, `{"new_%s":%s}`, word(int(time.Now().UnixMilli()%1e9)), groups[0])
 }
 
-// word spells a number in letters, so that it doesn't look like an id.
+// word writes a number in letters, so that it doesn't look like an id.
 func word(n int) string {
 	return "k" + strings.Map(func(digit rune) rune { return 'g' + digit - '0' }, fmt.Sprint(n))
 }

@@ -28,7 +28,7 @@ const roleVariable = "WHICHWIRE_BENCHMARK_ROLE"
 
 const (
 	users      = 16
-	turnLength = 1500 * time.Millisecond
+	runLength = 1500 * time.Millisecond
 	grpcMethod = "bench.Bench/Get"
 )
 
@@ -71,7 +71,7 @@ func generate(transport, address string) error {
 	if err != nil {
 		return err
 	}
-	if err := generator.Run(turnLength); err != nil {
+	if err := generator.Run(runLength); err != nil {
 		return err
 	}
 	if row := generator.Figures(); row.Failed > 0 {

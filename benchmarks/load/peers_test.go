@@ -13,7 +13,7 @@ import (
 	"whichwire/internal/testkit/testenv"
 )
 
-const turns = 3
+const runs = 3
 
 const benchProto = `syntax = "proto3";
 package bench;
@@ -34,7 +34,7 @@ var (
 	}}
 	vegeta = peer{"vegeta", func(b *testing.B, s *server) *exec.Cmd {
 		cmd := exec.CommandContext(b.Context(), testenv.Tool(b, "vegeta"), "attack", "-rate=0", "-max-body=0", "-output="+os.DevNull,
-			"-workers="+strconv.Itoa(users), "-max-workers="+strconv.Itoa(users), "-duration="+turnLength.String())
+			"-workers="+strconv.Itoa(users), "-max-workers="+strconv.Itoa(users), "-duration="+runLength.String())
 		cmd.Stdin = strings.NewReader("GET http://" + s.http + "/" + grpcMethod + "\n")
 		return cmd
 	}}
@@ -44,12 +44,12 @@ var (
 			b.Fatal(err)
 		}
 		return exec.CommandContext(b.Context(), testenv.Tool(b, "ghz"), "--insecure", "--proto="+proto, "--call="+grpcMethod, "--data={}",
-			"--concurrency="+strconv.Itoa(users), "--duration="+turnLength.String(), "--duration-stop=wait", s.grpc)
+			"--concurrency="+strconv.Itoa(users), "--duration="+runLength.String(), "--duration-stop=wait", s.grpc)
 	}}
 )
 
 // BenchmarkGeneratorCPU reports each generator's CPU time per request, as its whole process's time over
-// the server's own count. The generators take turns, and the figure is the median turn's. Ours must
+// the server's own count. The generators alternate, and the figure is the median run's. Ours must
 // cost no more than the first peer of each case.
 func BenchmarkGeneratorCPU(b *testing.B) {
 	for _, c := range []struct {
@@ -68,7 +68,7 @@ func BenchmarkGeneratorCPU(b *testing.B) {
 			var ours []float64
 			theirs := make([][]float64, len(c.peers))
 			for b.Loop() {
-				for range turns {
+				for range runs {
 					ours = append(ours, microsecondsPerRequest(b, s, inRole(b.Context(), "generator", c.transport, address)))
 					for i, p := range c.peers {
 						theirs[i] = append(theirs[i], microsecondsPerRequest(b, s, p.command(b, s)))

@@ -73,21 +73,21 @@ func BuildProgram(ctx context.Context, req runner.Request, main Main) (*runner.P
 	}
 	if b.program.Failed = b.failed; main.Runner {
 		b.program.Fetcher = b.buildFetcher
-		err = b.addLean(ctx)
+		err = b.addLightBinary(ctx)
 	}
 	return b.program, cmp.Or(ctx.Err(), err)
 }
 
-// addLean spares the other libraries what sonic, or a user's library, keeps alive from its start-up.
+// addLightBinary spares the other libraries what sonic, or a user's library, keeps alive from its start-up.
 // Beside sonic, the collector runs often enough to slow every decoder that allocates by about 7%.
-func (b *builder) addLean(ctx context.Context) error {
-	lean := builder{workspace: b.workspace, main: b.main, files: b.files}
-	if err := lean.try(ctx, b.light()); err != nil {
+func (b *builder) addLightBinary(ctx context.Context) error {
+	light := builder{workspace: b.workspace, main: b.main, files: b.files}
+	if err := light.try(ctx, b.light()); err != nil {
 		return err
 	}
 	b.program.ByLibrary = map[string][]string{}
-	for _, l := range lean.kept {
-		b.program.ByLibrary[l.name] = lean.program.Command
+	for _, l := range light.kept {
+		b.program.ByLibrary[l.name] = light.program.Command
 	}
 	return nil
 }

@@ -20,13 +20,13 @@ const streamsPerConnection = 100
 type client interface {
 	// prepare does once whatever work every sending of the call would repeat.
 	prepare(c *call) error
-	// lane returns a way to send one call at a time, over the connection with the given number.
-	lane(connection int) lane
-	lanesPerConnection() int
+	// sender returns a way to send one call at a time, over the connection with the given number.
+	sender(connection int) sender
+	sendersPerConnection() int
 }
 
-// A lane is used by one goroutine at a time.
-type lane interface {
+// A sender is used by one goroutine at a time.
+type sender interface {
 	// send makes the call and checks the reply. It reads the body into keep, or drops it if keep is nil.
 	send(c *call, now, deadline time.Time, keep *Reply) outcome
 }
@@ -67,7 +67,7 @@ func Probe(ctx context.Context, e Endpoint, r Request, timeout time.Duration) (R
 	}
 	var reply Reply
 	now := time.Now()
-	switch o := cl.lane(0).send(c, now, now.Add(timeout), &reply); {
+	switch o := cl.sender(0).send(c, now, now.Add(timeout), &reply); {
 	case ctx.Err() != nil:
 		return reply, ctx.Err()
 	case o.err != nil:

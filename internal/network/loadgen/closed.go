@@ -29,24 +29,24 @@ func (r *run) runUsers() {
 }
 
 func (r *run) actAsUser(active context.Context) {
-	var own lane // nil where users outnumber lanes, and so queue for them
-	if r.shape.Users <= r.lanes.limit() {
-		own, _ = r.lanes.take(r.ctx)
-		defer r.lanes.put(own)
+	var own sender // nil where users outnumber senders, and so queue for them
+	if r.shape.Users <= r.senders.limit() {
+		own, _ = r.senders.take(r.ctx)
+		defer r.senders.put(own)
 	}
 	requests := r.shape.Rounds * len(r.steps)
 	due := time.Now()
 	for n := 0; ; n++ {
-		l, now := own, due
+		s, now := own, due
 		if own == nil {
-			if l, _ = r.lanes.take(r.sending); l == nil {
+			if s, _ = r.senders.take(r.sending); s == nil {
 				return
 			}
 			now = time.Now()
 		}
-		finished, o := r.send(l, r.call(n), due, now, int(r.users.Load()))
+		finished, o := r.send(s, r.call(n), due, now, int(r.users.Load()))
 		if own == nil {
-			r.lanes.put(l)
+			r.senders.put(s)
 		}
 		if n+1 == requests {
 			return

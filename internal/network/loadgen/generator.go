@@ -23,7 +23,7 @@ type Generator struct {
 
 	steps    []*rotation
 	mix      *mix // nil where steps take turns
-	lanes    *lanePool
+	senders  *senderPool
 	recorder *recorder
 	// users counts the closed model's users that haven't finished.
 	users atomic.Int64
@@ -51,7 +51,7 @@ func (g *Generator) prepare(c Case) error {
 	if err != nil {
 		return err
 	}
-	g.lanes = newLanePool(cl, c.Shape)
+	g.senders = newSenderPool(cl, c.Shape)
 	g.mix = newMix(c.Steps)
 	for _, step := range c.Steps {
 		if len(step.Requests) == 0 {
@@ -165,11 +165,11 @@ func (r *run) plannedRequests() int {
 }
 
 // send makes a call that was due at the given time, records it, and returns when it finished.
-func (r *run) send(l lane, c *call, due, now time.Time, users int) (time.Time, outcome) {
+func (r *run) send(s sender, c *call, due, now time.Time, users int) (time.Time, outcome) {
 	o := outcome{failure: causeNeverSent}
 	finished := now
 	if now.Sub(due) < r.shape.Timeout {
-		o = l.send(c, now, now.Add(r.shape.Timeout), nil)
+		o = s.send(c, now, now.Add(r.shape.Timeout), nil)
 		finished = time.Now()
 	}
 	// A request that we cut off ourselves says nothing about the server.

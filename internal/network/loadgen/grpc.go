@@ -29,7 +29,7 @@ type grpcCall struct {
 	request rawgrpc.Message
 }
 
-func (*grpcClient) lanesPerConnection() int { return streamsPerConnection }
+func (*grpcClient) sendersPerConnection() int { return streamsPerConnection }
 
 func (g *grpcClient) prepare(c *call) error {
 	raw, err := rawgrpc.NewCall(c.Header, "proto")
@@ -49,7 +49,7 @@ func (g *grpcClient) prepare(c *call) error {
 	return err
 }
 
-func (g *grpcClient) lane(connection int) lane {
+func (g *grpcClient) sender(connection int) sender {
 	for len(g.conns) <= connection {
 		security := insecure.NewCredentials()
 		if g.tls != nil {
@@ -60,30 +60,30 @@ func (g *grpcClient) lane(connection int) lane {
 			grpc.WithStaticStreamWindowSize(receiveWindow), grpc.WithStaticConnWindowSize(1<<30),
 			grpc.WithReadBufferSize(256<<10))...)
 		if err != nil {
-			return &grpcLane{err: err}
+			return &grpcSender{err: err}
 		}
 		context.AfterFunc(g.ctx, func() { conn.Close() })
 		g.conns = append(g.conns, conn)
 	}
-	return &grpcLane{conn: g.conns[connection]}
+	return &grpcSender{conn: g.conns[connection]}
 }
 
-type grpcLane struct {
+type grpcSender struct {
 	conn  *grpc.ClientConn
 	err   error // why there is no conn
 	reply rawgrpc.Message
 }
 
-func (l *grpcLane) send(c *call, _, deadline time.Time, keep *Reply) outcome {
-	if l.err != nil {
-		return broken(l.err, 0)
+func (s *grpcSender) send(c *call, _, deadline time.Time, keep *Reply) outcome {
+	if s.err != nil {
+		return broken(s.err, 0)
 	}
 	prepared := c.prepared.(*grpcCall)
 	ctx, cancel := context.WithDeadline(prepared.ctx, deadline)
 	defer cancel()
-	reply := &l.reply
+	reply := &s.reply
 	*reply = rawgrpc.Message{Drop: keep == nil}
-	err := l.conn.Invoke(ctx, c.Path, &prepared.request, reply, prepared.options...)
+	err := s.conn.Invoke(ctx, c.Path, &prepared.request, reply, prepared.options...)
 	switch code := status.Code(err); code {
 	case codes.OK:
 		if keep != nil {

@@ -25,9 +25,9 @@ type http1Client struct {
 	peer
 }
 
-func (*http1Client) lanesPerConnection() int { return 1 }
+func (*http1Client) sendersPerConnection() int { return 1 }
 
-func (h *http1Client) lane(int) lane { return &http1Lane{client: h} }
+func (h *http1Client) sender(int) sender { return &http1Sender{client: h} }
 
 func (h *http1Client) prepare(c *call) error {
 	request, err := h.httpRequest(h.ctx, c)
@@ -55,8 +55,8 @@ func (p peer) httpRequest(ctx context.Context, c *call) (*http.Request, error) {
 	return request, nil
 }
 
-// http1Lane is one connection, opened when it is first needed and again after it closes.
-type http1Lane struct {
+// http1Sender is one connection, opened when it is first needed and again after it closes.
+type http1Sender struct {
 	client   *http1Client
 	conn     net.Conn // nil while closed
 	socket   net.Conn // conn without its TLS
@@ -65,21 +65,21 @@ type http1Lane struct {
 	lastSent time.Time
 }
 
-func (l *http1Lane) send(c *call, now, deadline time.Time, keep *Reply) outcome {
-	if l.conn != nil && now.Sub(l.lastSent) > staleAfter && closedByPeer(l.socket) {
-		l.close()
+func (s *http1Sender) send(c *call, now, deadline time.Time, keep *Reply) outcome {
+	if s.conn != nil && now.Sub(s.lastSent) > staleAfter && closedByPeer(s.socket) {
+		s.close()
 	}
-	l.lastSent = now
-	reused := l.conn != nil
-	err := l.exchange(c, deadline, keep)
+	s.lastSent = now
+	reused := s.conn != nil
+	err := s.exchange(c, deadline, keep)
 	// A server may close an idle connection just as we write. Only a GET is safe to send again.
-	if err != nil && reused && !l.reply.started && c.Method == http.MethodGet && cause(err) == causeClosed {
-		l.close()
-		err = l.exchange(c, deadline, keep)
+	if err != nil && reused && !s.reply.started && c.Method == http.MethodGet && cause(err) == causeClosed {
+		s.close()
+		err = s.exchange(c, deadline, keep)
 	}
-	r := &l.reply
+	r := &s.reply
 	if err != nil || r.last {
-		l.close()
+		s.close()
 	}
 	if err != nil {
 		return broken(err, r.received)
@@ -90,29 +90,29 @@ func (l *http1Lane) send(c *call, now, deadline time.Time, keep *Reply) outcome 
 	return c.Expect.judge(r.status, r.mediaType, r.encoding, r.received)
 }
 
-func (l *http1Lane) exchange(c *call, deadline time.Time, keep *Reply) error {
-	l.reply.reset(keep)
-	if l.conn == nil {
-		if err := l.dial(deadline); err != nil {
+func (s *http1Sender) exchange(c *call, deadline time.Time, keep *Reply) error {
+	s.reply.reset(keep)
+	if s.conn == nil {
+		if err := s.dial(deadline); err != nil {
 			return err
 		}
 	}
-	if err := l.conn.SetDeadline(deadline); err != nil {
+	if err := s.conn.SetDeadline(deadline); err != nil {
 		return err
 	}
-	if _, err := l.conn.Write(c.prepared.([]byte)); err != nil {
+	if _, err := s.conn.Write(c.prepared.([]byte)); err != nil {
 		// The server may have refused the body and said why before it closed.
-		if l.reply.read() != nil {
+		if s.reply.read() != nil {
 			return err
 		}
-		l.reply.last = true
+		s.reply.last = true
 		return nil
 	}
-	return l.reply.read()
+	return s.reply.read()
 }
 
-func (l *http1Lane) dial(deadline time.Time) error {
-	h := l.client
+func (s *http1Sender) dial(deadline time.Time) error {
+	h := s.client
 	ctx, cancel := context.WithDeadline(h.ctx, deadline)
 	defer cancel()
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", h.address)
@@ -128,19 +128,19 @@ func (l *http1Lane) dial(deadline time.Time) error {
 		}
 		conn = secure
 	}
-	l.conn, l.socket = conn, socket
-	l.unwatch = context.AfterFunc(h.ctx, func() { socket.Close() })
-	if l.reply.in == nil {
-		l.reply.in = bufio.NewReaderSize(conn, readBufferSize)
+	s.conn, s.socket = conn, socket
+	s.unwatch = context.AfterFunc(h.ctx, func() { socket.Close() })
+	if s.reply.in == nil {
+		s.reply.in = bufio.NewReaderSize(conn, readBufferSize)
 	}
-	l.reply.in.Reset(conn)
+	s.reply.in.Reset(conn)
 	return nil
 }
 
-func (l *http1Lane) close() {
-	if l.conn != nil {
-		l.unwatch()
-		l.socket.Close()
-		l.conn, l.socket = nil, nil
+func (s *http1Sender) close() {
+	if s.conn != nil {
+		s.unwatch()
+		s.socket.Close()
+		s.conn, s.socket = nil, nil
 	}
 }

@@ -24,14 +24,14 @@ type http2Client struct {
 	transports []*http.Transport
 }
 
-func (*http2Client) lanesPerConnection() int { return streamsPerConnection }
+func (*http2Client) sendersPerConnection() int { return streamsPerConnection }
 
 func (h *http2Client) prepare(c *call) (err error) {
 	c.prepared, err = h.httpRequest(h.ctx, c)
 	return err
 }
 
-func (h *http2Client) lane(connection int) lane {
+func (h *http2Client) sender(connection int) sender {
 	for len(h.transports) <= connection {
 		transport := &http.Transport{
 			Protocols:          new(http.Protocols),
@@ -47,20 +47,20 @@ func (h *http2Client) lane(connection int) lane {
 		context.AfterFunc(h.ctx, transport.CloseIdleConnections)
 		h.transports = append(h.transports, transport)
 	}
-	return http2Lane{h.ctx, h.transports[connection]}
+	return http2Sender{h.ctx, h.transports[connection]}
 }
 
-type http2Lane struct {
+type http2Sender struct {
 	ctx       context.Context
 	transport *http.Transport
 }
 
-func (l http2Lane) send(c *call, _, deadline time.Time, keep *Reply) outcome {
-	ctx, cancel := context.WithDeadline(l.ctx, deadline)
+func (s http2Sender) send(c *call, _, deadline time.Time, keep *Reply) outcome {
+	ctx, cancel := context.WithDeadline(s.ctx, deadline)
 	defer cancel()
 	request := c.prepared.(*http.Request).WithContext(ctx)
 	request.Body, _ = request.GetBody() // reading from memory can't fail
-	response, err := l.transport.RoundTrip(request)
+	response, err := s.transport.RoundTrip(request)
 	if err != nil {
 		return broken(err, 0)
 	}

@@ -11,9 +11,9 @@ import (
 const lateAfter = 2 * time.Millisecond
 
 type job struct {
-	lane lane
-	call *call
-	due  time.Time
+	sender sender
+	call   *call
+	due    time.Time
 }
 
 // followSchedule is the open model. Latency counts from the scheduled time, so a stalled server can't
@@ -34,13 +34,13 @@ func (r *run) followSchedule() {
 		} else if !queued {
 			r.recorder.addLate()
 		}
-		l, waited := r.lanes.take(r.sending)
-		if l == nil {
+		s, waited := r.senders.take(r.sending)
+		if s == nil {
 			break
 		}
 		queued = queued || waited
 
-		j := job{l, r.call(n), due}
+		j := job{s, r.call(n), due}
 		select {
 		case jobs <- j:
 		default:
@@ -56,7 +56,7 @@ func (r *run) followSchedule() {
 // work stays for further jobs, since a new goroutine for each would grow a new stack for each.
 func (r *run) work(j job, more <-chan job) {
 	for ok := true; ok; j, ok = <-more {
-		r.send(j.lane, j.call, j.due, time.Now(), r.lanes.inUse())
-		r.lanes.put(j.lane)
+		r.send(j.sender, j.call, j.due, time.Now(), r.senders.inUse())
+		r.senders.put(j.sender)
 	}
 }

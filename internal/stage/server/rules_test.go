@@ -117,7 +117,7 @@ func TestValuesThatAnotherFormatCannotWriteAreRefused(t *testing.T) {
 	}
 }
 
-func TestASparseBodyIsGivenBackInTheWorkloadsSpelling(t *testing.T) {
+func TestASparseBodyIsGivenBackInTheWorkloadsNotation(t *testing.T) {
 	s := startWithGRPC(t, shop, server.Options{})
 	body := `{"id": "new", "name": "New", "price": 1, "maker": {"country": "DE"}, "added": "2024-01-01T02:00:00+02:00", "unknown": 1}`
 	reply := s.Do(t, http.MethodPost, "/items", []byte(body), "Content-Type", "application/json")

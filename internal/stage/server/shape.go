@@ -9,7 +9,7 @@ import (
 )
 
 // storedShape lists the facts that reading a stored record depends on. Durable stores hold records in
-// the user's JSON shape, so keys, types and spellings count, and field numbers don't. A schema can
+// the user's JSON shape, so keys, types and notations count, and field numbers don't. A schema can
 // read a store when it has every line that the store has.
 func storedShape(w *workload.Workload) []string {
 	key := "key: position"

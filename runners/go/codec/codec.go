@@ -7,7 +7,7 @@
 //	plain       typed structs with the user's JSON keys as tags: the application's own objects
 //	pb          protoc-gen-go's and vtprotobuf's output
 //	protomodel  conversion between plain and pb
-//	treemodel   what JSON, CBOR and MessagePack need where tags on plain can't spell the data
+//	treemodel   what JSON, CBOR and MessagePack need where tags on plain can't express the data
 //	flatmodel   FlatBuffers building, verifying, unpacking and visiting, straight from and to plain
 //	model       `var Messages []*codec.Message`, one for each of the workload's whole messages
 //

@@ -14,7 +14,7 @@ type Message struct {
 	// Plain is the struct in package plain. Its conversions return their argument.
 	Plain Model
 	// JSON is the type for JSON libraries, and Binary that for CBOR and MessagePack. Both are Plain
-	// wherever struct tags can spell the data.
+	// wherever struct tags can express the data.
 	JSON, Binary Model
 	// Proto is protoc-gen-go's type. Its values are proto.Messages.
 	Proto Model
@@ -44,7 +44,7 @@ type Model struct {
 }
 
 // Normalize checks a plain value that came from outside against the schema, and returns it in the
-// user's spelling: a list that was absent no longer encodes as null, nor a missing enum as "".
+// user's notation: a list that was absent no longer encodes as null, nor a missing enum as "".
 func (m *Message) Normalize(plain any) (any, error) {
 	value, err := m.Proto.FromPlain(plain)
 	if err != nil {

@@ -71,7 +71,7 @@ type Path struct {
 	// Steps holds a string for each member to enter, and the int 0 for each list's first element.
 	Steps []any
 	// Slim is a struct that has only the path's fields, so that a decoder skips the rest. Only its
-	// New and Read are set. Where struct tags can't spell the path, it is nil and so is Steps.
+	// New and Read are set. Where struct tags can't express the path, it is nil and so is Steps.
 	Slim *Model
 	// Numbers holds the Protobuf field number of each step.
 	Numbers []int32

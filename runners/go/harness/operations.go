@@ -145,7 +145,7 @@ func prepareReads(count int, read func(i int) (codec.Scalar, error)) (operation,
 		if err != nil {
 			return op, err
 		}
-		line, err := json.Marshal(spell(found))
+		line, err := json.Marshal(jsonValue(found))
 		if err != nil {
 			return op, err
 		}
@@ -154,7 +154,7 @@ func prepareReads(count int, read func(i int) (codec.Scalar, error)) (operation,
 	return op, nil
 }
 
-func spell(s codec.Scalar) any {
+func jsonValue(s codec.Scalar) any {
 	switch s.Kind {
 	case codec.String:
 		return s.Text

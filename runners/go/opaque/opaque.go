@@ -1,4 +1,4 @@
-// Package opaque converts Any, FieldMask and Duration to and from generic trees in ProtoJSON's spelling.
+// Package opaque converts Any, FieldMask and Duration to and from generic trees in ProtoJSON's notation.
 // It refuses a bad value as codec.Require does.
 package opaque
 
@@ -19,9 +19,9 @@ import (
 
 var noTypes = NewResolver()
 
-// SpellAny returns the tree of an Any.
-func (r *Resolver) SpellAny(d tree.Dialect, url string, value []byte) any {
-	x := r.spell(&anypb.Any{TypeUrl: url, Value: value})
+// FormatAny returns the tree of an Any.
+func (r *Resolver) FormatAny(d tree.Dialect, url string, value []byte) any {
+	x := r.format(&anypb.Any{TypeUrl: url, Value: value})
 	if d == tree.JSON {
 		return x
 	}
@@ -33,36 +33,36 @@ func (r *Resolver) SpellAny(d tree.Dialect, url string, value []byte) any {
 	})
 }
 
-// ParseAny is the inverse of SpellAny.
+// ParseAny is the inverse of FormatAny.
 func (r *Resolver) ParseAny(x any) (url string, value []byte) {
 	var packed anypb.Any
 	r.parse(x, &packed)
 	return packed.TypeUrl, codec.NonNil(packed.Value)
 }
 
-// SpellDuration returns text such as "1.5s".
-func SpellDuration(seconds int64, nanos int32) any {
-	return noTypes.spell(&durationpb.Duration{Seconds: seconds, Nanos: nanos})
+// FormatDuration returns text such as "1.5s".
+func FormatDuration(seconds int64, nanos int32) any {
+	return noTypes.format(&durationpb.Duration{Seconds: seconds, Nanos: nanos})
 }
 
-// ParseDuration is the inverse of SpellDuration.
+// ParseDuration is the inverse of FormatDuration.
 func ParseDuration(x any) (seconds int64, nanos int32) {
 	var duration durationpb.Duration
 	noTypes.parse(x, &duration)
 	return duration.Seconds, duration.Nanos
 }
 
-// SpellFieldMask returns the paths as one text.
-func SpellFieldMask(paths []string) any { return noTypes.spell(&fieldmaskpb.FieldMask{Paths: paths}) }
+// FormatFieldMask returns the paths as one text.
+func FormatFieldMask(paths []string) any { return noTypes.format(&fieldmaskpb.FieldMask{Paths: paths}) }
 
-// ParseFieldMask is the inverse of SpellFieldMask.
+// ParseFieldMask is the inverse of FormatFieldMask.
 func ParseFieldMask(x any) []string {
 	var mask fieldmaskpb.FieldMask
 	noTypes.parse(x, &mask)
 	return mask.Paths
 }
 
-func (r *Resolver) spell(message proto.Message) (x any) {
+func (r *Resolver) format(message proto.Message) (x any) {
 	text, err := protojson.MarshalOptions{Resolver: r}.Marshal(message)
 	codec.Require(err)
 	decoder := json.NewDecoder(bytes.NewReader(text))

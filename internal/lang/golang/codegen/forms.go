@@ -59,7 +59,7 @@ func (m *Model) formFor(message *schema.Message, f *schema.Field) form {
 	}
 }
 
-// isTree reports whether no Go type with a tag spells the field as the user does.
+// isTree reports whether no Go type with a tag writes the field as the user does.
 func (m *Model) isTree(message *schema.Message, f *schema.Field) bool {
 	switch {
 	case m.unusual[f.Desc] && !f.EnumNumbers, m.forms[f.Message] == asTree:

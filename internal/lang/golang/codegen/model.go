@@ -165,7 +165,7 @@ func isAlias(message *schema.Message) bool {
 	return message.Shape == schema.Wrapper
 }
 
-// keepsEmpty reports whether an empty list or map must not be nil, which would be spelled as null.
+// keepsEmpty reports whether an empty list or map must not be nil, which would be written as null.
 func keepsEmpty(message *schema.Message, f *schema.Field) bool {
 	return f.Unset == schema.Written || f.Unset == schema.Omitted && message.Shape != schema.Record
 }

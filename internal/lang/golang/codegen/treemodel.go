@@ -14,8 +14,8 @@ import (
 type treeWriter struct {
 	*Model
 	*File
-	// spelled lists the messages that occur inside a generic tree. It grows while it is written.
-	spelled []*schema.Message
+	// nested lists the messages that occur inside a generic tree. It grows while it is written.
+	nested []*schema.Message
 }
 
 func (m *Model) treeFile() (*File, error) {
@@ -33,9 +33,9 @@ func (m *Model) treeFile() (*File, error) {
 			w.toPlain(message)
 		}
 	}
-	for i := 0; i < len(w.spelled); i++ {
-		w.spell(w.spelled[i])
-		w.parse(w.spelled[i])
+	for i := 0; i < len(w.nested); i++ {
+		w.format(w.nested[i])
+		w.parse(w.nested[i])
 	}
 	return w.File, nil
 }
@@ -75,7 +75,7 @@ func (w *treeWriter) model(message *schema.Message) {
 	from, to := "from"+name+"(d, v.(*"+w.Type(message)+"))", "to"+name+"(x.(*"+goType+"))"
 	if w.forms[message] == asTree {
 		w.needs(message)
-		from, to = "spell"+name+"(d, v.(*"+w.Type(message)+"))", "parse"+name+"(*x.(*any))"
+		from, to = "format"+name+"(d, v.(*"+w.Type(message)+"))", "parse"+name+"(*x.(*any))"
 	}
 	w.P("func For%s(d tree.Dialect) codec.Model {\nreturn codec.Model{", name)
 	w.P("New: func() any { return new(%s) },", goType)
@@ -151,14 +151,14 @@ func (w *treeWriter) fromPlain(message *schema.Message) {
 			if f.Unset == schema.Omitted {
 				store = to + " = new(any(%s))"
 			}
-			w.spellField(message, f, from, func(x string) { w.P(store, x) })
+			w.formatField(message, f, from, func(x string) { w.P(store, x) })
 			continue
 		}
 		c := conversion{from: from, to: to, keyType: "string", elementType: w.docElement(f), element: unchanged, keepEmpty: keepsEmpty(message, f)}
 		if w.forms[f.Message] != asPlain {
 			c.element = func(v string) string { return "from" + f.Message.Ident.Pascal + "(d, " + address(v) + ")" }
 		}
-		c.key = func(key string) string { return spellKey(f, key) }
+		c.key = func(key string) string { return formatKey(f, key) }
 		c.write(w.File, f)
 	}
 	w.P("return x\n}\n")
@@ -189,7 +189,7 @@ func (w *treeWriter) parseDocField(message *schema.Message, f *schema.Field, to,
 	w.parseField(message, f, to, from)
 }
 
-func spellKey(f *schema.Field, key string) string {
+func formatKey(f *schema.Field, key string) string {
 	if !f.IsMap() || f.MapKey == protoreflect.StringKind {
 		return key
 	}

@@ -13,49 +13,49 @@ import (
 func exported(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 func (w *treeWriter) needs(message *schema.Message) {
-	if !slices.Contains(w.spelled, message) {
-		w.spelled = append(w.spelled, message)
+	if !slices.Contains(w.nested, message) {
+		w.nested = append(w.nested, message)
 	}
 }
 
-// spell writes the function that turns a plain value into a generic tree.
-func (w *treeWriter) spell(message *schema.Message) {
-	w.P("func spell%s(d tree.Dialect, v *%s) (x any) {", message.Ident.Pascal, w.Type(message))
+// format writes the function that turns a plain value into a generic tree.
+func (w *treeWriter) format(message *schema.Message) {
+	w.P("func format%s(d tree.Dialect, v *%s) (x any) {", message.Ident.Pascal, w.Type(message))
 	switch {
 	case message.Shape == schema.Timestamp:
 		w.P("return v.Format(time.RFC3339Nano)")
 	case message.Shape == schema.Duration:
-		w.P("return opaque.SpellDuration(v.Seconds, v.Nanos)")
+		w.P("return opaque.FormatDuration(v.Seconds, v.Nanos)")
 	case message.IsAny():
-		w.P("return Types.SpellAny(d, v.TypeUrl, v.Value)")
+		w.P("return Types.FormatAny(d, v.TypeUrl, v.Value)")
 	case message.Shape == schema.Opaque:
-		w.P("return opaque.SpellFieldMask(v.Paths)")
+		w.P("return opaque.FormatFieldMask(v.Paths)")
 	case message.Shape == schema.Record:
 		w.P("members := make(map[string]any, %d)", len(message.Fields))
 		for _, f := range message.Fields {
 			if f.Unset == schema.Null {
 				w.P("members[%q] = nil", f.Key)
 			}
-			w.spellField(message, f, w.Select(message, f, "*v"), func(x string) { w.P("members[%q] = %s", f.Key, x) })
+			w.formatField(message, f, w.Select(message, f, "*v"), func(x string) { w.P("members[%q] = %s", f.Key, x) })
 		}
 		w.P("return members")
 	default:
 		for _, f := range message.Fields {
-			w.spellField(message, f, w.Select(message, f, "*v"), func(x string) { w.P("x = %s", x) })
+			w.formatField(message, f, w.Select(message, f, "*v"), func(x string) { w.P("x = %s", x) })
 		}
 		w.P("return x")
 	}
 	w.P("}\n")
 }
 
-// spellField calls store with the field's tree, unless that is null or left out.
-func (w *treeWriter) spellField(message *schema.Message, f *schema.Field, v string, store func(x string)) {
+// formatField calls store with the field's tree, unless that is null or left out.
+func (w *treeWriter) formatField(message *schema.Message, f *schema.Field, v string, store func(x string)) {
 	condition := ""
 	switch {
 	case f.Optional:
 		condition, v = "if "+v+" != nil ", "*"+v
 	case keepsEmpty(message, f) && f.Singular():
-		store(w.spellElement(f, v))
+		store(w.formatElement(f, v))
 		return
 	case keepsEmpty(message, f):
 	case !f.Singular() || f.Kind == protoreflect.StringKind || f.Kind == protoreflect.BytesKind:
@@ -68,23 +68,23 @@ func (w *treeWriter) spellField(message *schema.Message, f *schema.Field, v stri
 	w.P("%s{", condition)
 	switch {
 	case f.List:
-		w.P("list := make([]any, len(%s))\nfor i := range %[1]s {\nlist[i] = %s\n}", v, w.spellElement(f, operand(v)+"[i]"))
+		w.P("list := make([]any, len(%s))\nfor i := range %[1]s {\nlist[i] = %s\n}", v, w.formatElement(f, operand(v)+"[i]"))
 		store("list")
 	case f.IsMap():
 		w.P("object := make(map[string]any, len(%s))", v)
-		w.P("for key, value := range %s {\nobject[%s] = %s\n}", v, spellKey(f, "key"), w.spellElement(f, "value"))
+		w.P("for key, value := range %s {\nobject[%s] = %s\n}", v, formatKey(f, "key"), w.formatElement(f, "value"))
 		store("object")
 	default:
-		store(w.spellElement(f, v))
+		store(w.formatElement(f, v))
 	}
 	w.P("}")
 }
 
-func (w *treeWriter) spellElement(f *schema.Field, v string) string {
+func (w *treeWriter) formatElement(f *schema.Field, v string) string {
 	switch {
 	case f.Message != nil:
 		w.needs(f.Message)
-		return fmt.Sprintf("spell%s(d, %s)", f.Message.Ident.Pascal, address(v))
+		return fmt.Sprintf("format%s(d, %s)", f.Message.Ident.Pascal, address(v))
 	case f.Enum != nil && f.Enum.WellKnown:
 		return "tree.Null(" + v + ")"
 	case f.Enum != nil && !f.EnumNumbers:
@@ -100,7 +100,7 @@ func (w *treeWriter) spellElement(f *schema.Field, v string) string {
 	}
 }
 
-// parse writes the inverse of spell.
+// parse writes the inverse of format.
 func (w *treeWriter) parse(message *schema.Message) {
 	w.P("func parse%s(x any) (v %s) {", message.Ident.Pascal, w.Type(message))
 	switch {
@@ -144,7 +144,7 @@ func mixedTest(f *schema.Field) string {
 	switch {
 	case f.Enum != nil:
 		return "x == nil"
-	case f.Message != nil && spelledAsList(f.Message):
+	case f.Message != nil && writtenAsList(f.Message):
 		return "tree.IsList(x)"
 	case f.Message != nil:
 		return "tree.IsObject(x)"
@@ -153,7 +153,7 @@ func mixedTest(f *schema.Field) string {
 	}
 }
 
-func spelledAsList(message *schema.Message) bool {
+func writtenAsList(message *schema.Message) bool {
 	return message.Shape == schema.Wrapper && message.Fields[0].List
 }
 

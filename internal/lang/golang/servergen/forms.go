@@ -9,7 +9,7 @@ import (
 	"whichwire/internal/schema"
 )
 
-// form spells the reading of one Go representation. In each, a variable that stands for a message is
+// form writes the reading of one Go representation. In each, a variable that stands for a message is
 // a pointer, of the type that messageType gives.
 type form interface {
 	// name is the form's member of binding.Workload.
@@ -78,7 +78,7 @@ func scalarOf(f *schema.Field) *schema.Field {
 	return f
 }
 
-// mustNotBeNil reports whether the plain model would spell a nil list or map otherwise than the user does.
+// mustNotBeNil reports whether the plain model would write a nil list or map otherwise than the user does.
 func mustNotBeNil(m *schema.Message, f *schema.Field) bool {
 	return f.Unset == schema.Written || f.Unset == schema.Omitted && m.Shape != schema.Record
 }

@@ -89,7 +89,7 @@ func needsInspection(f *schema.Field) bool {
 
 func (w *writer) inspectElement(as form, f *schema.Field, label, element string) {
 	_, plain := as.(plainForm)
-	// An implicit field that is left out, or null, when it holds nothing has a zero of its own spelling.
+	// An implicit field that is left out, or null, when it holds nothing has a zero of its own notation.
 	mayBeBlank := f.Singular() && !f.Optional && f.Unset != schema.Written
 	switch value := scalarOf(f); {
 	case value.Message != nil:

@@ -27,10 +27,10 @@ var Library = codec.Library{
 }
 
 // The model's tags and nil values mean what they mean to encoding/json.
-var spelling = json.JoinOptions(json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true), jsonv1.OmitEmptyWithLegacySemantics(true))
+var likeV1 = json.JoinOptions(json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true), jsonv1.OmitEmptyWithLegacySemantics(true))
 
 var encode = codec.Buffered(func(out *bytes.Buffer) func(any) error {
-	return func(value any) error { return json.MarshalWrite(out, value, spelling) }
+	return func(value any) error { return json.MarshalWrite(out, value, likeV1) }
 })
 
 // exactNumbers keeps the digits of a number in an `any`, in the way that the library documents.

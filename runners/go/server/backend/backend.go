@@ -12,9 +12,9 @@ import (
 	"whichwire/runners/go/codec"
 	"whichwire/runners/go/server/binding"
 	"whichwire/runners/go/server/contract"
+	"whichwire/runners/go/server/formats"
 	"whichwire/runners/go/server/inspect"
 	"whichwire/runners/go/server/rules"
-	"whichwire/runners/go/server/screen"
 	"whichwire/runners/go/server/store"
 )
 
@@ -30,8 +30,8 @@ type Backend struct {
 	// Compressors is compress.All at the config's levels, and in its library.
 	Compressors []compress.Compressor
 	Store       store.Store
-	// Floor is nil unless the service runs with no codec.
-	Floor *Floor
+	// NoCodec is nil unless the service runs with no codec.
+	NoCodec *ReplyCache
 
 	root  any
 	rules rules.Set
@@ -53,7 +53,7 @@ type Format struct {
 func New(ctx context.Context, config *contract.Config, w binding.Workload, libraries []codec.Library, data []byte, open store.Opener) (*Backend, error) {
 	b := &Backend{Config: config, Workload: w, views: map[viewKey]*store.View{}}
 	if config.Floor {
-		b.Floor = &Floor{replies: map[FloorKey][]byte{}}
+		b.NoCodec = &ReplyCache{replies: map[ReplyKey][]byte{}}
 	}
 	for _, c := range compress.All {
 		b.Compressors = append(b.Compressors, c.With(config.Levels[c.Name], config.Compressor))
@@ -94,7 +94,7 @@ func New(ctx context.Context, config *contract.Config, w binding.Workload, libra
 }
 
 func choose(libraries []codec.Library, format string, picks []string) (codec.Library, bool) {
-	for _, name := range append(slices.Clone(picks), screen.Formats[format].Default, "") {
+	for _, name := range append(slices.Clone(picks), formats.ByName[format].Default, "") {
 		for _, library := range libraries {
 			if library.Format == format && (library.Name == name || name == "") {
 				return library, true
@@ -123,7 +123,7 @@ func (b *Backend) load(data []byte) ([]store.Record, error) {
 	return seed, nil
 }
 
-// readStored respells a record that was written before the schema gained a list or an enum.
+// readStored rewrites a record that was written before the schema gained a list or an enum.
 func (b *Backend) readStored(stored codec.Codec, data []byte) (plain any, err error) {
 	defer codec.Catch(&err)
 	if plain, err = decodePlain(stored, data); err != nil {

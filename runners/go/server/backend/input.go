@@ -9,18 +9,18 @@ import (
 	"whichwire/runners/go/codec"
 	"whichwire/runners/go/server/binding"
 	"whichwire/runners/go/server/contract"
+	"whichwire/runners/go/server/formats"
 	"whichwire/runners/go/server/metrics"
 	"whichwire/runners/go/server/problem"
-	"whichwire/runners/go/server/screen"
 )
 
 // Input reads one kind of request with one library.
 type Input struct {
-	format  string
-	message *codec.Message
-	codec   codec.Codec
-	screen  screen.Format
-	check   func(body []byte) error
+	format   string
+	message  *codec.Message
+	codec    codec.Codec
+	handling formats.Handling
+	check    func(body []byte) error
 	// envelope is the key that a bare record may be wrapped in.
 	envelope string
 	// body finds the record in a request that holds one.
@@ -51,13 +51,13 @@ type form struct {
 
 // Input prepares to read requests of the type m.
 func (b *Backend) Input(f *Format, m *codec.Message) *Input {
-	in := &Input{format: f.Name, message: m, codec: f.Library.Open(m), screen: screen.Formats[f.Name]}
-	if in.screen.Check != nil {
-		in.check = in.screen.Check(m)
+	in := &Input{format: f.Name, message: m, codec: f.Library.Open(m), handling: formats.ByName[f.Name]}
+	if in.handling.Check != nil {
+		in.check = in.handling.Check(m)
 	}
-	in.trusting = in.screen.View != nil && slices.Contains(f.Library.Traits, "no-bounds-check")
+	in.trusting = in.handling.View != nil && slices.Contains(f.Library.Traits, "no-bounds-check")
 	in.converts = b.converts(in.codec, m)
-	in.inPlace = in.screen.View != nil && b.Config.Objects == contract.GeneratedObjects
+	in.inPlace = in.handling.View != nil && b.Config.Objects == contract.GeneratedObjects
 	return in
 }
 
@@ -65,7 +65,7 @@ func (b *Backend) Input(f *Format, m *codec.Message) *Input {
 func (b *Backend) RecordInput(f *Format, m *codec.Message, body binding.Body) *Input {
 	w, in := b.Workload, b.Input(f, m)
 	in.body = body
-	if m == w.Record && in.screen.Unwrap != nil {
+	if m == w.Record && in.handling.Unwrap != nil {
 		in.envelope = b.Config.Envelope
 	}
 	in.aliasing = f.Library.Own || slices.Contains(f.Library.Traits, "aliases-input")
@@ -133,10 +133,10 @@ func (in *Input) decode(body []byte, inPlace bool) (any, error) {
 		}
 	}
 	if in.envelope != "" {
-		body = in.screen.Unwrap(body, in.envelope)
+		body = in.handling.Unwrap(body, in.envelope)
 	}
 	if inPlace || in.trusting {
-		if view, err := in.screen.View(in.message, body); inPlace || err != nil {
+		if view, err := in.handling.View(in.message, body); inPlace || err != nil {
 			return view, err
 		}
 	}

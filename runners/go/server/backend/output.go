@@ -40,7 +40,7 @@ func (b *Backend) Output(f *Format, m *codec.Message) *Output {
 }
 
 // converts reports whether the server must convert between its own objects and a library's. Where tags
-// can't spell the data, an application would hold the JSON or Binary model itself, and so pays nothing.
+// can't express the data, an application would hold the JSON or Binary model itself, and so pays nothing.
 func (b *Backend) converts(c codec.Codec, m *codec.Message) bool {
 	if b.Config.Objects == contract.GeneratedObjects {
 		return false

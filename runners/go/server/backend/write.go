@@ -117,7 +117,7 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// tryEveryLibrary respells a record as the workload does, and checks that it comes back equal from
+// tryEveryLibrary rewrites a record as the workload does, and checks that it comes back equal from
 // every format.
 func (b *Backend) tryEveryLibrary(record store.Record) (_ store.Record, err error) {
 	defer func() {

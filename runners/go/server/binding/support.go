@@ -20,7 +20,7 @@ func Copy[T any](p *T) *T {
 	return new(*p)
 }
 
-// Blank returns an empty plain value in the workload's spelling.
+// Blank returns an empty plain value in the workload's notation.
 func Blank(m *codec.Message) any {
 	plain, _ := m.Proto.ToPlain(m.Proto.New()) // An empty message holds nothing to refuse.
 	return plain

@@ -133,8 +133,8 @@ func (x *call) encode(out *backend.Output, value any) (frame any, err error) {
 }
 
 // kept returns the reply to a request, which is encoded from value only the first time.
-func (x *call) kept(floor *backend.Floor, out *backend.Output, request string, value func() (any, error)) (frame any, err error) {
-	reply, err := floor.Reply(backend.FloorKey{Output: out, Request: request}, func() ([]byte, error) {
+func (x *call) kept(noCodec *backend.ReplyCache, out *backend.Output, request string, value func() (any, error)) (frame any, err error) {
+	reply, err := noCodec.Reply(backend.ReplyKey{Output: out, Request: request}, func() ([]byte, error) {
 		ready, err := value()
 		if err != nil {
 			return nil, err

@@ -32,10 +32,10 @@ func (o *operation) answer(ctx context.Context, request []byte, x *call) (frame 
 	reads := o.name == contract.List || o.name == contract.Get
 	var value any
 	switch {
-	case o.Floor != nil && reads:
-		return x.kept(o.Floor, o.out, string(request), func() (any, error) { return o.read(ctx, request, new(call)) })
-	case o.Floor != nil:
-		return x.kept(o.Floor, o.out, "", func() (any, error) { return o.out.Ready(o.Answer("", o.Workload.Record.Plain.New())) })
+	case o.NoCodec != nil && reads:
+		return x.kept(o.NoCodec, o.out, string(request), func() (any, error) { return o.read(ctx, request, new(call)) })
+	case o.NoCodec != nil:
+		return x.kept(o.NoCodec, o.out, "", func() (any, error) { return o.out.Ready(o.Answer("", o.Workload.Record.Plain.New())) })
 	case reads:
 		value, err = o.read(ctx, request, x)
 	default:

@@ -16,23 +16,23 @@ func payloadMethods(b *backend.Backend, counts *metrics.Metrics) map[string]*met
 	methods := map[string]*method{}
 	for i := range b.Config.Payloads {
 		methods[contract.PayloadsService+"Get"+strconv.Itoa(i)] = newMethod(b, counts, contract.Get, func(f *backend.Format) answerer {
-			return sampleAnswerer(b.Floor, f.Payloads[i])
+			return sampleAnswerer(b.NoCodec, f.Payloads[i])
 		})
 		methods[contract.PayloadsService+"Accept"+strconv.Itoa(i)] = newMethod(b, counts, contract.Accept, func(f *backend.Format) answerer {
-			return acceptAnswerer(b.Floor, f.Payloads[i])
+			return acceptAnswerer(b.NoCodec, f.Payloads[i])
 		})
 	}
 	return methods
 }
 
-func sampleAnswerer(floor *backend.Floor, p *backend.Payload) answerer {
+func sampleAnswerer(noCodec *backend.ReplyCache, p *backend.Payload) answerer {
 	return func(ctx context.Context, _ []byte, x *call) (any, error) {
 		position := "0"
 		if values := metadata.ValueFromIncomingContext(ctx, contract.SampleMetadata); len(values) > 0 {
 			position = values[0]
 		}
-		if floor != nil {
-			return x.kept(floor, p.Output, position, func() (any, error) { return p.Sample(position) })
+		if noCodec != nil {
+			return x.kept(noCodec, p.Output, position, func() (any, error) { return p.Sample(position) })
 		}
 		value, err := p.Sample(position)
 		if err != nil {
@@ -42,9 +42,9 @@ func sampleAnswerer(floor *backend.Floor, p *backend.Payload) answerer {
 	}
 }
 
-func acceptAnswerer(floor *backend.Floor, p *backend.Payload) answerer {
+func acceptAnswerer(noCodec *backend.ReplyCache, p *backend.Payload) answerer {
 	return func(_ context.Context, request []byte, x *call) (frame any, err error) {
-		if floor == nil {
+		if noCodec == nil {
 			x.Codec, err = p.Accept(request)
 		}
 		x.timing = metrics.AppendTiming(x.timing, "decode", x.Codec)

@@ -49,7 +49,7 @@ func (a *api) accept(w http.ResponseWriter, r *http.Request, x *exchange, payloa
 	if err != nil {
 		return err
 	}
-	if a.Floor == nil {
+	if a.NoCodec == nil {
 		if x.Codec, err = x.format.Payloads[payload].Accept(*body); err != nil {
 			return err
 		}

@@ -92,10 +92,10 @@ func (a *api) read(w http.ResponseWriter, r *http.Request, x *exchange, from sou
 	defer reply.release()
 	var body []byte
 	var err error
-	if a.Floor == nil {
+	if a.NoCodec == nil {
 		body, err = reply.make(a, r, from)
 	} else {
-		body, err = a.Floor.Reply(backend.FloorKey{Output: reply.out, Request: r.RequestURI, Coding: reply.compressor.Name}, func() ([]byte, error) {
+		body, err = a.NoCodec.Reply(backend.ReplyKey{Output: reply.out, Request: r.RequestURI, Coding: reply.compressor.Name}, func() ([]byte, error) {
 			body, err := reply.make(a, r, from)
 			return append([]byte(nil), body...), err
 		})

@@ -29,7 +29,7 @@ func (a *api) save(w http.ResponseWriter, r *http.Request, x *exchange) error {
 		return err
 	}
 	x.Status = http.StatusCreated
-	if a.Floor == nil {
+	if a.NoCodec == nil {
 		receipt, err := a.Save(r.Context(), x.format.Body, *body)
 		if x.Codec = receipt.Decode; err != nil {
 			return err
@@ -49,7 +49,7 @@ func (a *api) validate(w http.ResponseWriter, r *http.Request, x *exchange) erro
 	if _, err := a.receive(w, r, x, body, minInflated); err != nil {
 		return err
 	}
-	if a.Floor == nil {
+	if a.NoCodec == nil {
 		receipt, err := a.Validate(x.format.Body, *body, false)
 		if x.Codec = receipt.Decode; err != nil {
 			return err

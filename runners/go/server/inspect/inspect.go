@@ -16,7 +16,7 @@ import (
 // MaxDepth is the nesting of messages at which Protobuf's C++, Java and Swift libraries stop.
 const MaxDepth = 100
 
-// The years 1 to 9999, which RFC 3339 can spell.
+// The years 1 to 9999, which RFC 3339 can write.
 const (
 	minSeconds = -62135596800
 	maxSeconds = 253402300799

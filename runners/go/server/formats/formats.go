@@ -1,6 +1,6 @@
-// Package screen holds the little that the service must know about particular formats before it lets
+// Package formats holds the little that the service must know about particular formats before it lets
 // a library see a stranger's bytes.
-package screen
+package formats
 
 import "whichwire/runners/go/codec"
 
@@ -11,8 +11,8 @@ func always(check func([]byte) error) func(*codec.Message) func([]byte) error {
 	return func(*codec.Message) func([]byte) error { return check }
 }
 
-// Format is what the service knows of a format. The zero value suits most.
-type Format struct {
+// Handling is what the service knows of a format. The zero value suits most.
+type Handling struct {
 	// Default is the library that serves the format unless the user picks another. Without one, the
 	// first library does.
 	Default string
@@ -25,8 +25,8 @@ type Format struct {
 	View func(m *codec.Message, body []byte) (any, error)
 }
 
-// Formats holds the formats by name.
-var Formats = map[string]Format{
+// ByName holds the formats that need handling.
+var ByName = map[string]Handling{
 	"json":        {Default: "encoding/json", Check: always(checkJSON), Unwrap: unwrapJSON},
 	"protojson":   {Unwrap: unwrapJSON},
 	"protobuf":    {Default: "protobuf-go", Check: protobufCheck},

@@ -1,5 +1,5 @@
 // Package tree supports the generated code that turns typed values into generic trees and back, for
-// the parts of a payload that struct tags can't spell. A tree is what libraries decode into an `any`.
+// the parts of a payload that struct tags can't express. A tree is what libraries decode into an `any`.
 package tree
 
 import (
@@ -9,7 +9,7 @@ import (
 	"strconv"
 )
 
-// Dialect is a family of formats that spell scalars alike.
+// Dialect is a family of formats that write scalars alike.
 type Dialect uint8
 
 const (
@@ -19,7 +19,7 @@ const (
 	Binary
 )
 
-// Quoted spells an integer that the user's JSON has in quotes.
+// Quoted writes an integer that the user's JSON has in quotes.
 func (d Dialect) Quoted(n any) any {
 	if d == JSON {
 		return Key(n)
@@ -27,7 +27,7 @@ func (d Dialect) Quoted(n any) any {
 	return n
 }
 
-// Bytes spells bytes.
+// Bytes writes bytes.
 func (d Dialect) Bytes(data []byte) any {
 	if d == JSON {
 		return base64.StdEncoding.EncodeToString(data)
@@ -35,7 +35,7 @@ func (d Dialect) Bytes(data []byte) any {
 	return append([]byte{}, data...)
 }
 
-// Float64 spells a double.
+// Float64 writes a double.
 func (d Dialect) Float64(x float64) any {
 	switch {
 	case d == JSON && math.IsNaN(x):
@@ -49,7 +49,7 @@ func (d Dialect) Float64(x float64) any {
 	}
 }
 
-// Float32 spells a float.
+// Float32 writes a float.
 func (d Dialect) Float32(x float32) any {
 	if text, ok := d.Float64(float64(x)).(string); ok {
 		return text
@@ -57,13 +57,13 @@ func (d Dialect) Float32(x float32) any {
 	return x
 }
 
-// Key spells a map key that is an integer or a bool.
+// Key writes a map key that is an integer or a bool.
 func Key(key any) string { return fmt.Sprint(key) }
 
-// Null spells google.protobuf.NullValue.
+// Null writes google.protobuf.NullValue.
 func Null(int32) any { return nil }
 
-// Enum spells an enum's name, or the digits that stand for an unnamed number.
+// Enum writes an enum's name, or the digits that stand for an unnamed number.
 func Enum(text string) any {
 	if text[0] != '-' && text[0] > '9' {
 		return text

@@ -1,4 +1,4 @@
-package screen
+package formats
 
 import "errors"
 
