@@ -63,6 +63,8 @@ type http1Sender struct {
 	unwatch  func() bool
 	reply    replyReader
 	lastSent time.Time
+	sent     int // requests on this connection
+	deadline time.Time
 }
 
 func (s *http1Sender) send(c *call, now, deadline time.Time, keep *Reply) outcome {
@@ -97,10 +99,22 @@ func (s *http1Sender) exchange(c *call, deadline time.Time, keep *Reply) error {
 			return err
 		}
 	}
-	if err := s.conn.SetDeadline(deadline); err != nil {
-		return err
+	// Moving a timer is a real share of a small request, so a time-out may come 0.1% late.
+	if deadline.After(s.deadline) {
+		s.deadline = deadline.Add(deadline.Sub(s.lastSent) / 1000)
+		if err := s.conn.SetDeadline(s.deadline); err != nil {
+			return err
+		}
 	}
-	if _, err := s.conn.Write(c.prepared.([]byte)); err != nil {
+	request := c.prepared.([]byte)
+	// The wait would miss an end that came before it, so the server must first show that it keeps connections.
+	if quick, ok := s.conn.(*quickConn); ok && s.sent > 1 {
+		request = quick.writeAndWait(request)
+	}
+	if s.sent++; len(request) == 0 {
+		return s.reply.read()
+	}
+	if _, err := s.conn.Write(request); err != nil {
 		// The server may have refused the body and said why before it closed.
 		if s.reply.read() != nil {
 			return err
@@ -119,7 +133,7 @@ func (s *http1Sender) dial(deadline time.Time) error {
 	if err != nil {
 		return err
 	}
-	conn := socket
+	var conn net.Conn = newQuickConn(socket)
 	if h.tls != nil {
 		secure := tls.Client(socket, h.tls)
 		if err := secure.HandshakeContext(ctx); err != nil {
@@ -128,7 +142,7 @@ func (s *http1Sender) dial(deadline time.Time) error {
 		}
 		conn = secure
 	}
-	s.conn, s.socket = conn, socket
+	s.conn, s.socket, s.sent, s.deadline = conn, socket, 0, time.Time{}
 	s.unwatch = context.AfterFunc(h.ctx, func() { socket.Close() })
 	if s.reply.in == nil {
 		s.reply.in = bufio.NewReaderSize(conn, readBufferSize)

@@ -95,6 +95,30 @@ func TestOnlyAGetIsSentAgainOnAClosedConnection(t *testing.T) {
 	}
 }
 
+func TestAConnectionInUseCarriesLargeBodiesAndNoticesFaults(t *testing.T) {
+	s := startSite(t, HTTP1, false, func(w http.ResponseWriter, r *http.Request) {
+		n, _ := io.Copy(io.Discard, r.Body)
+		switch r.URL.Path {
+		case "/hang":
+			hang(w, r)
+		case "/drop":
+			panic(http.ErrAbortHandler)
+		}
+		_, _ = w.Write(make([]byte, n))
+	})
+	// No socket takes this much in one write.
+	large := Request{Method: http.MethodPost, Path: "/", Body: make([]byte, 16<<20), Expect: Expect{Length: 16 << 20}}
+	if row := measure(t, s.Endpoint, Shape{Users: 1, Rounds: 4}, get("/"), get("/"), large); row.Failed != 0 || s.connections.Load() != 1 {
+		t.Errorf("%v on %d connections", row.Failures, s.connections.Load())
+	}
+	for path, cause := range map[string]string{"/hang": causeTimeout, "/drop": causeClosed} {
+		row := measure(t, s.Endpoint, Shape{Users: 1, Rounds: 4, Timeout: 500 * time.Millisecond}, get("/"), get("/"), Request{Method: http.MethodPost, Path: path})
+		if row.Failed != 1 || row.Failures[cause] != 1 {
+			t.Errorf("%s: %v", path, row.Failures)
+		}
+	}
+}
+
 func TestAConnectionClosedDuringAPauseIsReplaced(t *testing.T) {
 	e, _ := startOneShot(t, false)
 	if row := measure(t, e, Shape{Users: 1, Rounds: 2, Pause: 300 * time.Millisecond}, Request{Method: http.MethodPost, Path: "/"}); row.Failed != 0 {
