@@ -20,7 +20,9 @@ func TestDecisionPageInChromium(t *testing.T) {
 			checkLayout(b, name)
 		}
 		checkPage(b, name)
-		b.open(page, laptop, "light")
+		// The answer's three columns are at their narrowest here.
+		b.open(page, size{900, 720}, "light")
+		checkLayout(b, name)
 		checkPrint(b, name)
 	}
 }
