@@ -12,9 +12,9 @@ const ownProtobuf = "whichwire-protobuf"
 
 // steps names no framework's calls, since libmicrohttpd only stands in for Vapor or Hummingbird.
 func steps(c runner.Change) (list []string) {
-	switch library := c.To.ServerLibrary; {
-	case library == c.From.ServerLibrary:
-	case library == ownProtobuf:
+	switch library := c.To.ServerLibrary; library {
+	case c.From.ServerLibrary:
+	case ownProtobuf:
 		list = append(list, "Generate "+c.Message+" with SwiftProtobuf's `protoc --swift_out`, or add the package that was measured, "+
 			"which `whichwire schema INPUT --lang swift --out DIR` writes. It has `protobufData()` and `init(protobuf:)`.")
 	default:
