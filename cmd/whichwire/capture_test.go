@@ -5,11 +5,15 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -227,4 +231,29 @@ func folder(t *testing.T, files map[string]string) string {
 		}
 	}
 	return dir
+}
+
+func TestACaptureIsReplayedToATargetWithItsIDsAndNothingElse(t *testing.T) {
+	var mu sync.Mutex
+	seen := map[string]bool{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		if seen[r.Method+" "+r.URL.RequestURI()] = true; strings.HasPrefix(r.URL.Path, "/gone") {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"a":1}`)
+	}))
+	defer server.Close()
+	capture := clitest.File(t, "c.har", harOf(harGet("https://shop.example/orders/11?key=CANARY", `{"a":1}`), harGet("https://shop.example/orders/12", `{"a":2}`),
+		harGet("https://shop.example/gone/4242424242/items/5353535353", `{"a":3}`),
+		strings.Replace(harGet("https://shop.example/orders", `{"a":4}`), "GET", "POST", 1)))
+	r := clitest.Results(t, "load", capture, "--target", server.URL, "--format", "json", "--users", "1", "--rounds", "4")
+	want := map[string]bool{"GET /orders/11": true, "GET /orders/12": true, "GET /gone/4242424242/items/5353535353": true}
+	if diff := cmp.Diff(want, seen); diff != "" || len(r.Loads) != 1 || r.Loads[0].Failed > 0 {
+		t.Errorf("%s\nloads %+v", diff, r.Loads)
+	}
+	contains(t, fmt.Sprint(r.Skipped), "GET /gone/{id}/items/{id} answered 404")
 }

@@ -15,7 +15,7 @@ const grpcLimit = 4 << 20
 // candidates returns the set-ups that a client is weighed with, today's first.
 func (x *run) candidates(client results.Client) []results.Setup {
 	q, end := &x.Question, x.clientEnd(client.Name)
-	x.noteLackingFormats(end, "client")
+	x.noteLackingFormats(end, "")
 	x.noteLackingFormats(x.server.End, "server")
 	var pairs, others []results.Setup
 	for _, f := range x.filters.formats() {

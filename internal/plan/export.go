@@ -19,6 +19,10 @@ func Export(w *workload.Workload, demand load.Demand, ownServer string) ([]load.
 	}
 	p := &Plan{workload: w}
 	for i, setting := range settings {
+		setting.Payloads = slices.Clone(setting.Payloads)
+		for j := range setting.Payloads {
+			setting.Payloads[j].Recorded = nil // a capture's ids are never written to a file
+		}
 		settings[i] = p.settingOnTarget(setting, slices.Contains(demand.Overrides.Operations, contract.Save))
 		for j, payload := range settings[i].Payloads {
 			// The URL of a lone endpoint may be the target itself.

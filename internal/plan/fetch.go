@@ -146,7 +146,7 @@ func (p *Plan) usualSetups(server serverEnd, client stage.End, payload workload.
 	if p.stack.Target != nil {
 		codings = namesOnly(codings)
 	}
-	p.noteLackingFormats(client, "client")
+	p.noteLackingFormats(client, "")
 	p.noteLackingFormats(server.End, "server")
 	for _, f := range p.filters.formats() {
 		clients, clientNamed := p.usualOrNamed(client, f.Name, payload)

@@ -129,7 +129,7 @@ func (p *Plan) timeCodecs(payload workload.Payload, o codec.Options, entries []c
 	return p.keep(p.stages.codecs(p.ctx, p.workload, payload, p.common, o, entries))
 }
 
-// noteLackingFormats names the formats that an end has no library for. role is "server", "client" or empty.
+// noteLackingFormats names the formats that an end has no library for. role is "server", or empty for its runner.
 func (p *Plan) noteLackingFormats(end stage.End, role string) {
 	var lacking []string
 	for _, f := range p.filters.formats() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"whichwire/internal/format/compress"
 	"whichwire/internal/lang"
@@ -116,16 +117,22 @@ func namesOnly(codings []results.Coding) (names []results.Coding) {
 	return unique(names)
 }
 
-// onTarget returns a payload as the user's own server knows it. An endpoint of an API has its own path
-// there. It fails for one whose path holds an id, since a capture's ids are never kept.
+// onTarget returns a payload as the user's own server knows it. An endpoint of an API has its own paths
+// there. It fails for one whose route holds an id, where no call to it was recorded.
 func (p *Plan) onTarget(payload workload.Payload) (workload.Payload, bool) {
-	if payload.Route == "" {
+	paths := payload.Recorded
+	switch {
+	case payload.Route == "":
 		return payload, true
-	}
-	if slices.Contains([]byte(payload.Route), '{') {
-		p.skip(payload.Name+" on your server", "its path holds an id, and none is kept from a capture", "give that URL as --target, with --endpoint")
+	case !strings.Contains(payload.Route, "{"):
+		paths = []string{payload.Route}
+	case len(paths) == 0:
+		p.skip(payload.Name+" on your server", "its path needs an id", "give that URL as --target, with --endpoint")
 		return payload, len(p.workload.Endpoints) == 1
 	}
-	payload.Paths = slices.Repeat([]string{payload.Route}, len(payload.Paths))
+	payload.Paths = slices.Clone(payload.Paths)
+	for i := range payload.Paths {
+		payload.Paths[i] = paths[i%len(paths)]
+	}
 	return payload, true
 }

@@ -41,8 +41,18 @@ func holes(r *results.Results) (missing []string) {
 	if q.Format == "" {
 		return nil // the file predates the record of what was left out
 	}
-	if !slices.ContainsFunc(r.Fetches, func(row results.Fetch) bool { return row.Format == q.Format && row.Compression != uncompressed }) {
+	var without []string
+	for _, client := range q.Clients {
+		if !slices.ContainsFunc(r.Fetches, func(row results.Fetch) bool {
+			return row.Client == client.Name && row.Format == q.Format && row.Compression != uncompressed
+		}) {
+			without = append(without, client.Name)
+		}
+	}
+	if len(without) == len(q.Clients) {
 		missing = append(missing, "compression")
+	} else if len(without) > 0 {
+		missing = append(missing, "compression with the "+list(without)+" client")
 	}
 	if len(q.Unweighed) > 0 {
 		missing = append(missing, "a faster "+formatName(q.Format)+" library")

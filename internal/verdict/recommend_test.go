@@ -95,7 +95,11 @@ func TestNoMigrationIsAdvisedOnAHole(t *testing.T) {
 	expectAnswer(t, world(0.01, uncompressed...), "stay std+none", "A migration can't be judged, since compression wasn't measured.")
 
 	r := world(0.01, plain("std", 400, 100, 1000), gzipped("std", 400, 100, 1000), plain("pb", 100, 100, 1000))
-	r.Question.Unweighed = []string{"fast"}
+	r.Question.Clients = []results.Client{{Name: "go", Share: 0.5, Library: "std"}, {Name: "own", Share: 0.5, Library: "std"}}
+	addRows(r, "all", "own", 0.01, plain("std", 400, 100, 1000), plain("pb", 100, 100, 1000))
+	expectAnswer(t, r, "stay std+none", "since compression with the own client wasn't measured")
+
+	r.Question.Clients, r.Question.Unweighed = []results.Client{{Name: "go", Share: 1, Library: "std"}}, []string{"fast"}
 	expectAnswer(t, r, "stay std+none", "since a faster JSON library wasn't measured")
 }
 

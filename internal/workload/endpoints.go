@@ -191,7 +191,7 @@ func (l *loader) serveParts(parts []*part) error {
 		e := p.endpoint
 		w.Payloads = append(w.Payloads, w.Serve(Payload{
 			Name: p.payloadName(), Message: p.message, Direction: p.direction, Values: p.values,
-			Records: countRecords(p.message, p.values[0]), Method: e.Method, Route: e.Route,
+			Records: countRecords(p.message, p.values[0]), Method: e.Method, Route: e.Route, Recorded: e.Paths,
 		}))
 		w.Endpoints = append(w.Endpoints, results.Endpoint{
 			Name: e.Name, Direction: p.direction, Payload: p.payloadName(), Calls: e.Calls, Samples: len(p.samples),

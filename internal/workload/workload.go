@@ -5,6 +5,7 @@ package workload
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
@@ -110,6 +111,17 @@ type Payload struct {
 	Paths []string
 	// Method and Route are the user's own for an endpoint, such as GET and /orders/{id}.
 	Method, Route string
+	// Recorded holds paths at which a capture called the endpoint. Their ids must reach no output.
+	Recorded []string
+}
+
+// PrivateSegments returns what must be hidden where the payload's first path is shown.
+func (p Payload) PrivateSegments() []string {
+	if len(p.Recorded) == 0 {
+		return p.Keys[:min(1, len(p.Keys))]
+	}
+	public := strings.Split(p.Route, "/")
+	return slices.DeleteFunc(strings.Split(p.Recorded[0], "/"), func(segment string) bool { return slices.Contains(public, segment) })
 }
 
 // Serve adds a payload to Served, and returns it with the operation and paths that carry it.

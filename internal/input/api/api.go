@@ -40,6 +40,9 @@ type Endpoint struct {
 	Reply, Request Bodies
 	// IDs holds what stood in its paths in place of {id}. Like the samples, they must reach no output.
 	IDs map[string]bool
+	// Paths holds some of the recorded paths, with their ids and without their queries. They are only
+	// for sending to the user's own server.
+	Paths []string
 }
 
 // Bodies are an endpoint's replies, or its request bodies.

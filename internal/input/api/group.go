@@ -11,7 +11,7 @@ import (
 // routed is a call on its way to an endpoint.
 type routed struct {
 	*Call
-	host string
+	host, path string
 	// segments start as the path's own, and end with {id} in place of each of ids.
 	segments, ids []string
 	// fixed is true where the user has given the route.
@@ -43,7 +43,7 @@ func Group(calls []Call, routes []string) *API {
 			a.LeaveOut(reason, 1)
 			continue
 		}
-		r := &routed{Call: call, host: host, segments: split(address.EscapedPath()), operation: operationName(call, address)}
+		r := &routed{Call: call, host: host, path: address.EscapedPath(), segments: split(address.EscapedPath()), operation: operationName(call, address)}
 		if r.fixed = given.apply(r); !r.fixed {
 			r.hideIDs()
 		}
@@ -69,6 +69,8 @@ func Group(calls []Call, routes []string) *API {
 	return a
 }
 
+const mostPaths = 1000
+
 func endpointOf(name string, calls []*routed, roundTripMS float64) *Endpoint {
 	first := calls[0]
 	e := &Endpoint{
@@ -84,6 +86,9 @@ func endpointOf(name string, calls []*routed, roundTripMS float64) *Endpoint {
 		}
 		for _, id := range call.ids {
 			e.IDs[id] = true
+		}
+		if len(e.Paths) < mostPaths {
+			e.Paths = append(e.Paths, call.path)
 		}
 	}
 	e.Reply, e.Request = bodiesOf(replies), bodiesOf(requests)

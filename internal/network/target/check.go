@@ -26,12 +26,12 @@ type refusal struct {
 func (p *prober) check(offer *Offer, reply *http.Response, body []byte) *refusal {
 	wanted := ContentCoding(offer.Compression)
 	anyCoding := offer.Compression == "" && p.Workload == nil
-	coding, refused := unpack(offer, reply, body, p.Payload.Keys)
+	coding, refused := unpack(offer, reply, body, p.Payload.PrivateSegments())
 	switch {
 	case refused != nil:
 		return refused
 	case reply.StatusCode != http.StatusOK && p.Workload != nil:
-		return refuseStatus(reply, p.Payload.Keys)
+		return refuseStatus(reply, p.Payload.PrivateSegments())
 	}
 	if refused := p.checkFormat(offer, reply); refused != nil {
 		return refused

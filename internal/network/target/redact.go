@@ -24,18 +24,22 @@ func (t *Target) Redact(text string) string {
 	return quotedValue.ReplaceAllString(urlPath.ReplaceAllString(text, "$1/…"), "…")
 }
 
-// shownPath is a URL's path with {id} in place of the first key, which is the one that a probe asks for.
+// shownPath is a URL's path with {id} in place of each key.
 func shownPath(u *url.URL, keys []string) string {
 	// Java's servers put the session after a semicolon.
 	path, _, _ := strings.Cut(u.EscapedPath(), ";")
-	if len(keys) == 0 {
-		return path
-	}
 	segments := strings.Split(path, "/")
-	key := strings.ToLower(keys[0])
+	plain := func(text string) string {
+		unescaped, err := url.PathUnescape(text)
+		if err != nil {
+			unescaped = text
+		}
+		return strings.ToLower(unescaped)
+	}
 	for i, segment := range segments {
-		segment, _ = url.PathUnescape(segment)
-		if segment = strings.ToLower(segment); i > 0 && segment == key || len(key) > 3 && strings.Contains(segment, key) {
+		if i > 0 && slices.ContainsFunc(keys, func(key string) bool {
+			return plain(segment) == plain(key) || len(key) > 3 && strings.Contains(plain(segment), plain(key))
+		}) {
 			segments[i] = "{id}"
 		}
 	}

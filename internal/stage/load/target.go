@@ -66,13 +66,16 @@ func (s *tester) probeReads(test Test) ([]trial, error) {
 		question.Add(variant.Setup)
 	}
 	var trials []trial
+	needed := len(setting.Payloads)
 	for at, payload := range setting.Payloads {
 		question.Payload = payload
 		offers, skipped, err := s.Target.Probe(s.ctx, question)
 		if err != nil {
 			return nil, err
 		}
-		s.add(results.Rows{Skipped: skipped})
+		if s.add(results.Rows{Skipped: skipped}); len(offers) == 0 && len(setting.Weights) > 0 {
+			needed-- // an API's mix goes on without an endpoint that fails
+		}
 		for _, offer := range offers {
 			s.add(results.Rows{Warnings: offer.Warnings})
 			variant := test.Variants[0]
@@ -89,7 +92,7 @@ func (s *tester) probeReads(test Test) ([]trial, error) {
 			trials[i].Steps = append(trials[i].Steps, step)
 		}
 	}
-	return slices.DeleteFunc(trials, func(t trial) bool { return len(t.Steps) < len(setting.Payloads) }), nil
+	return slices.DeleteFunc(trials, func(t trial) bool { return len(t.Steps) < needed }), nil
 }
 
 func offeredStep(name string, offer target.Offer) (loadgen.Step, error) {
