@@ -42,7 +42,7 @@ func TestRunStartsFromTheBaseline(t *testing.T) {
 	r := clitest.Results(t, "run", "documents", "--quick", "--baseline", "GOCCY+gzip:1", "--traffic", "1000", "--price-cpu", "36", "--price-egress", "0",
 		"--library", "protobuf-go", "--compression", "none", "--network", "wifi", "--no-floor", "--objects", "generated")
 	today := measuredWhole(t, r).Today
-	if today.ServerLibrary != "goccy" || today.Coding.String() != "gzip:1" || r.Question.Objects != results.Generated || math.Abs(today.CostPerMillion/today.ServerCPUUS-0.01) > 1e-9 {
+	if today.ServerLibrary != "goccy" || today.Coding != (results.Coding{Compression: "gzip", Level: 1}) || r.Question.Objects != results.Generated || math.Abs(today.CostPerMillion/today.ServerCPUUS-0.01) > 1e-9 {
 		t.Errorf("today is %#v", today)
 	}
 	if !slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Transport == results.GRPC && row.Compression == "gzip" }) {

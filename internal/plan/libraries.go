@@ -36,6 +36,11 @@ func (x *run) settled(payload workload.Payload) func(results.Codec, []results.Co
 		if !x.matters(payload, row.Language, row.Operation) {
 			return true
 		}
+		// Every other row is read against today's.
+		isToday := func(client results.Client) bool { return client.Library == row.Library }
+		if len(row.SamplesNS) < stage.Quick.Launches && (row.Library == x.Question.ServerLibrary || slices.ContainsFunc(x.Question.Clients, isToday)) {
+			return false
+		}
 		rivals := slices.DeleteFunc(slices.Clone(rows), func(other results.Codec) bool {
 			return other.Language != row.Language || other.Format != row.Format || other.Operation != row.Operation
 		})

@@ -38,6 +38,8 @@ type Plan struct {
 	filters  Filters
 	stack    Stack
 	stages   stages
+	// advising is set by Run.
+	advising bool
 	// ends holds each language's runners, once they are built.
 	ends map[string]stage.End
 	// features holds what each payload asks of a library, once it is counted.

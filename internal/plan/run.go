@@ -61,7 +61,7 @@ type Answer struct {
 // Run measures what it takes to give one recommendation.
 func (p *Plan) Run(s Situation) (answer Answer, err error) {
 	x := &run{Plan: p, Situation: s, setups: map[string][]results.Setup{}}
-	x.weighed = x.payloadsToWeigh()
+	p.advising, x.weighed = true, x.payloadsToWeigh()
 	x.headline, answer.Endpoints = x.weighed[0], p.workload.Endpoints
 	err = p.inOrder(x.checkLoad, x.buildEnds, x.findToday, x.sizes, x.codecs, x.compressors, x.weighSetups, func() error {
 		whole := x.soFar()

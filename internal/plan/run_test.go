@@ -115,7 +115,7 @@ func TestATieNeverHidesAGainOfTheMargin(t *testing.T) {
 }
 
 func TestLaunchesGoWhereTheChoiceIsClose(t *testing.T) {
-	x := &run{Plan: bank(t, Filters{}).Plan, Situation: Situation{Question: results.Question{Server: "go"}}}
+	x := &run{Plan: bank(t, Filters{}).Plan, Situation: Situation{Question: results.Question{Server: "go", ServerLibrary: "today"}}}
 	var rows []results.Codec
 	for _, ns := range []float64{100, 110, 1000} {
 		rows = append(rows, results.Codec{Language: "go", Format: "json", Operation: results.Encode, MedianNS: ns, SamplesNS: []float64{ns}})

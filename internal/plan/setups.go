@@ -75,8 +75,9 @@ func serverLacks(language runner.Language, coding results.Coding, direction stri
 	return ""
 }
 
-// clientLacks is serverLacks for the other end. A runner that declares nothing is left to try.
-func clientLacks(language runner.Language, coding results.Coding, direction string) string {
+// clientLacks is serverLacks for the other end. A runner that declares nothing is left to try, and so is
+// any outside `run`: advice must hold on every platform, but a measurement is of this one.
+func (p *Plan) clientLacks(language runner.Language, coding results.Coding, direction string) string {
 	client := language.Client
 	switch {
 	case direction == results.Request && !client.Uploads:
@@ -84,7 +85,7 @@ func clientLacks(language runner.Language, coding results.Coding, direction stri
 	case coding.Compression == compress.None:
 	case direction == results.Request && !slices.Contains(client.Applies, coding.Compression):
 		return fmt.Sprintf("the %s client can't apply it", language.Name)
-	case direction != results.Request && len(client.Undoes) > 0 && !slices.Contains(client.Undoes, coding.Compression):
+	case direction != results.Request && p.advising && len(client.Undoes) > 0 && !slices.Contains(client.Undoes, coding.Compression):
 		return fmt.Sprintf("the %s client can't undo it", language.Name)
 	}
 	return ""
@@ -97,7 +98,7 @@ func (p *Plan) withCodings(setups []results.Setup, codings []results.Coding, ser
 		for _, setup.Coding = range codings {
 			library, _ := client.Find(setup.ClientLibrary)
 			what := "fetch with compression " + setup.Compression
-			if reason := clientLacks(library.Runner.Language, setup.Coding, direction); reason != "" {
+			if reason := p.clientLacks(library.Runner.Language, setup.Coding, direction); reason != "" {
 				p.skip(what, reason, "use --client go")
 			} else if reason := serverLacks(server, setup.Coding, direction); reason != "" && server.Name != "" {
 				p.skip(what, reason, "use --server go")

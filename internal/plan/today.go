@@ -136,7 +136,7 @@ func (x *run) measurable(wanted results.Coding, direction string) results.Coding
 		_, known := compress.Named(coding.Compression)
 		reason := serverLacks(x.server.Language, coding, direction)
 		for _, client := range x.Question.Clients {
-			reason = cmp.Or(reason, clientLacks(x.ends[client.Name].Language, coding, direction))
+			reason = cmp.Or(reason, x.clientLacks(x.ends[client.Name].Language, coding, direction))
 		}
 		if known && reason == "" || coding.Compression == compress.None {
 			if why != "" {

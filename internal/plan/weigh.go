@@ -86,7 +86,7 @@ func (x *run) able(payload workload.Payload, client string, setups []results.Set
 	return x.verified(payload, end, slices.DeleteFunc(slices.Clone(setups), func(s results.Setup) bool {
 		serverLibrary, _ := x.server.Find(s.ServerLibrary)
 		clientLibrary, _ := end.Find(s.ClientLibrary)
-		lacks := serverLacks(x.server.Language, s.Coding, payload.Direction) + clientLacks(clientLibrary.Runner.Language, s.Coding, payload.Direction)
+		lacks := serverLacks(x.server.Language, s.Coding, payload.Direction) + x.clientLacks(clientLibrary.Runner.Language, s.Coding, payload.Direction)
 		return lacks != "" || !x.carries(x.server.End, serverLibrary, payload) || !x.carries(end, clientLibrary, payload)
 	}))
 }

@@ -206,6 +206,9 @@ func (d *decision) work() string {
 func (d *decision) confidence() string {
 	const leeway = 1.33
 	text := "The call is clear: it holds if a change must gain a third more, or a third less, to be worth its work."
+	if d.noisy() {
+		text = "The machine was noisy, so confirm the answer on an idle one."
+	}
 	for _, strictness := range []float64{leeway, 1 / leeway} {
 		other := d.rules
 		if other.strictness = strictness; other.choose(d.allowed).effort != d.advised.effort {

@@ -47,16 +47,25 @@ func (e *evidence) candidates(risks func(*candidate) []string) []*candidate {
 	today.Setup = e.today(e.Payload, e.Clients[0]).Setup
 	all := []*candidate{today}
 	for _, offer := range e.offers() {
-		for _, keepClients := range []bool{true, false} {
-			c := e.offering(offer, keepClients)
+		// No client changes its library, or those do that gain the margin, or all do that lose nothing.
+		for _, leastGain := range []float64{1, e.Margin, -tie} {
+			c := e.offering(offer, leastGain)
 			if c != nil && c.effort > staying && !slices.ContainsFunc(all, func(other *candidate) bool { return slices.EqualFunc(c.parts, other.parts, sameCases) }) {
 				all = append(all, c)
 			}
 		}
 	}
 	codings := append([]string{today.Compression}, compressionPreference...)
-	changedEnds := func(c *candidate) int {
-		return len(slices.Compact([]string{c.ServerLibrary, today.ServerLibrary})) + len(slices.Compact([]string{c.ClientLibrary, today.ClientLibrary}))
+	changedEnds := func(c *candidate) (ends int) {
+		for j, client := range e.Clients {
+			if e.outcomeOf(c, everyone, j).ClientLibrary != client.Library {
+				ends++
+			}
+		}
+		if c.ServerLibrary != today.ServerLibrary {
+			ends++
+		}
+		return ends
 	}
 	slices.SortStableFunc(all, func(a, b *candidate) int {
 		return cmp.Or(
@@ -89,12 +98,12 @@ func (e *evidence) offers() (offers []results.Setup) {
 }
 
 // offering is the API with the server making one offer. A server can negotiate, so a client that lacks
-// the format or the compression, or is slower with it, keeps what it has.
-func (e *evidence) offering(offer results.Setup, keepClients bool) *candidate {
+// the format or the compression, or gains too little by it, keeps what it has.
+func (e *evidence) offering(offer results.Setup, leastGain float64) *candidate {
 	taken := map[string]results.Setup{}
 	var lead results.Setup
 	for _, client := range slices.Backward(e.Clients) {
-		if taken[client.Name] = e.takenBy(client, offer, keepClients); taken[client.Name].Format == offer.Format && taken[client.Name].Coding == offer.Coding {
+		if taken[client.Name] = e.takenBy(client, offer, leastGain); taken[client.Name].Format == offer.Format && taken[client.Name].Coding == offer.Coding {
 			lead = taken[client.Name]
 		}
 	}
@@ -121,7 +130,7 @@ func (e *evidence) offering(offer results.Setup, keepClients bool) *candidate {
 	return c
 }
 
-func (e *evidence) takenBy(client results.Client, offer results.Setup, keepLibrary bool) results.Setup {
+func (e *evidence) takenBy(client results.Client, offer results.Setup, leastGain float64) results.Setup {
 	today := e.today(e.Payload, client)
 	rowOf := func(s results.Setup) results.Fetch { return e.fetches[Case{e.Payload, client.Name, s}] }
 	kept := today.Setup
@@ -132,7 +141,7 @@ func (e *evidence) takenBy(client results.Client, offer results.Setup, keepLibra
 	able := slices.DeleteFunc(slices.Clone(e.setups[client.Name]), func(s results.Setup) bool {
 		library := s.ClientLibrary
 		s.ClientLibrary = ""
-		return s != offer || keepLibrary && library != client.Library
+		return s != offer || leastGain >= 1 && library != client.Library
 	})
 	if len(able) == 0 {
 		return kept
@@ -141,7 +150,8 @@ func (e *evidence) takenBy(client results.Client, offer results.Setup, keepLibra
 	best := slices.MinFunc(able, func(a, b results.Setup) int {
 		return cmp.Compare(work(rowOf(a))-serverWork(rowOf(a)), work(rowOf(b))-serverWork(rowOf(b)))
 	})
-	if stays := rowOf(kept).MedianMS; len(e.Clients) > 1 && e.Goal != results.GoalCost && stays > 0 && stays < (1-tie)*rowOf(best).MedianMS {
+	stays, mayStay := rowOf(kept).MedianMS, len(e.Clients) > 1 && best.ClientLibrary != client.Library && (leastGain > 0 || e.Goal != results.GoalCost)
+	if mayStay && stays > 0 && rowOf(best).MedianMS > (1-leastGain)*stays {
 		return kept
 	}
 	return best

@@ -58,7 +58,6 @@ func (d *decision) caveats() (caveats []string) {
 		add(!loaded, "Server CPU is estimated from encoding and compression times, with no load test of its own.")
 		add(len(part.row.SamplesMS) < stats.Enough, roughCaveat)
 		add(part.row.Approximate, lossyCaveat)
-		add(part.waitMS.high-part.waitMS.low > noisySpread*part.waitMS.value, noisyCaveat)
 		add(part.Transport == results.GRPC && part.bytes > grpcLimit/2, "A gRPC client refuses a message over 4 MiB unless it is told otherwise, and this one is over half of that.")
 	}
 	add(d.PriceEgress > 0 && d.outcomeOf(d.today, everyone, everyone).Bytes < 2*headerBytes,
@@ -66,7 +65,7 @@ func (d *decision) caveats() (caveats []string) {
 	own := d.ownMS[d.Payload]
 	add(own >= 1, fmt.Sprintf("Your server's own time, %s a call, is in every wait. Its own CPU isn't in the cost, which is that of the built-in %s server.",
 		units.Milliseconds(own), d.Framework))
-	add(slices.ContainsFunc(r.Warnings, isNoise), noisyCaveat)
+	add(d.noisy(), noisyCaveat)
 	add(slices.ContainsFunc(r.Warnings, func(w results.Warning) bool { return w.Code == results.ServerUnsettled }) || slices.ContainsFunc(r.Codecs, d.restsOnUnsettled),
 		"A runtime hadn't finished warming up, so its times may be too high. Confirm with --thorough.")
 	add(len(r.Failed) > 0, failedCaveat)
@@ -79,6 +78,12 @@ func (d *decision) restsOnUnsettled(row results.Codec) bool {
 		return c != nil && slices.ContainsFunc(c.parts[0], func(part estimate) bool {
 			return row.Language == d.Server && row.Library == part.ServerLibrary || row.Language == part.Client && row.Library == part.ClientLibrary
 		})
+	})
+}
+
+func (d *decision) noisy() bool {
+	return slices.ContainsFunc(d.results.Warnings, isNoise) || slices.ContainsFunc([]*candidate{d.today, d.advised}, func(c *candidate) bool {
+		return c.wait.high-c.wait.low > noisySpread*c.wait.value
 	})
 }
 

@@ -137,10 +137,10 @@ func TestATargetsOwnTimeShrinksAGain(t *testing.T) {
 	}
 }
 
-func TestAClientThatGainsNothingKeepsJSON(t *testing.T) {
+func TestAClientThatGainsLittleKeepsJSON(t *testing.T) {
 	r := world(0.01, plain("std", 400, 100, 1000), gzipped("std", 400, 100, 1000), plain("pb", 200, 100, 1000))
 	r.Question.Clients = []results.Client{{Name: "go", Share: 0.7, Library: "std"}, {Name: "browser", Share: 0.3, Library: "std"}}
-	addRows(r, "all", "browser", 0.01, plain("std", 300, 100, 1000), gzipped("std", 300, 100, 1000), plain("pb", 350, 100, 1000))
+	addRows(r, "all", "browser", 0.01, plain("std", 300, 100, 1000), gzipped("std", 300, 100, 1000), plain("pb", 295, 100, 1000))
 	a := expectAnswer(t, r, "migrate pb+none", "Keep the browser client on JSON.")
 	if browser := a.Clients[1].Advised; browser.Format != "json" || browser.WaitMS != 300 || math.Abs(a.Advised.WaitMS-230) > 1e-6 {
 		t.Errorf("browser %#v; all %#v", browser, a.Advised)
