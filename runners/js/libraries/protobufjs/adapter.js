@@ -18,5 +18,11 @@ export default {
     // end of step
     return { encode, decode, peek: (bytes) => peek(type.decode(bytes)) };
   },
-  plain: (model, message) => model.generated("protobufjs-plain.js", message),
+  // An app hands its objects to fromObject, as the manual says. Only their keys and timestamps are mapped first.
+  async plain(model, message) {
+    const { fullName } = await model.generated("protobufjs.js", message);
+    const { fromPlain, toPlain } = await model.generated("protobufjs-plain.js", message);
+    const type = new protobuf.Root().loadSync(model.protoFile, { keepCase: true }).lookupType(fullName);
+    return { fromPlain: (value) => type.fromObject(fromPlain(value)), toPlain };
+  },
 };
