@@ -58,7 +58,7 @@ func (s *tester) serve(trials []*trial) (*service, error) {
 		setups = append(setups, t.variant.Setup)
 	}
 	first, options := trials[0], exchange.Configure(s.Service, setups)
-	options.Objects = first.variant.Objects
+	options.Objects, options.Stream = first.variant.Objects, true
 	process, err := server.Start(s.ctx, s.workload, options)
 	switch {
 	case s.ctx.Err() != nil && err != nil, badinput.Is(err):

@@ -36,6 +36,7 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 		Libraries:   append([]string{}, options.Libraries...),
 		Keys:        w.Keys(),
 		Objects:     cmp.Or(options.Objects, w.Objects, results.Plain),
+		Stream:      options.Stream,
 		Levels:      map[string]int{},
 		Floor:       options.Floor,
 		LogRequests: options.LogRequests,

@@ -27,6 +27,8 @@ type Options struct {
 	Libraries []string
 	// Objects is results.Plain, the default, or results.Generated.
 	Objects string
+	// Stream is for a caller that reads no Server-Timing, so that a framework may stream as it usually does.
+	Stream bool
 	// Codings replace the server's default level, or library, for their compressions.
 	Codings []results.Coding
 	Store   string

@@ -20,6 +20,7 @@ func Cases(t *testing.T, options server.Options) {
 			w.Serve(p)
 		}
 	}
+	options.Stream = true // Run has covered the other way
 	s := Start(t, w, options)
 	for _, p := range w.Served {
 		t.Run(p.Direction+" "+p.Name, func(t *testing.T) {

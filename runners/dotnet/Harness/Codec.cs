@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Text.Json.Serialization.Metadata;
 
 namespace Whichwire;
 
@@ -7,6 +8,9 @@ public abstract class Codec
 {
     /// <summary>The type of the values that it encodes.</summary>
     internal abstract Type ValueType { get; }
+
+    /// <summary>Is set where ASP.NET Core can write the values itself.</summary>
+    internal JsonTypeInfo? Contract { get; init; }
 
     internal abstract byte[] Encode(object? value);
 

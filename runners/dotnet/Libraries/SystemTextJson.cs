@@ -22,6 +22,7 @@ internal class SystemTextJson : ModelLibrary
         var path = message.PeekPath.Select(key => key is null ? null : Encoding.UTF8.GetBytes(key)).ToArray();
         return new Codec<TModel>(Encode(contract), bytes => JsonSerializer.Deserialize(bytes, contract)!, bytes => Peek(bytes, path))
         {
+            Contract = contract,
             WriteTo = (value, buffer) => Write(value, buffer, contract),
             ReadFrom = bytes => JsonSerializer.Deserialize(bytes.Span, contract)!,
         };

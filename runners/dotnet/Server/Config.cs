@@ -13,6 +13,7 @@ internal sealed record Config(
     string[] Keys,
     Config.Payload[]? Payloads,
     Dictionary<string, int>? Levels,
+    bool Stream,
     Config.Pem? Tls,
     Config.Bounds? Limits)
 {

@@ -12,7 +12,7 @@ namespace Whichwire.Server;
 /// <summary>The handlers. They hold the data as plain objects, and encode it for each request.</summary>
 internal sealed class Endpoints
 {
-    // The framework's own JSON path streams from pooled buffers. A reply here needs its length first, so it gets one whole.
+    // For a reply whose headers hold its length and its encoding time, and for a request's body.
     private static readonly ObjectPool<ArrayBufferWriter<byte>> Buffers = ObjectPool.Create<ArrayBufferWriter<byte>>();
 
     private readonly Config config;
@@ -93,7 +93,14 @@ internal sealed class Endpoints
             await App.Problem(context, StatusCodes.Status406NotAcceptable, $"the types on offer are {string.Join(", ", offers.MediaTypes)}");
             return;
         }
-        var (codec, body) = (offer.CodecFor(message), Buffers.Get());
+        var codec = offer.CodecFor(message);
+        if (config.Stream && codec.Contract is { } contract)
+        {
+            response.Headers.Vary = "Accept, Accept-Encoding";
+            await response.WriteAsJsonAsync(value, contract, offer.MediaType);
+            return;
+        }
+        var body = Buffers.Get();
         body.ResetWrittenCount();
         var start = Stopwatch.GetTimestamp();
         codec.Write(value, body);

@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
-/** The handlers. Each reply is encoded afresh, and whole, since its headers hold its length and that time. */
+/** The handlers. Each reply is encoded afresh. */
 @RestController
 class Api {
   private static final int INFLATE_BUFFER = 8192;
@@ -46,7 +46,7 @@ class Api {
   }
 
   @GetMapping("${whichwire.list}")
-  ResponseEntity<byte[]> list(HttpServletRequest request) throws IOException {
+  ResponseEntity<?> list(HttpServletRequest request) throws IOException {
     Config.Paging paging = config.paging();
     int count = config.keys().size();
     int start = (int) Math.min(parameter(request, paging.start(), 0), count);
@@ -55,7 +55,7 @@ class Api {
   }
 
   @GetMapping("${whichwire.get}")
-  ResponseEntity<byte[]> get(@PathVariable("id") String key, HttpServletRequest request) throws IOException {
+  ResponseEntity<?> get(@PathVariable("id") String key, HttpServletRequest request) throws IOException {
     Integer position = positions.get(key);
     if (position == null) {
       throw new ResponseStatusException(HttpStatus.NOT_FOUND, "no record has this key");
@@ -64,7 +64,7 @@ class Api {
   }
 
   @GetMapping("/whichwire/payloads/{payload}/{sample}")
-  ResponseEntity<byte[]> sample(
+  ResponseEntity<?> sample(
       @PathVariable("payload") String payload, @PathVariable("sample") String sample, HttpServletRequest request)
       throws IOException {
     int payloadIndex = index(payload, data.payloads());
@@ -87,14 +87,18 @@ class Api {
     return ResponseEntity.noContent().header("Server-Timing", timing("decode", start)).build();
   }
 
-  private ResponseEntity<byte[]> reply(HttpServletRequest request, Function<Store, Store.Reply> find) throws IOException {
+  private ResponseEntity<?> reply(HttpServletRequest request, Function<Store, Store.Reply> find) throws IOException {
     Offers.Offer offer = offers.forReply(request.getHeaders(HttpHeaders.ACCEPT));
     Store.Reply reply = find.apply(offer.store());
-    long start = System.nanoTime();
-    byte[] body = reply.encode();
     // step: reply
     ResponseEntity.BodyBuilder ok = ResponseEntity.ok().contentType(offer.mediaType()).varyBy("Accept", "Accept-Encoding");
     // end of step
+    if (config.stream() && !offer.alias() && offer.store().springWrites(reply)) {
+      return ok.body(reply.held());
+    }
+    // Whole, since the headers hold its length and this time.
+    long start = System.nanoTime();
+    byte[] body = reply.encode();
     return ok.header("Server-Timing", timing("encode", start)).body(body);
   }
 

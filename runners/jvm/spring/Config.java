@@ -17,6 +17,7 @@ record Config(
     List<String> keys,
     List<Payload> payloads,
     String objects,
+    boolean stream,
     Pem tls,
     Limits limits) {
 

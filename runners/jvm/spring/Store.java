@@ -68,6 +68,12 @@ final class Store {
     return payloads.get(payload).obtain().get(sample);
   }
 
+  /** Whether a handler can return the object itself. Spring would send a null, text or bytes as they are. */
+  boolean springWrites(Reply reply) {
+    Object held = reply.held();
+    return SpringJackson.class.isInstance(library) && !(held == null || held instanceof String || held instanceof byte[]);
+  }
+
   Serializer serializer(String message) {
     return serializers.computeIfAbsent(message, name ->
         new Serializer(open(library, stack.bindings(), name), mapping(stack.mappings(), name), holdsPlain));

@@ -70,6 +70,8 @@ type Config struct {
 	// Objects is "plain" where each reply is built from the application's own objects, and each body
 	// read into them. It is "generated" where the server holds the library's values.
 	Objects string `json:"objects"`
+	// Stream lets a framework write JSON as it encodes, with no Content-Length or Server-Timing.
+	Stream bool `json:"stream"`
 	// Levels maps a Content-Encoding to its level. One that is left out has the framework's default.
 	Levels map[string]int `json:"levels"`
 	// Compressor names a library that takes the place of the usual one.
