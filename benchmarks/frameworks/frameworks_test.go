@@ -40,10 +40,11 @@ func BenchmarkFastAPI(b *testing.B) {
 
 func BenchmarkSpringBoot(b *testing.B) {
 	byHand, ours := springByHand(b), serve(b, "jvm")
-	compare(b, "empty-page", byHand, ours, emptyPage, 15*time.Second)
-	compare(b, "account", byHand, ours, account, 4*time.Second)
+	// On two cores, HotSpot was still compiling after a third of these warm-ups.
+	compare(b, "empty-page", byHand, ours, emptyPage, 45*time.Second)
+	compare(b, "account", byHand, ours, account, 15*time.Second)
 	compare(b, "account-gzip", byHand, ours, accountGzip, time.Second)
-	compare(b, "account-protobuf", byHand, ours, accountProtobuf, 4*time.Second)
+	compare(b, "account-protobuf", byHand, ours, accountProtobuf, 15*time.Second)
 }
 
 func BenchmarkASPNETCore(b *testing.B) {

@@ -1,4 +1,4 @@
-// JSON in a page. For bytes in memory, this is what response.json() does.
+// JSON in a page. Decoding starts from bytes in memory, as for every format. A fetch calls response.json().
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
