@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  // The script of the service's home page, which scripts/lint.d/js copies here.
-  { files: ["index.js"], languageOptions: { globals: globals.browser } },
+  // The scripts of the service's home page and of the browser's, which scripts/lint.d/js copies here.
+  { files: ["index.js", "browser/page/*.js"], languageOptions: { globals: globals.browser } },
 ];

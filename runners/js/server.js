@@ -12,7 +12,7 @@ import { Store } from "./store.js";
 const config = JSON.parse(readFileSync(process.argv[2], "utf8"));
 /** The host writes this file. @type {import("./store.js").Layout & {app: string}} */
 const layout = JSON.parse(readFileSync(new URL("server.json", import.meta.url), "utf8"));
-/** @type {import("./express/app.js")} */
+/** @type {typeof import("./express/app.js")} */
 const { createApp } = await import(pathToFileURL(layout.app).href);
 
 const plainLimit = { feature: "int53", reason: "a plain object rounds integers beyond 2^53; quote them in the JSON" };

@@ -40,7 +40,9 @@ def main(config: dict[str, Any], layout: dict[str, Any]) -> None:
     app = create_app(config, Store(config, layout, {key: found for key, (_, found) in chosen.items()}))
 
     # A slow network or a pause between turns must not cost a client its connection.
-    settings = uvicorn.Config(app, access_log=False, log_level="warning", timeout_keep_alive=120, timeout_graceful_shutdown=2)
+    settings = uvicorn.Config(
+        app, access_log=False, log_level="warning", timeout_keep_alive=120, timeout_graceful_shutdown=2
+    )
     with tempfile.TemporaryDirectory() as folder:
         if tls := config.get("tls"):
             settings.ssl_certfile = Path(folder, "tls.pem")
@@ -49,7 +51,7 @@ def main(config: dict[str, Any], layout: dict[str, Any]) -> None:
     server = uvicorn.Server(settings)
 
     def stop_at_end_of_input() -> None:
-        while sys.stdin.buffer.raw.read(1024):  # type: ignore[attr-defined]
+        while sys.stdin.buffer.raw.read(1024):  # type: ignore[union-attr]
             pass
         server.should_exit = True
 

@@ -41,7 +41,7 @@ class Store:
         if layout["list"] is not None:
             self.items = functools.reduce(lambda value, key: (value or {}).get(key), layout["list"], self.whole) or []
         self.records: dict[str, Resource] = {}
-        for key, item in zip(config["keys"], self.items):
+        for key, item in zip(config["keys"], self.items, strict=False):
             self.records.setdefault(key, Resource(layout["record"], item))
         self.messages: dict[str, str] = {}
         self.samples: dict[tuple[str, str], Resource] = {}

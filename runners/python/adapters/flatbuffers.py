@@ -41,4 +41,6 @@ def open_plain(message: str) -> Plain:
     return Plain(lambda value: encode(from_plain(value)), lambda data: to_plain(read(root(data))), from_plain)
 
 
-LIBRARY = Library("flatbuffers", open_codec, traits=("in-place", "no-bounds-check"), plain=open_plain, plain_limits=(NO_ANY,))
+LIBRARY = Library(
+    "flatbuffers", open_codec, traits=("in-place", "no-bounds-check"), plain=open_plain, plain_limits=(NO_ANY,)
+)
