@@ -5,6 +5,7 @@ package advice_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -43,7 +44,7 @@ func recommend(b *testing.B, args ...string) *results.Recommendation {
 
 // gist is the part of an answer that must not vary. Libraries of one format that tie may change places.
 func gist(a *results.Recommendation) string {
-	return strings.Join([]string{a.Advice, a.Format, a.Coding.String(), a.Transport}, " ")
+	return strings.Join([]string{a.Advice, a.Format, fmt.Sprint(a.Coding), a.Transport}, " ")
 }
 
 // tally runs a command several times, and counts its answers.

@@ -28,7 +28,7 @@ const roleVariable = "WHICHWIRE_BENCHMARK_ROLE"
 
 const (
 	users      = 16
-	runLength = 1500 * time.Millisecond
+	runLength  = 1500 * time.Millisecond
 	grpcMethod = "bench.Bench/Get"
 )
 

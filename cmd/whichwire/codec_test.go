@@ -14,6 +14,7 @@ import (
 )
 
 func TestCodecRowsAreComplete(t *testing.T) {
+	testenv.Slow(t)
 	r := clitest.Results(t, "codec", "documents", "--records", "single", "--library", "encoding/json,vtprotobuf", "--format", "json,protobuf")
 	if len(r.Codecs) != 2*5 || len(r.Compressors) != 2*4 {
 		t.Fatalf("%d codec rows and %d compressor rows; failed: %v", len(r.Codecs), len(r.Compressors), r.Failed)

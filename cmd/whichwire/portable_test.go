@@ -11,6 +11,7 @@ import (
 
 // Type-checking from source finds what a cross-build would, in seconds and not minutes.
 func TestCodeIsRightForMacOSAndWindows(t *testing.T) {
+	testenv.Slow(t)
 	for _, system := range []string{"darwin", "windows"} {
 		config := &packages.Config{
 			Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedSyntax,

@@ -38,6 +38,7 @@ func TestSchemaIsWrittenWithItsImports(t *testing.T) {
 }
 
 func TestRealWorldSchemaGetsEveryCodec(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	r := clitest.Results(t, "codec", orderProto, "-I", importRoot, "--quick", "--compression", "none", "--library", "protobuf-go,flatbuffers,encoding/json")
 	if len(r.Failed)+len(r.Skipped) > 0 || len(r.Codecs) != 3*5 {

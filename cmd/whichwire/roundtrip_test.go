@@ -133,6 +133,7 @@ func TestFakeDataForARecursiveMessageIsBounded(t *testing.T) {
 }
 
 func TestLazyDecodingIsTimedOnEveryField(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	times := map[string]float64{}
 	for _, row := range clitest.Results(t, "codec", caseFile("lazy_decode.json"), "--quick", "--library", "flatbuffers-view", "--compression", "none").Codecs {

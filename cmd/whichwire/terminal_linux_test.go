@@ -27,6 +27,7 @@ func marked(marker string) (found []string) {
 }
 
 func TestInterruptKeepsTheRowsAndLeavesNoChild(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, stage := range []string{"Timing codecs", "Load tests"} {
 		t.Run(stage, func(t *testing.T) {

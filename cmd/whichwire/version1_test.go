@@ -18,6 +18,7 @@ import (
 var version1Workload = testenv.Path("testdata", "version1", "workload.yaml")
 
 func TestVersion1AdapterIsTimed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	r := clitest.Results(t, "codec", version1Workload, "--library", "stored", "--records", "page", "--quick")
 	if len(r.Failed) > 0 || !slices.ContainsFunc(r.Codecs, func(row results.Codec) bool { return row.Library == "stored" && row.MedianNS > 0 }) {

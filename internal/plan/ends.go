@@ -84,7 +84,7 @@ func (p *Plan) buildServer(runners stage.End, notes *results.Rows) (serverEnd, e
 		return server, nil
 	}
 	options := p.stack.Service
-	options.Progress, server.End.Libraries = p.common.Progress, nil
+	options.Progress, server.Libraries = p.common.Progress, nil
 	var err error
 	server.offer, err = p.stages.survey(p.ctx, p.workload, options)
 	what := "the " + options.Language + " server"
@@ -98,13 +98,13 @@ func (p *Plan) buildServer(runners stage.End, notes *results.Rows) (serverEnd, e
 		return server, nil
 	}
 	for _, library := range server.Info.Libraries {
-		server.End.Libraries = append(server.End.Libraries, stage.Library{Library: library})
+		server.Libraries = append(server.Libraries, stage.Library{Library: library})
 	}
 	usualFirst(&server.End, func(l stage.Library) bool { return server.Chosen[l.Format] == l.Name })
 	// A library of the user's that only a runner has can still be fetched, with another server standing in.
 	for _, library := range runners.Libraries {
 		if _, served := server.Find(library.Name); !served && slices.Contains(p.filters.Libraries, library.Name) && p.isOwn(library) {
-			server.End.Libraries = append(server.End.Libraries, library)
+			server.Libraries = append(server.Libraries, library)
 		}
 	}
 	return server, nil

@@ -187,7 +187,7 @@ func (p *Plan) timed(payload workload.Payload, language, library string) bool {
 // the server that answers for them.
 func (p *Plan) timeStandIns(payload workload.Payload, server serverEnd, setups []results.Setup) error {
 	var entries []codec.Entry
-	for _, library := range server.End.Libraries {
+	for _, library := range server.Libraries {
 		used := slices.ContainsFunc(setups, func(setup results.Setup) bool { return setup.ServerLibrary == library.Name })
 		if used && library.Runner != nil && !p.timed(payload, server.Language.Name, library.Name) {
 			entries = append(entries, codec.Entry{Library: library, Operations: []string{serverWork(payload)}})

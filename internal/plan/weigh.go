@@ -17,7 +17,7 @@ const mostRounds = 4
 // weighSetups estimates every candidate from its parts, and then measures whole those that the answer
 // rests on, until the answer rests on nothing else.
 func (x *run) weighSetups() error {
-	if len(x.Question.Clients) == 0 || len(x.server.End.Libraries) == 0 {
+	if len(x.Question.Clients) == 0 || len(x.server.Libraries) == 0 {
 		return nil
 	}
 	x.session = x.stages.openFetch(x.ctx, x.workload, x.common, x.fetchOptions(x.server, x.Network))

@@ -103,9 +103,10 @@ func (e *evidence) addLoads(rows []results.Load) {
 		}
 		for _, row := range rows {
 			setup, setting := row.Setup(), row.Setting()
-			if row.Transport == base.Transport {
+			switch row.Transport {
+			case base.Transport:
 				setup.Transport = results.HTTP1 // the user has said that this is how they serve
-			} else if row.Transport == results.GRPC {
+			case results.GRPC:
 				setting.Transport = base.Transport
 			}
 			if setting == base.Setting() {

@@ -66,6 +66,7 @@ var Library = codec.Library{Format: "json", Open: func(m *codec.Message) codec.C
 }
 
 func TestAnAdapterThatCannotStartLeavesTheServiceItsOtherLibraries(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	adapter := faultyAdapter(t, "stillborn", "", `panic("no licence")`)
 	served := clitest.Run(t, "serve", "tasks", "--library", "stillborn", "--adapter", adapter, "--listen", "127.0.0.1:0")
@@ -80,6 +81,7 @@ func TestAnAdapterThatCannotStartLeavesTheServiceItsOtherLibraries(t *testing.T)
 }
 
 func TestOwnLibrariesAreRankedAndFaultyOnesCostOnlyTheirRows(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	sound := []string{"encoding/json", "jsoniter", "local"}
 	faults := []struct{ name, afterDecode, atStart, reason string }{

@@ -11,9 +11,11 @@ import (
 	"whichwire/internal/input"
 	"whichwire/internal/schema"
 	"whichwire/internal/testkit/randomschema"
+	"whichwire/internal/testkit/testenv"
 )
 
 func TestLibrariesDoWhatTheySay(t *testing.T) {
+	testenv.Slow(t)
 	text := randomschema.FromJSON(t, `{"name": "needle", "tags": ["needle"]}`)
 	text.Peek = schema.Path{text.Root.Fields[0]}
 	p := startProbe(t, randomschema.Merge(text, recursive(t, input.MaxDepth/2),

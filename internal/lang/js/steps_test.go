@@ -2,6 +2,7 @@ package js_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -49,7 +50,7 @@ func TestStepsPasteIntoAPlainApp(t *testing.T) {
 		{Format: format.CBOR, ServerLibrary: "cbor-x", Coding: br},
 		{Format: format.MessagePack, ServerLibrary: "msgpackr", Coding: results.Uncompressed},
 	} {
-		t.Run(to.Format+"+"+to.Coding.String(), func(t *testing.T) {
+		t.Run(fmt.Sprint(to.Format, "+", to.Coding), func(t *testing.T) {
 			f, _ := format.Named(to.Format)
 			url := startApp(t, w, runner.Change{From: today, To: to, MediaType: f.MediaType, Message: "Account", Direction: results.Reply})
 			header, body := send(t, http.MethodGet, url, nil, http.Header{"Accept": {f.MediaType}, "Accept-Encoding": {"gzip, deflate, br, zstd"}})

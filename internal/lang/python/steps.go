@@ -38,9 +38,9 @@ func steps(c runner.Change) []string {
 		}
 		list = append(list, prose+"\nfrom fastapi import Request, Response\n"+function("def reply(request: Request, value):", body+"\nreturn response"))
 	}
-	switch {
-	case c.To.Coding == c.From.Coding:
-	case c.To.Coding == results.Uncompressed:
+	switch c.To.Coding {
+	case c.From.Coding:
+	case results.Uncompressed:
 		list = append(list, "Remove GZipMiddleware.")
 	default:
 		list = append(list, "Add the middleware, in place of any that is there. It compresses every one of these formats.\n"+

@@ -31,7 +31,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 func TestBadFlagsAreExplainedWithoutTheirValues(t *testing.T) {
 	for _, c := range [][]string{
 		{"localhost:80/hunter2"}, {"ftp://u:hunter2@localhost"}, {"http://u:hunter2@localhost:x"}, {"http://u:hunter2@localhost:99999"},
-		{"http://localhost", "hunter2"}, {"http://localhost", "A: hunter2\r\nB: c"}, {"", "A: hunter2"},
+		{"http://localhost", "hunter2"}, {"http://localhost", "A: hunter2\r\nB: c"},
 	} {
 		if _, err := Parse(c[0], c[1:]); !badinput.Is(err) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v", c, err)

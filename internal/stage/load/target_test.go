@@ -14,6 +14,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 // jsonServer stands for a user's server that speaks only JSON. It counts what it is sent.
@@ -119,6 +120,7 @@ func TestARedirectUnderLoadIsAFailureAndIsNotFollowed(t *testing.T) {
 }
 
 func TestCapacityStaysUnderWhatTheServerCanDo(t *testing.T) {
+	testenv.Slow(t)
 	var busy sync.Mutex
 	s := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 		busy.Lock()

@@ -38,7 +38,7 @@ func (t *trial) isFloor() bool { return t.variant.ServerLibrary == results.Floor
 func (t *trial) String() string {
 	what := fmt.Sprintf("load: %s %s as %s (%s)", t.setting.Operation, t.setting.PayloadName(), t.variant.Format, t.variant.ServerLibrary)
 	if t.variant.Compression != compress.None {
-		what += " with " + t.variant.Coding.String()
+		what += fmt.Sprint(" with ", t.variant.Coding)
 	}
 	if what += " over " + t.Transport; len(t.setting.Shapes) > 1 {
 		what += fmt.Sprintf(", %d users", t.Users)

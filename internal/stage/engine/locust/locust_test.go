@@ -18,6 +18,7 @@ import (
 	"whichwire/internal/sys/child"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/enginetest"
+	"whichwire/internal/testkit/testenv"
 )
 
 // master is a whichwire that waits for remote workers.
@@ -101,6 +102,7 @@ func target(t *testing.T, visit func(w http.ResponseWriter, r *http.Request, cou
 }
 
 func TestLocalWorkersShareARateAndCountFailures(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	enginetest.Locust(t)
 	var authorized atomic.Int32
@@ -129,6 +131,7 @@ func TestLocalWorkersShareARateAndCountFailures(t *testing.T) {
 }
 
 func TestAKilledWorkerEndsTheRunAndKeepsEarlierRows(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	enginetest.Locust(t)
 	midRun, killed := make(chan struct{}), make(chan struct{})
@@ -163,6 +166,7 @@ func TestAKilledWorkerEndsTheRunAndKeepsEarlierRows(t *testing.T) {
 }
 
 func TestAWorkerThatNeverJoinsIsAnError(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	enginetest.Locust(t)
 	result := clitest.Run(t, "load", "--target", target(t, func(http.ResponseWriter, *http.Request, int32) {}),

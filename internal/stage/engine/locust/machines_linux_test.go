@@ -90,6 +90,7 @@ func TestWorkersOnOtherMachinesSaveDocuments(t *testing.T) {
 }
 
 func TestInterruptLeavesNoProcess(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	enginetest.Locust(t)
 	running := make(chan *os.Process, 1)
