@@ -156,7 +156,7 @@ func refusal(server serverEnd, setting load.Setting, v load.Variant) (what, reas
 			return "of " + operation, lacks(operation)
 		}
 		if reason := serverLacks(server.Language, v.Coding, direction); reason != "" {
-			return "with " + v.Coding.String(), reason
+			return fmt.Sprint("with ", v.Coding), reason
 		}
 	}
 	return "", ""

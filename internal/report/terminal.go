@@ -23,7 +23,7 @@ const (
 func Terminal(w io.Writer, r *results.Results) error {
 	o, s := outline.New(r), newConsole(w)
 	if o.Decision != nil {
-		s.answer(o.Decision)
+		s.answer(o.Decision, 1)
 	} else {
 		s.titled(o.Title, o.Summary)
 	}
@@ -37,24 +37,24 @@ func Terminal(w io.Writer, r *results.Results) error {
 	if o.Decision != nil {
 		s.change(o.Decision)
 		s.blank()
-		s.answer(o.Decision)
+		s.answer(o.Decision, len(o.Decision.Reasons))
 		s.basis(o.Decision)
 	}
 	return s.writeTo(w)
 }
 
-func (s *console) answer(d *outline.Decision) {
+func (s *console) answer(d *outline.Decision, reasons int) {
 	s.paragraph("", d.Text, "", s.plain)
 	s.table(d.Table())
 	if d.ShortList != "" {
 		s.paragraph("", "", d.ShortList, s.plain)
 	}
+	for _, reason := range d.Reasons[:min(reasons, len(d.Reasons))] {
+		s.paragraph("", "", reason, s.plain)
+	}
 }
 
 func (s *console) basis(d *outline.Decision) {
-	for _, reason := range d.Reasons {
-		s.paragraph("", "", reason, s.plain)
-	}
 	s.blank()
 	for _, fact := range d.Basis {
 		s.paragraph(fmt.Sprintf("%s%-14s", columnGap, fact.Name), "", fact.Value, s.plain)

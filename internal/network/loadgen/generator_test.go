@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -84,8 +85,11 @@ func TestEveryHTTPTransportCarriesBodiesBothWays(t *testing.T) {
 			second.Body = []byte("two")
 			row := measure(t, s.Endpoint, Shape{Users: 3, Rounds: 4}, first, second)
 
+			mu.Lock()
+			seen := maps.Clone(bodies)
+			mu.Unlock()
 			prefix := "HTTP/" + transport[4:] + " k /a%2Fb?c=d "
-			if diff := cmp.Diff(map[string]int{prefix + "one": 6, prefix + "two": 6}, bodies); diff != "" {
+			if diff := cmp.Diff(map[string]int{prefix + "one": 6, prefix + "two": 6}, seen); diff != "" {
 				t.Errorf("%s, TLS %v: %s", transport, secure, diff)
 			}
 			if row.Requests != 12 || row.Failed != 0 || row.BytesSent != 36 || row.BytesReceived != int64(12*len(reply)) {

@@ -30,6 +30,8 @@ func TestWeightedStepsAreDrawnInProportion(t *testing.T) {
 	if err := g.Run(0); err != nil {
 		t.Fatal(err)
 	}
+	mu.Lock()
+	defer mu.Unlock()
 	if diff := cmp.Diff(map[string]int{"/rare": 1, "/some": 49, "/most": 150}, seen); diff != "" {
 		t.Error(diff)
 	}

@@ -92,7 +92,8 @@ func TestGRPCCompressesAsHTTPDoes(t *testing.T) {
 // Allocations tell, with no clock, whether each reply builds a message for each record.
 func TestPlainObjectsAreBuiltForEachReply(t *testing.T) {
 	const requests, records = 200, 100
-	for objects, builds := range map[string]bool{"": true, results.Generated: false} {
+	// With no option, the workload file decides, and beers says generated.
+	for objects, builds := range map[string]bool{results.Plain: true, "": false} {
 		s := startPayloads(t, server.Options{Objects: objects})
 		for _, path := range []string{s.Workload.Served[0].Paths[0], fmt.Sprint("/beers?limit=", records)} {
 			s.Get(t, path, "Accept", protobufFormat.MediaType)

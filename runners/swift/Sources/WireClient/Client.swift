@@ -96,7 +96,8 @@ public struct Client: Sendable {
     for case (let name, let value?) in query {
       // URLComponents would leave a plus as it is, and servers read that as a space.
       let pair = try [name, value.description].map { try escape($0, in: .urlQueryAllowed, andAlso: "+&=;") }
-      parts.percentEncodedQuery = (parts.percentEncodedQuery.map { $0 + "&" } ?? "") + pair.joined(separator: "=")
+      let earlier = parts.percentEncodedQuery.map { $0 + "&" } ?? ""
+      parts.percentEncodedQuery = earlier + pair.joined(separator: "=")
     }
     guard let url = parts.url else { throw URLError(.badURL) }
     return url
