@@ -98,10 +98,10 @@ func (p *Plan) withCodings(setups []results.Setup, codings []results.Coding, ser
 		for _, setup.Coding = range codings {
 			library, _ := client.Find(setup.ClientLibrary)
 			what := "fetch with compression " + setup.Compression
-			if reason := p.clientLacks(library.Runner.Language, setup.Coding, direction); reason != "" {
-				p.skip(what, reason, "use --client go")
-			} else if reason := serverLacks(server, setup.Coding, direction); reason != "" && server.Name != "" {
+			if reason := serverLacks(server, setup.Coding, direction); reason != "" && server.Name != "" {
 				p.skip(what, reason, "use --server go")
+			} else if reason := p.clientLacks(library.Runner.Language, setup.Coding, direction); reason != "" {
+				p.skip(what, reason, "use --client go")
 			} else {
 				whole = append(whole, setup)
 			}

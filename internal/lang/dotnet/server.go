@@ -15,7 +15,7 @@ var server = runner.Server{
 	Codings: []results.Coding{{Compression: "gzip", Level: 1}, {Compression: "br", Level: 1}},
 	Undoes:  codings,
 	TLS:     true,
-	WarmUp:  runner.WarmUp{Time: 3 * time.Second, Calls: 500},
+	WarmUp:  runner.WarmUp{Time: 5 * time.Second, Calls: 500},
 	Build:   buildServer,
 	Steps:   steps,
 }

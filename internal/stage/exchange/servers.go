@@ -68,7 +68,7 @@ const (
 // Warm drives a server with each case in turn, until its CPU per request has levelled off. It reports
 // false where it never did. A server that declares no warm-up gets none.
 func Warm(process *server.Process, cases []*loadgen.Generator, least runner.WarmUp) (settled bool, err error) {
-	best, calls := math.Inf(1), 0
+	best, calls, wasLevel := math.Inf(1), 0, false
 	for start := time.Now(); least.Time > 0 && len(cases) > 0; {
 		// Each case counts alike, however many of its requests fit in a turn.
 		cost := 1.0
@@ -80,9 +80,11 @@ func Warm(process *server.Process, cases []*loadgen.Generator, least runner.Warm
 			cost, calls = cost*math.Pow(each, 1/float64(len(cases))), calls+answered
 		}
 		level, spent := cost >= levelled*best, time.Since(start)
-		if best = min(best, cost); spent >= least.Time && calls >= least.Calls && level || spent >= warmUpLimit*least.Time {
+		// One level pass may be luck, or a pause between a JIT's tiers.
+		if spent >= least.Time && calls >= least.Calls && level && wasLevel || spent >= warmUpLimit*least.Time {
 			return level, nil
 		}
+		best, wasLevel = min(best, cost), level
 	}
 	return true, nil
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"compress/gzip"
 	"encoding/json"
+	"io"
 	"log"
 	"net/http"
 	"os"
@@ -69,27 +70,20 @@ func main() {
 		log.Fatal(err)
 	}
 	serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var body []byte
-		var err error
-		if r.Header.Get("Accept") == "application/json" {
-			body, err = json.Marshal(&bank.Accounts[0])
-		} else {
-			body, err = proto.Marshal(bank.Accounts[0].message())
-		}
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
 		w.Header().Set("Content-Type", r.Header.Get("Accept"))
-		if r.Header.Get("Accept-Encoding") != "gzip" {
-			_, _ = w.Write(body)
-			return
+		var out io.Writer = w
+		if r.Header.Get("Accept-Encoding") == "gzip" {
+			w.Header().Set("Content-Encoding", "gzip")
+			compressor := compressors.Get().(*gzip.Writer)
+			defer compressors.Put(compressor)
+			compressor.Reset(w)
+			defer compressor.Close()
+			out = compressor
 		}
-		w.Header().Set("Content-Encoding", "gzip")
-		compressor := compressors.Get().(*gzip.Writer)
-		defer compressors.Put(compressor)
-		compressor.Reset(w)
-		_, _ = compressor.Write(body)
-		_ = compressor.Close()
+		if r.Header.Get("Accept") == "application/json" {
+			_ = json.NewEncoder(out).Encode(&bank.Accounts[0])
+		} else if body, err := proto.Marshal(bank.Accounts[0].message()); err == nil {
+			_, _ = out.Write(body)
+		}
 	}))
 }
