@@ -21,6 +21,7 @@ import (
 	"whichwire/internal/format"
 	"whichwire/internal/lang/golang"
 	"whichwire/internal/lang/golang/codegen"
+	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/stage/server"
 	"whichwire/internal/sys/child"
@@ -68,7 +69,7 @@ func compare(b *testing.B, example string, j job) {
 					b.Fatal(err)
 				}
 			}
-			service := servertest.Start(b, w, server.Options{})
+			service := servertest.Start(b, w, server.Options{Objects: results.Generated})
 			contenders := []contender{{service.URL, service.PID}, startHandWritten(b, w, example, f)}
 			var totals [2]time.Duration
 			var ratios []float64
