@@ -16,10 +16,10 @@ func TestTerminalOpensAndEndsWithTheAnswer(t *testing.T) {
 	answer, _, _ := strings.Cut(text, "\n\n")
 	// 500 requests a second are 1,296 million in 30 days.
 	wantInOrder(t, answer, "Turn on gzip. Don't migrate. today with gzip", "Wait on 4g 339 ms 130 ms", "Cost per million $28.00 $6.35",
-		"Cost per month $36,288 $8,230", "Server CPU 510 µs 4.24 ms")
+		"Cost per month $36,288 $8,230", "Server CPU 510 µs 4.24 ms", "Protobuf on top")
 	lines := strings.Split(text, "\n")
 	const screen = 24
-	wantInOrder(t, strings.Join(lines[len(lines)-screen:], "\n"), strings.Join(strings.Fields(answer), " "), "Protobuf on top", "Measured on", "How sure", "The work")
+	wantInOrder(t, strings.Join(lines[len(lines)-screen:], "\n"), strings.Join(strings.Fields(answer), " "), "Measured on", "How sure", "The work")
 }
 
 func TestManySetupsShowTheOnesThatMatter(t *testing.T) {
