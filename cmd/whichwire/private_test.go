@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"whichwire/internal/testkit/clitest"
+	"whichwire/internal/testkit/testenv"
 )
 
 // markedRecords has a mark in ids, values, a map's keys and under a key that comes twice. Numbers can't
@@ -72,6 +73,7 @@ func reportsKeepSecrets(t *testing.T, measured clitest.Result) {
 }
 
 func TestMarkedValuesStayOutOfSizesSchemasAndExports(t *testing.T) {
+	testenv.Slow(t)
 	for name, input := range map[string][]string{
 		"records": {clitest.File(t, "people.json", markedRecords), "--records", "all,single"},
 		"cells":   {clitest.File(t, "people.csv", "id,name,pin\nCANARY-1,CANARY,"+markedNumber+"\nCANARY-2,CANARY,1\nCANARY-3,CANARY,CANARY\n")},

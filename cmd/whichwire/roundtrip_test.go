@@ -146,6 +146,7 @@ func TestLazyDecodingIsTimedOnEveryField(t *testing.T) {
 }
 
 func TestAnyJSONSurvives(t *testing.T) {
+	testenv.Slow(t)
 	for name, text := range map[string]string{
 		"scalar":            `"text"`,
 		"null":              `null`,

@@ -18,6 +18,7 @@ import (
 	"whichwire/internal/stage/engine/export"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/enginetest"
+	"whichwire/internal/testkit/testenv"
 )
 
 // awkwardWorkload has text that each engine's language, or Gatling's expression language, would act on.
@@ -62,6 +63,7 @@ func served(t *testing.T, url string) map[string]int {
 }
 
 func TestEachExportRunsOnItsEngine(t *testing.T) {
+	testenv.Slow(t)
 	for _, engine := range export.Engines {
 		t.Run(engine.Name, func(t *testing.T) {
 			t.Parallel()
