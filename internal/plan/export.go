@@ -11,7 +11,8 @@ import (
 )
 
 // Export returns the loads of an exported project, and what they leave out. ownServer is the URL of the
-// user's server, or empty for the built-in service. Of an API, that server gets what `load --target` sends it.
+// user's server, or empty for the built-in service. Of an API, that server gets what `load --target` sends it,
+// less the endpoints whose path needs an id.
 func Export(w *workload.Workload, demand load.Demand, ownServer string) ([]load.Setting, []results.Skipped, error) {
 	settings, err := load.Settings(w, demand)
 	if err != nil || ownServer == "" || len(w.Endpoints) == 0 {
