@@ -9,9 +9,6 @@ import (
 	"whichwire/internal/stage/server"
 )
 
-// grpcLimit is the largest message that a gRPC client takes by default.
-const grpcLimit = 4 << 20
-
 // candidates returns the set-ups that a client is weighed with, today's first.
 func (x *run) candidates(client results.Client) []results.Setup {
 	q, end := &x.Question, x.clientEnd(client.Name)
@@ -93,7 +90,7 @@ func (x *run) overGRPC(client stage.End, setups []results.Setup) (calls []result
 	case len(calls) == 0:
 	case err != nil:
 		x.skip("gRPC as a candidate", err.Error(), "map a method that can return it, under grpc in the workload file")
-	case x.plainBytes(x.headline.Name, format.Protobuf) > grpcLimit:
+	case x.plainBytes(x.headline.Name, format.Protobuf) > results.GRPCLimit:
 		x.skip("gRPC as a candidate", "the message is over 4 MiB, which a gRPC client refuses by default", "page the reply, or raise the client's limit")
 	default:
 		return calls

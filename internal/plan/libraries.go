@@ -3,16 +3,13 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/stats"
+	"whichwire/internal/runner"
 	"whichwire/internal/stage"
 	"whichwire/internal/workload"
 )
-
-// slowStart marks a runtime in which each launch costs so much that only the work of its role is timed.
-const slowStart = 250 * time.Millisecond
 
 // matters reports whether an operation in a language decides which library an end gets.
 func (x *run) matters(payload workload.Payload, language, operation string) bool {
@@ -20,9 +17,10 @@ func (x *run) matters(payload workload.Payload, language, operation string) bool
 		slices.Contains(x.clientLanguages(), language) && operation == clientWork(payload)
 }
 
+// worthTiming times only the work of its role in a runtime that is slow to start.
 func (x *run) worthTiming(payload workload.Payload) func(language, operation string) bool {
 	return func(language, operation string) bool {
-		cheap := x.ends[language].Language.WarmUp.Time < slowStart
+		cheap := x.ends[language].Language.WarmUp.Time < runner.SlowWarmUp
 		return x.common.Effort.Everything || cheap || slices.Contains(x.Languages, language) || x.matters(payload, language, operation)
 	}
 }

@@ -8,6 +8,9 @@ const (
 	GRPC  = "grpc"
 )
 
+// GRPCLimit is the largest message, in bytes, that a gRPC client takes by default.
+const GRPCLimit = 4 << 20
+
 // The directions in which a payload travels.
 const (
 	Reply   = "reply"

@@ -62,6 +62,9 @@ type WarmUp struct {
 	Calls int
 }
 
+// SlowWarmUp marks a runtime with a JIT compiler, in which each new process is costly.
+const SlowWarmUp = 250 * time.Millisecond
+
 // Request is what to build a program for.
 type Request struct {
 	Workload *workload.Workload

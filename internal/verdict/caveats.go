@@ -29,8 +29,6 @@ const (
 
 	// noisySpread is the width of a figure's range, as a fraction of it, from which a machine counts as noisy.
 	noisySpread = 0.25
-	// grpcLimit is the largest message that a gRPC client takes by default.
-	grpcLimit = 4 << 20
 )
 
 func (d *decision) caveats() (caveats []string) {
@@ -58,7 +56,7 @@ func (d *decision) caveats() (caveats []string) {
 		add(!loaded, "Server CPU is estimated from encoding and compression times, with no load test of its own.")
 		add(len(part.row.SamplesMS) < stats.Enough, roughCaveat)
 		add(part.row.Approximate, lossyCaveat)
-		add(part.Transport == results.GRPC && part.bytes > grpcLimit/2, "A gRPC client refuses a message over 4 MiB unless it is told otherwise, and this one is over half of that.")
+		add(part.Transport == results.GRPC && part.bytes > results.GRPCLimit/2, "A gRPC client refuses a message over 4 MiB unless it is told otherwise, and this one is over half of that.")
 	}
 	add(d.PriceEgress > 0 && d.outcomeOf(d.today, everyone, everyone).Bytes < 2*headerBytes,
 		"Cost counts bodies alone. Headers outweigh such small ones in every format, so a saving is a smaller share of your bill than it looks.")

@@ -26,9 +26,6 @@ type pool struct {
 
 type poolKey struct{ payload, language, library, transport string }
 
-// slowWarmUp marks a runtime with a JIT compiler, whose HTTP client too is slow in a new process.
-const slowWarmUp = 250 * time.Millisecond
-
 // warmClients gives each route a pool, and each new pool its first client.
 func (s *Session) warmClients(routes []*route) {
 	for _, r := range routes {

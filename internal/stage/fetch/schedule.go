@@ -26,7 +26,7 @@ func growPools(trials []*trial, samples int, left, limit time.Duration) {
 	var routes []*route
 	waiting, visits := map[*pool]time.Duration{}, map[*pool]int{}
 	for _, t := range trials {
-		if !t.alone && t.length < left && t.pool.warmUp.Time <= slowWarmUp {
+		if !t.alone && t.length < left && t.pool.warmUp.Time <= runner.SlowWarmUp {
 			routes = append(routes, t.route)
 			waiting[t.pool] += t.length * time.Duration(samples)
 			visits[t.pool] += samples
