@@ -50,7 +50,7 @@ var (
 
 // BenchmarkGeneratorCPU reports each generator's CPU time per request, as its whole process's time over
 // the server's own count. The generators alternate, and the figure is the median run's. Ours must
-// cost no more than the first peer of each case.
+// cost no more than any peer.
 func BenchmarkGeneratorCPU(b *testing.B) {
 	for _, c := range []struct {
 		name, transport string
@@ -82,7 +82,7 @@ func BenchmarkGeneratorCPU(b *testing.B) {
 				peerCost := stats.Summarize(theirs[i]).Median
 				b.ReportMetric(peerCost, p.name+"-µs")
 				b.ReportMetric(cost/peerCost, "whichwire/"+p.name)
-				if i == 0 && cost > peerCost {
+				if cost > peerCost {
 					b.Errorf("a request costs us %.1f µs, and %s only %.1f", cost, p.name, peerCost)
 				}
 			}

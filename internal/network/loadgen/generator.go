@@ -17,6 +17,8 @@ const watchEvery = 100 * time.Millisecond
 // so that a caller can warm up first, or take turns between cases.
 type Generator struct {
 	shape Shape
+	// sharesCores is set for users of a server on this machine. A schedule keeps every core, so as never to be late.
+	sharesCores bool
 	// ctx ends with Close or the caller's context, and takes the requests in flight with it.
 	ctx   context.Context
 	close context.CancelFunc
@@ -37,7 +39,7 @@ func New(ctx context.Context, c Case) (*Generator, error) {
 	if c.Timeout <= 0 {
 		c.Timeout = DefaultTimeout
 	}
-	g := &Generator{shape: c.Shape, recorder: newRecorder(c.Shape)}
+	g := &Generator{shape: c.Shape, sharesCores: !c.Open() && c.onThisMachine(), recorder: newRecorder(c.Shape)}
 	g.ctx, g.close = context.WithCancel(ctx)
 	if err := g.prepare(c); err != nil {
 		g.close()
@@ -116,6 +118,9 @@ type run struct {
 func (g *Generator) run(shape Shape, rec *recorder) error {
 	if shape.Duration <= 0 && (shape.Open() || shape.Rounds <= 0) {
 		return errors.New("a run needs a duration or rounds")
+	}
+	if g.sharesCores {
+		defer keepToHalf()()
 	}
 	sending, stop := context.WithCancel(g.ctx)
 	defer stop()

@@ -13,7 +13,7 @@ import (
 
 const (
 	// The generator was the limit if it sent this share of the requests late, or was busy for this share
-	// of the time on every core.
+	// of the time on every core that it had.
 	lateShare = 0.1
 	busyShare = 0.85
 )
@@ -37,6 +37,7 @@ type recorder struct {
 	// origin is when the first run would have begun, had there been no gaps between runs.
 	origin       time.Time
 	elapsed, cpu time.Duration
+	cores        int
 
 	requests, failed, slow, late int
 	failures                     map[string]int
@@ -59,7 +60,7 @@ func newRecorder(shape Shape) *recorder {
 func (r *recorder) begin(now time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.origin = now.Add(-r.elapsed)
+	r.origin, r.cores = now.Add(-r.elapsed), runtime.GOMAXPROCS(0)
 }
 
 func (r *recorder) end(now time.Time, cpu time.Duration) {
@@ -152,7 +153,7 @@ func (r *recorder) figures() results.Load {
 	row.Rate = float64(r.requests-r.failed) / r.elapsed.Seconds()
 	row.GeneratorCPUUS = 1000 * milliseconds(r.cpu) / float64(r.requests)
 	row.GeneratorLimited = float64(r.late) > lateShare*float64(r.requests) ||
-		r.cpu.Seconds() > busyShare*r.elapsed.Seconds()*float64(runtime.GOMAXPROCS(0))
+		r.cpu.Seconds() > busyShare*r.elapsed.Seconds()*float64(r.cores)
 	if r.latency.TotalCount() > 0 {
 		r.fillLatencies(&row)
 	}
