@@ -63,7 +63,7 @@ func (p *Plan) Run(s Situation) (answer Answer, err error) {
 	x := &run{Plan: p, Situation: s, setups: map[string][]results.Setup{}}
 	p.advising, x.weighed = true, x.payloadsToWeigh()
 	x.headline, answer.Endpoints = x.weighed[0], p.workload.Endpoints
-	err = p.inOrder(x.checkLoad, x.buildEnds, x.findToday, x.sizes, x.codecs, x.compressors, x.weighSetups, func() error {
+	err = p.inOrder(x.checkLoad, x.showSizes, x.buildEnds, x.findToday, x.sizes, x.codecs, x.compressors, x.weighSetups, func() error {
 		whole := x.soFar()
 		answer.Verdict = verdict.Decide(whole)
 		if answer.Recommendation, answer.Endpoints = verdict.Recommend(whole); answer.Recommendation != nil {
@@ -134,6 +134,18 @@ func (x *run) checkLoad() error {
 	return err
 }
 
+// showSizes gives the user something to read while the first build runs.
+func (x *run) showSizes() error {
+	var parts []string
+	for _, f := range x.filters.formats() {
+		if bytes, err := size.Plain(x.headline, f); err == nil { // the size stage reports a failure
+			parts = append(parts, f.Name+" "+units.Bytes(float64(bytes)))
+		}
+	}
+	x.Tell(fmt.Sprintf("Sizes of %s, uncompressed: %s", x.headline.InWords(), strings.Join(parts, ", ")))
+	return nil
+}
+
 func (x *run) languages() []string {
 	return unique(slices.Concat([]string{x.stack.Service.Language}, x.clientLanguages(), x.Languages))
 }
@@ -164,13 +176,6 @@ func (x *run) sizes() error {
 		return err
 	}
 	x.keepTheWeight()
-	var parts []string
-	for _, row := range x.Rows.Sizes {
-		if row.Payload == x.headline.Name && row.Compression == compress.None {
-			parts = append(parts, row.Format+" "+units.Bytes(float64(row.Bytes)))
-		}
-	}
-	x.Tell(fmt.Sprintf("Sizes of %s, uncompressed: %s", x.headline.InWords(), strings.Join(parts, ", ")))
 	return nil
 }
 

@@ -1,11 +1,15 @@
 package plan
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
 
+	"whichwire/internal/format"
 	"whichwire/internal/results"
+	"whichwire/internal/results/units"
+	"whichwire/internal/runner"
 	"whichwire/internal/stage"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/testkit/resultstest"
@@ -145,6 +149,23 @@ func TestAFilterLeavesAHoleAndSaysSo(t *testing.T) {
 	} {
 		if a := bank(t, filters).advice(t, ""); a.Advice == results.Migrate || !strings.Contains(a.Text, "can't be judged, since "+hole) {
 			t.Errorf("%s: %q", hole, a.Text)
+		}
+	}
+}
+
+func TestSizesAreShownBeforeAnythingIsBuilt(t *testing.T) {
+	s := bank(t, Filters{})
+	toldBeforeBuild := ""
+	s.stages.prepare = func(ctx context.Context, w *workload.Workload, language runner.Language, o stage.Options) (*stage.Runner, results.Rows) {
+		toldBeforeBuild = strings.Join(s.told, "\n")
+		return s.prepare(ctx, w, language, o)
+	}
+	if _, err := s.ask(""); err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range []string{format.JSON, format.Protobuf} {
+		if want := f + " " + units.Bytes(s.bytes(s.workload.Payloads[0].Name, f, results.Uncompressed)); !strings.Contains(toldBeforeBuild, want) {
+			t.Errorf("want %q in %q", want, toldBeforeBuild)
 		}
 	}
 }

@@ -36,6 +36,7 @@ type script struct {
 	broken   string
 	hiddenMS map[results.Coding]float64
 	fetches  []results.Fetch
+	told     []string
 }
 
 func newScript(t *testing.T, input string, options workload.Options, filters Filters) *script {
@@ -72,7 +73,7 @@ func (s *script) ask(baseline string) (Answer, error) {
 		return Answer{}, err
 	}
 	return s.Run(Situation{
-		Baseline: parsed, Network: Network{Networks: networks}, Tell: func(string) {},
+		Baseline: parsed, Network: Network{Networks: networks}, Tell: func(line string) { s.told = append(s.told, line) },
 		Question: results.Question{Margin: verdict.DefaultMargin, PriceCPU: verdict.DefaultPriceCPU, PriceEgress: verdict.DefaultPriceEgress},
 	})
 }

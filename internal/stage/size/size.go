@@ -47,6 +47,24 @@ func Run(ctx context.Context, o stage.Options, formats []format.Format, codings 
 	return rows, err
 }
 
+// Plain is a payload's mean bytes in one format, uncompressed.
+func Plain(payload workload.Payload, f format.Format) (int, error) {
+	messages, err := f.EncodeAll(payload.Message, payload.Values)
+	if err != nil {
+		return 0, err
+	}
+	return meanOf(lengthOf(messages), messages), nil
+}
+
+func lengthOf(messages [][]byte) (total int) {
+	for _, message := range messages {
+		total += len(message)
+	}
+	return total
+}
+
+func meanOf(total int, messages [][]byte) int { return (total + len(messages)/2) / len(messages) }
+
 func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byField bool, compressors []compress.Compressor) (rows results.Rows, err error) {
 	if ctx.Err() != nil {
 		return rows, ctx.Err()
@@ -56,11 +74,7 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 		rows.Failed = []results.Failed{{What: f.Name + " size, payload " + payload.Name, Reason: stage.WithoutValues(err)}}
 		return rows, nil
 	}
-	mean := func(total int) int { return (total + len(messages)/2) / len(messages) }
-	raw := 0
-	for _, message := range messages {
-		raw += len(message)
-	}
+	raw := lengthOf(messages)
 	for _, c := range compressors {
 		total := raw
 		if c.Name != compress.None {
@@ -68,10 +82,10 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 				return rows, err
 			}
 		}
-		rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Compressor: c.Library, Bytes: mean(total)})
+		rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Compressor: c.Library, Bytes: meanOf(total, messages)})
 	}
 	if byField {
-		weights, other := weighFields(payload, f), mean(raw)
+		weights, other := weighFields(payload, f), meanOf(raw, messages)
 		for _, name := range slices.Sorted(maps.Keys(weights)) {
 			rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: name, Bytes: weights[name] / len(messages)})
 			other -= weights[name] / len(messages)
