@@ -32,6 +32,9 @@ var quotedCompressors = map[string]quoted{
 	"br":               {"br", `"github.com/andybalholm/brotli"`},
 }
 
+// writerTypes has the type that each of quotedCompressors writes with, by its prefix.
+var writerTypes = map[string]string{"gzip": "*gzip.Writer", "klauspost": "*klauspost.Writer", "zstd": "*zstd.Encoder", "br": "*brotli.Writer"}
+
 var quotedLibraries = map[string]quoted{
 	"encoding/json":       {"std", `"encoding/json"`},
 	"json-v2":             {"jsonv2", `jsonv2 "github.com/go-json-experiment/json" and jsonv1 "github.com/go-json-experiment/json/v1"`},
@@ -130,7 +133,7 @@ func (c change) compression() string {
 	}
 	library := quotedCompressors[cmp.Or(c.To.Compressor, c.To.Compression)]
 	return fmt.Sprintf("Import %s, and write replies with send, after setting their Content-Type:", library.imports) +
-		c.quote(compressionSteps, library.prefix+" writer", library.prefix+"Writer", "newWriter") + "\n" + c.quote(compressionSteps, "send")
+		c.quote(compressionSteps, library.prefix+" writer", library.prefix+"Writer", "newWriter") + "\n" + c.quote(compressionSteps, "send", "theWriter", writerTypes[library.prefix])
 }
 
 func (c change) grpc() (steps []string) {

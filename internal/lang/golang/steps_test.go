@@ -35,7 +35,7 @@ func TestStepsNameOnlyWhatChanges(t *testing.T) {
 	gzipped, faster := today, today
 	gzipped.Coding, faster.ServerLibrary = results.Coding{Compression: "gzip", Level: 1}, "goccy"
 	for to, parts := range map[results.Setup][]string{
-		gzipped: {`"compress/gzip"`, "func newWriter() any", "gzip.NewWriterLevel(nil, 1)", "len(body) < 860", `"Content-Encoding", "gzip"`},
+		gzipped: {`"compress/gzip"`, "func newWriter() any", "gzip.NewWriterLevel(nil, 1)", "len(body) < 860", "(*gzip.Writer)", `"Content-Encoding", "gzip"`},
 		faster:  {"github.com/goccy/go-json", "func encode(v *Order) ([]byte, error) {", "goccy.MarshalWithOption(v, "},
 	} {
 		steps := nextSteps(runner.Change{From: today, To: to, Message: "Order", MinBytes: 860, Direction: results.Reply})

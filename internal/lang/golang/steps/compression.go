@@ -1,6 +1,6 @@
 // Package steps is the code that advice for a net/http server quotes. whichwire embeds its text and
-// doesn't link it; its tests run it. The quoting replaces the variables below, and each function's
-// prefix such as "gzip".
+// doesn't link it; its tests run it. The quoting replaces the names that start with "the",
+// and each function's prefix such as "gzip".
 package steps
 
 import (
@@ -22,6 +22,11 @@ var (
 	newReader             func(io.Reader) (io.Reader, error)
 )
 
+type theWriter interface {
+	io.WriteCloser
+	Reset(io.Writer)
+}
+
 // step: send
 var writers = sync.Pool{New: newWriter}
 
@@ -32,10 +37,7 @@ func send(w http.ResponseWriter, r *http.Request, body []byte) {
 		return
 	}
 	w.Header().Set("Content-Encoding", theCoding)
-	compressor := writers.Get().(interface {
-		io.WriteCloser
-		Reset(io.Writer)
-	})
+	compressor := writers.Get().(theWriter)
 	defer writers.Put(compressor)
 	compressor.Reset(w)
 	_, _ = compressor.Write(body)
