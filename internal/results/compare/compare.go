@@ -79,7 +79,7 @@ func Runs(before, after *results.Results, stages []string) Comparison {
 		}
 	}
 	slices.SortStableFunc(c.Changes, func(a, b Change) int { return cmp.Compare(b.growth(), a.growth()) })
-	c.Gone, c.Added = onlyIn(olds, news), onlyIn(news, olds)
+	c.Gone, c.Added = onlyIn(olds, news, namer(after)), onlyIn(news, olds, namer(before))
 	for _, failed := range after.Failed {
 		if !slices.ContainsFunc(before.Failed, func(old results.Failed) bool { return old.What == failed.What }) {
 			c.Failed = append(c.Failed, failed)
@@ -140,11 +140,29 @@ func withObjectsOf(other, r *results.Results) *results.Results {
 
 func rowID(m metric.Metric) string { return fmt.Sprintf("%s %#v", m.Stage, m.Identity()) }
 
+// planned has the keys of each stage that `run` picks by what it has measured so far, and so by noise.
+var planned = map[string][]string{
+	"codec": {"operation"},
+	"fetch": {"format", "server_library", "library", "compressor", "compression", "level", "transport"},
+	"load":  {"format", "library", "compressor", "compression", "level", "transport", "objects"},
+}
+
+// namer says how to look for a row in r. One that a recommendation had no need of isn't missing.
+func namer(r *results.Results) func(metric.Metric) string {
+	if r.Recommendation == nil {
+		return rowID
+	}
+	return func(m metric.Metric) string {
+		m.Keys = slices.DeleteFunc(slices.Clone(m.Keys), func(key metric.Key) bool { return slices.Contains(planned[m.Stage], key.Name) })
+		return rowID(m)
+	}
+}
+
 // onlyIn names the rows that the other run lacks, or just their stage or payload where it lacks all of that.
-func onlyIn(these, others []metric.Metric) (names []string) {
+func onlyIn(these, others []metric.Metric, id func(metric.Metric) string) (names []string) {
 	known, stages, payloads := map[string]bool{}, map[string]bool{}, map[[2]string]bool{}
 	for _, m := range others {
-		known[rowID(m)], stages[m.Stage], payloads[[2]string{m.Stage, m.Payload()}] = true, true, true
+		known[id(m)], stages[m.Stage], payloads[[2]string{m.Stage, m.Payload()}] = true, true, true
 	}
 	for _, m := range these {
 		switch {
@@ -152,7 +170,7 @@ func onlyIn(these, others []metric.Metric) (names []string) {
 			names = append(names, "the whole "+m.Stage+" stage")
 		case !payloads[[2]string{m.Stage, m.Payload()}] && m.Payload() != "":
 			names = append(names, "every "+m.Stage+" row of "+m.Payload())
-		case !known[rowID(m)]:
+		case !known[id(m)]:
 			names = append(names, m.Stage+" "+m.Row())
 		}
 	}

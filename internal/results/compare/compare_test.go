@@ -84,6 +84,37 @@ func TestRegressions(t *testing.T) {
 	}
 }
 
+func TestRowsThatARecommendationDidNotNeedAreNotGone(t *testing.T) {
+	without := func(operation, library string) func(*results.Results) {
+		return func(r *results.Results) {
+			r.Codecs = slices.DeleteFunc(r.Codecs, func(row results.Codec) bool { return row.Operation == operation || row.Library == library })
+		}
+	}
+	for name, test := range map[string]struct {
+		edit func(*results.Results)
+		gone bool
+	}{
+		"another rival was fetched": {func(r *results.Results) { r.Fetches[2].ServerLibrary = "sonic" }, false},
+		"another rival was loaded":  {func(r *results.Results) { r.Loads[0].Library = "sonic" }, false},
+		"an operation wasn't timed": {without(results.Decode, ""), false},
+		"a library wasn't timed":    {without("", "encoding/json"), true},
+		"a size is missing":         {func(r *results.Results) { r.Sizes = r.Sizes[1:] }, true},
+		"nothing was loaded":        {func(r *results.Results) { r.Loads = nil }, true},
+		"a client is missing": {func(r *results.Results) {
+			for i := range r.Fetches {
+				r.Fetches[i].Client = "dotnet"
+			}
+		}, true},
+	} {
+		after := resultstest.Full()
+		after.Recommendation = &results.Recommendation{}
+		test.edit(after)
+		if c := compare.Runs(resultstest.Full(), after, compare.Stages); len(c.Gone) > 0 != test.gone {
+			t.Errorf("%s: gone are %q", name, c.Gone)
+		}
+	}
+}
+
 func TestStagesNarrowTheComparison(t *testing.T) {
 	after := resultstest.Full()
 	after.Codecs, after.Environment.Cores = nil, 64
