@@ -3,8 +3,10 @@ package exchange
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"sync"
 
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
@@ -23,7 +25,16 @@ func (e Exchange) Check(ctx context.Context, to loadgen.Endpoint, first loadgen.
 	if err != nil || !e.Reads() {
 		return reply, err
 	}
-	got, err := e.decode(reply)
+	body, err := Decompress(reply)
+	key := replyKey{e.Payload.Name, e.Setup.Format, e.Setup.Transport, sha256.Sum256(body)}
+	passed := cmp.Or(e.Passed, new(sync.Map))
+	var got schema.Value
+	if err == nil {
+		if _, known := passed.Load(key); known {
+			return reply, nil
+		}
+		got, err = e.decode(body)
+	}
 	if err != nil {
 		// The decoder's own words may quote the user's records.
 		return reply, fmt.Errorf("the reply for %s doesn't decode as %s", e.Payload.Name, e.Setup.Format)
@@ -31,16 +42,18 @@ func (e Exchange) Check(ctx context.Context, to loadgen.Endpoint, first loadgen.
 	if err := schema.Diff(e.Payload.Message, e.Payload.Values[0], got); err != nil {
 		return reply, fmt.Errorf("the reply for %s has %w: %w", e.Payload.Name, ErrWrongValues, err)
 	}
+	passed.Store(key, true)
 	return reply, nil
 }
 
-// decode returns the payload's value from the reply to a read.
-func (e Exchange) decode(reply loadgen.Reply) (schema.Value, error) {
+type replyKey struct {
+	payload, format, transport string
+	body                       [sha256.Size]byte
+}
+
+// decode returns the payload's value from the body of the reply to a read.
+func (e Exchange) decode(body []byte) (schema.Value, error) {
 	f, _ := format.Named(e.Setup.Format)
-	body, err := Decompress(reply)
-	if err != nil {
-		return schema.Value{}, err
-	}
 	if e.Setup.Transport != results.GRPC {
 		return f.Decode(e.Payload.Message, body)
 	}

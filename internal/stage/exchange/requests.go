@@ -5,6 +5,7 @@ package exchange
 import (
 	"fmt"
 	"net/http"
+	"sync"
 
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
@@ -28,6 +29,8 @@ type Exchange struct {
 	Payload   workload.Payload
 	Operation string
 	Setup     results.Setup
+	// Passed, where set, holds the replies that Check found right, so that none is decoded twice.
+	Passed *sync.Map
 }
 
 // Reads reports whether the payload is in the reply, and not in the request.

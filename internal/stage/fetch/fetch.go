@@ -10,6 +10,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"whichwire/internal/network/link"
@@ -57,6 +58,7 @@ type Session struct {
 	services []*service
 	pools    map[poolKey]*pool
 	routes   []*route
+	passed   sync.Map
 	// uploads holds the files that clients send, and files the path of each that is written.
 	uploads *scratch.Dir
 	files   map[fileKey]string

@@ -26,7 +26,8 @@ type pool struct {
 
 type poolKey struct{ payload, language, library, transport string }
 
-// warmClients gives each route a pool, and each new pool its first client.
+// warmClients gives each route a pool, and each new pool its first client. Our own servers are primed here,
+// side by side.
 func (s *Session) warmClients(routes []*route) {
 	for _, r := range routes {
 		key := poolKey{r.payload.Name, r.client.Language.Name, r.ClientLibrary, r.Transport}
@@ -40,6 +41,11 @@ func (s *Session) warmClients(routes []*route) {
 			err := p.add(group[0].practice, p.warmUp)
 			for _, r := range group {
 				r.err = cmp.Or(r.err, err)
+			}
+		}
+		for _, r := range group {
+			if r.err == nil && s.options.Target == nil {
+				r.err = r.prime()
 			}
 		}
 	})

@@ -27,7 +27,8 @@ type route struct {
 	// practice is what warms a new client up. It never goes to the user's server.
 	practice request
 
-	pool *pool
+	pool   *pool
+	primed bool
 	// standInMS, where set, replaces the encoding or decoding time of the server that stands in.
 	standInMS float64
 

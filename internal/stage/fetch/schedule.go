@@ -17,7 +17,7 @@ const (
 	// mostClients bounds the processes, and so the links in use at once.
 	mostClients = 32
 	// aim is how soon the waiting should be over, where more clients can bring that about.
-	aim = 2 * time.Second
+	aim = time.Second
 )
 
 // growPools adds clients to the pools that would otherwise not finish in time, for as long as limit allows.

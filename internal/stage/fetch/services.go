@@ -123,7 +123,7 @@ func (s *Session) startService(needs []*need) {
 }
 
 func (s *Session) exchangeOf(r *route) exchange.Exchange {
-	return exchange.Exchange{Workload: s.workload, Payload: r.payload, Operation: r.payload.Operation, Setup: r.Setup}
+	return exchange.Exchange{Workload: s.workload, Payload: r.payload, Operation: r.payload.Operation, Setup: r.Setup, Passed: &s.passed}
 }
 
 // check makes sure that the service sends the payload's own values, or takes them.

@@ -1,6 +1,9 @@
 package fetch
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // fewestFetches are made directly whatever the budget.
 const fewestFetches = 3
@@ -11,8 +14,13 @@ const fewestFetches = 3
 func (s *Session) timeWork(routes []*route, fetches int, limit time.Duration) {
 	giveUp := time.Now().Add(limit)
 	for round := 0; round < fewestFetches || round < mostValues && time.Now().Before(giveUp); round++ {
-		for _, i := range s.random.Perm(len(routes)) {
-			r := routes[i]
+		left := slices.Clone(routes)
+		s.random.Shuffle(len(left), func(i, j int) { left[i], left[j] = left[j], left[i] })
+		for len(left) > 0 {
+			// A change of server costs a fetch, so a client first does all that it has with the one that it is on.
+			at := max(0, slices.IndexFunc(left, func(r *route) bool { return r.err != nil || r.pool.upstream == r.upstream }))
+			r := left[at]
+			left = slices.Delete(left, at, at+1)
 			wanted := max(fetches, fewestFetches)
 			if s.options.Target == nil {
 				wanted = max(wanted, len(r.requests))
@@ -24,16 +32,23 @@ func (s *Session) timeWork(routes []*route, fetches int, limit time.Duration) {
 	}
 }
 
+func (r *route) next() request { return r.requests[len(r.direct)%len(r.requests)] }
+
+// prime makes a fetch that isn't timed. It sets the compressors up, and has a client that keeps one
+// connection open it to this route's server.
+func (r *route) prime() error {
+	_, err := take(r.pool.clients[0], r.next(), patience)
+	r.primed, r.pool.upstream = true, r.upstream
+	return err
+}
+
 func (r *route) fetchDirectly(ours bool) error {
-	client, next := r.pool.clients[0], r.requests[len(r.direct)%len(r.requests)]
-	// The first fetch sets the compressors up, and a client that keeps one connection must open another.
-	if len(r.direct) == 0 || ours && r.pool.upstream != r.upstream {
-		if _, err := take(client, next, patience); err != nil {
+	if !r.primed || ours && r.pool.upstream != r.upstream {
+		if err := r.prime(); err != nil {
 			return err
 		}
 	}
-	r.pool.upstream = r.upstream
-	s, err := take(client, next, patience)
+	s, err := take(r.pool.clients[0], r.next(), patience)
 	if err == nil {
 		r.direct = append(r.direct, s)
 	}
