@@ -17,10 +17,10 @@ func (x *run) matters(payload workload.Payload, language, operation string) bool
 		slices.Contains(x.clientLanguages(), language) && operation == clientWork(payload)
 }
 
-// worthTiming times only the work of its role in a runtime that is slow to start.
+// worthTiming times only the work of its role in a runtime that is slow to start, or in a lean run.
 func (x *run) worthTiming(payload workload.Payload) func(language, operation string) bool {
 	return func(language, operation string) bool {
-		cheap := x.ends[language].Language.WarmUp.Time < runner.SlowWarmUp
+		cheap := x.ends[language].Language.WarmUp.Time < runner.SlowWarmUp && !x.lean()
 		return x.common.Effort.Everything || cheap || slices.Contains(x.Languages, language) || x.matters(payload, language, operation)
 	}
 }

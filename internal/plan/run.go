@@ -64,6 +64,9 @@ func (p *Plan) Run(s Situation) (answer Answer, err error) {
 	p.advising, x.weighed = true, x.payloadsToWeigh()
 	x.headline, answer.Endpoints = x.weighed[0], p.workload.Endpoints
 	err = p.inOrder(x.checkLoad, x.showSizes, x.buildEnds, x.findToday, x.sizes, x.codecs, x.compressors, x.weighSetups, func() error {
+		if x.lean() {
+			p.warn("fewer-rows", "--quick times only what the recommendation rests on. Leave it out for one-field reads, and for every format under load.")
+		}
 		whole := x.soFar()
 		answer.Verdict = verdict.Decide(whole)
 		if answer.Recommendation, answer.Endpoints = verdict.Recommend(whole); answer.Recommendation != nil {
@@ -77,6 +80,12 @@ func (p *Plan) Run(s Situation) (answer Answer, err error) {
 		answer.Question = &x.Question
 	}
 	return answer, err
+}
+
+// lean reports whether to leave out the timings that the recommendation doesn't rest on. A user who names
+// formats, libraries or a load wants to see them.
+func (x *run) lean() bool {
+	return x.common.Effort.Lean && len(x.filters.Formats)+len(x.filters.Libraries)+len(x.settings) == 0
 }
 
 // soFar is the results as they stand, for the verdict to look at.

@@ -74,6 +74,22 @@ func TestThoroughMeasuresEverySetUp(t *testing.T) {
 	}
 }
 
+func TestQuickTimesLessUnlessFormatsAreNamed(t *testing.T) {
+	for _, formats := range []Filter{nil, {"json", "cbor"}} {
+		s := bank(t, Filters{Formats: formats})
+		s.common.Effort, s.libraries = stage.Quick, append(s.libraries, scriptedLibrary{"slow", format.CBOR, 9, 20})
+		if a := s.advice(t, ""); !s.measuredWhole(a.Today.Setup) || !s.measuredWhole(a.Setup) {
+			t.Errorf("with %v, %q rests on an estimate", formats, a.Text)
+		}
+		peeked := slices.ContainsFunc(s.Rows.Codecs, func(row results.Codec) bool { return row.Operation == results.Peek })
+		loaded := slices.ContainsFunc(s.Rows.Loads, func(row results.Load) bool { return row.Format == format.CBOR && row.Compression == "none" })
+		told := slices.ContainsFunc(s.Rows.Warnings, func(w results.Warning) bool { return w.Code == "fewer-rows" })
+		if named := formats != nil; peeked != named || loaded != named || told == named {
+			t.Errorf("with %v: peeked %v, loaded %v, told %v", formats, peeked, loaded, told)
+		}
+	}
+}
+
 func TestAMeasurementThatOverturnsAnEstimateCallsForAnother(t *testing.T) {
 	s := bank(t, Filters{})
 	s.hiddenMS = map[results.Coding]float64{{Compression: "gzip", Level: 6}: 100}

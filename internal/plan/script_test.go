@@ -80,7 +80,7 @@ func (s *script) ask(baseline string) (Answer, error) {
 
 func (s *script) listing() (libraries []runner.Library) {
 	for _, l := range s.libraries {
-		libraries = append(libraries, runner.Library{Name: l.name, Format: l.format, Operations: []string{results.Encode, results.Decode}})
+		libraries = append(libraries, runner.Library{Name: l.name, Format: l.format, Operations: []string{results.Encode, results.Decode, results.Peek}})
 	}
 	return libraries
 }

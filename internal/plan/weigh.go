@@ -151,13 +151,13 @@ func variantsOf(cases []verdict.Case) (variants []load.Variant) {
 
 // forComparison is what a reader looks for beside the shortlist: each format uncompressed, with the usual
 // Protobuf library beside the fastest, and that one on generated types too. A server with a JIT takes so
-// long to warm each library that it gets only today's format and Protobuf.
+// long to warm each library that it gets only today's format and Protobuf, as does a lean run.
 func (x *run) forComparison() (variants []load.Variant) {
-	slow := x.server.Language.Server.WarmUp.Time > time.Second
+	onlyMain := x.server.Language.Server.WarmUp.Time > time.Second || x.lean()
 	for _, f := range x.filters.formats() {
 		c := x.contendersOf(x.server.End, f.Name, serverWork(x.headline), x.Question.ServerLibrary)
 		main := f.Name == x.Question.Format || f.Name == format.Protobuf
-		if c.usual == "" || slow && !main || len(x.filters.Libraries) > 0 && len(c.named) == 0 {
+		if c.usual == "" || onlyMain && !main || len(x.filters.Libraries) > 0 && len(c.named) == 0 {
 			continue
 		}
 		libraries := append([]string{c.fastest}, c.named...)
