@@ -110,9 +110,14 @@ func wholeRun(t *testing.T, printed, out string) *results.Results {
 	for _, name := range format.Names() {
 		if !slices.ContainsFunc(r.Sizes, func(row results.Size) bool { return row.Format == name }) ||
 			!slices.ContainsFunc(r.Codecs, func(row results.Codec) bool { return row.Format == name }) ||
-			!slices.ContainsFunc(r.Fetches, func(row results.Fetch) bool { return row.Format == name }) ||
-			!slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Format == name }) {
+			!slices.ContainsFunc(r.Fetches, func(row results.Fetch) bool { return row.Format == name }) {
 			t.Errorf("some stage has no %s row", name)
+		}
+	}
+	// --quick load-tests another format only if it comes close to being advised.
+	for _, name := range []string{format.JSON, format.Protobuf} {
+		if !slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Format == name }) {
+			t.Errorf("no load test of %s", name)
 		}
 	}
 	contains(t, strings.Join(strings.Fields(printed), " "), r.Recommendation.Text)
