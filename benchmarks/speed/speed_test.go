@@ -65,17 +65,20 @@ func report(b *testing.B, before, now time.Duration, target float64) {
 
 func BenchmarkRun(b *testing.B) {
 	before, now := binaries(b)
-	for _, binary := range []string{before, now} {
-		timed(b, "", nil, binary, "run", "--quick") // builds
-	}
 	for _, c := range []struct {
 		args   []string
 		target float64
 	}{{[]string{"run"}, 0.4}, {[]string{"run", "--quick"}, 0.5}} {
 		b.Run(strings.Join(c.args, ""), func(b *testing.B) {
-			then, _ := timed(b, "", nil, append([]string{before}, c.args...)...)
-			took, _ := timed(b, "", nil, append([]string{now}, c.args...)...)
-			report(b, then, took, c.target)
+			// The first turn builds what the command needs. The figure is the median of the other three.
+			var then, took []time.Duration
+			for range 4 {
+				first, _ := timed(b, "", nil, append([]string{before}, c.args...)...)
+				second, _ := timed(b, "", nil, append([]string{now}, c.args...)...)
+				then, took = append(then, first), append(took, second)
+			}
+			b.Log(took, "against", then)
+			report(b, slices.Sorted(slices.Values(then[1:]))[1], slices.Sorted(slices.Values(took[1:]))[1], c.target)
 		})
 	}
 }
