@@ -14,8 +14,9 @@ type batch struct {
 	NS         float64  `json:"ns"`
 	Allocs     *float64 `json:"allocs"`
 	AllocBytes *float64 `json:"alloc_bytes"`
-	// cores is how many the runner kept busy meanwhile, or 0 where that wasn't watched.
-	cores float64
+	// cores is how many the runner kept busy meanwhile, and newBytes is how far its peak memory rose.
+	// Both are 0 where it wasn't watched.
+	cores, newBytes float64
 }
 
 func (l *launch) run(operations int) (batch, error) {
@@ -38,18 +39,18 @@ func (l *launch) sample(operation string, p pace) (sample, error) {
 		}
 		l.operation = operation
 	}
-	if p.stopsEarly {
+	if p.warmUp.Time >= runner.SlowWarmUp {
 		return takeSample(l.runWatched, p)
 	}
 	return takeSample(l.run, p)
 }
 
-// runWatched is run, with a look at the runner's CPU time on either side.
+// runWatched is run, with a look at the runner's CPU time and memory on either side.
 func (l *launch) runWatched(operations int) (batch, error) {
 	before, errBefore := server.UsageOf(l.PID())
 	reply, err := l.run(operations)
 	if after, errAfter := server.UsageOf(l.PID()); errBefore == nil && errAfter == nil && reply.NS > 0 {
-		reply.cores = float64(after.CPU-before.CPU) / reply.NS
+		reply.cores, reply.newBytes = float64(after.CPU-before.CPU)/reply.NS, float64(after.PeakBytes)-float64(before.PeakBytes)
 	}
 	return reply, err
 }
@@ -57,13 +58,17 @@ func (l *launch) runWatched(operations int) (batch, error) {
 // onItsOwn reports whether the loop had a core, and no JIT was compiling on another.
 func (b batch) onItsOwn() bool { return b.cores > 0.9 && b.cores < 1.25 }
 
+// grewHeap reports whether the runner took over 20 MB of new memory a second. A JVM does that for a while
+// after its JIT is done, and the first touch of each page makes those batches up to four times slower.
+func (b batch) grewHeap() bool { return b.newBytes > 20e6*b.NS/1e9 }
+
 // pace is how long one launch warms up and is measured.
 type pace struct {
 	warmUp  runner.WarmUp
 	measure time.Duration
 	// rotation is the number of messages. A batch covers them evenly when it has time to.
 	rotation int
-	// stopsEarly ends the warm-up before its time, once the JIT has been idle for jitIdle.
+	// stopsEarly ends the warm-up before its time, once the JIT and the heap have been at rest for jitIdle.
 	stopsEarly bool
 }
 
@@ -84,6 +89,8 @@ const (
 	stillFalling = 0.8
 	// Warm-up gives up at this multiple of its least time.
 	warmUpLimit = 10
+	// A batch that grew the heap is taken again, until this multiple of the least warm-up.
+	retakeLimit = 2
 	mostGrowth  = 100
 	mostCalls   = 1 << 30
 )
@@ -111,7 +118,7 @@ func takeSample(run func(int) (batch, error), p pace) (sample, error) {
 		each, spent, calls = b.NS/float64(size), spent+max(b.NS, 1e3), calls+size
 		level := each >= levelled*best
 		best = min(best, each)
-		if idle += b.NS; !level || !b.onItsOwn() {
+		if idle += b.NS; !p.stopsEarly || !level || !b.onItsOwn() || b.grewHeap() {
 			idle = 0
 		}
 		if (spent >= least || idle >= float64(jitIdle)) && calls >= p.warmUp.Calls && level {
@@ -128,6 +135,10 @@ func takeSample(run func(int) (batch, error), p pace) (sample, error) {
 		size -= size % p.rotation
 	}
 	b, err := run(size)
+	for err == nil && b.grewHeap() && spent < retakeLimit*least {
+		spent += max(b.NS, float64(p.measure))
+		b, err = run(size)
+	}
 	if err != nil {
 		return s, err
 	}

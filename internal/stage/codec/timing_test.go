@@ -87,3 +87,32 @@ func TestWarmUpEndsEarlyOnlyOnceTheJITIsIdle(t *testing.T) {
 		}
 	}
 }
+
+func TestNoSampleIsTakenWhileTheHeapGrows(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		stopsEarly bool
+		// The heap grows, and each operation costs four times as much, between these times.
+		from, until, wantNS, within float64
+	}{
+		{"as the JIT falls idle", true, 0, 1e9, 10_000, 2.5e9},
+		{"just after an early end", true, 0.5e9, 1.5e9, 10_000, 2.5e9},
+		{"after a full warm-up", false, 3.2e9, 4.5e9, 10_000, 6e9},
+		{"for ever", true, 0, math.Inf(1), 40_000, 7e9},
+	} {
+		script := &scripted{cost: func(spent float64) float64 {
+			if c.from <= spent && spent < c.until {
+				return 40_000
+			}
+			return 10_000
+		}}
+		s, err := takeSample(func(n int) (batch, error) {
+			b, err := script.run(n)
+			b.cores, b.newBytes = 1, b.NS-float64(n)*10_000
+			return b, err
+		}, pace{warmUp: runner.WarmUp{Time: 3 * time.Second}, measure: jitIdle, rotation: 1, stopsEarly: c.stopsEarly})
+		if err != nil || math.Abs(s.ns/c.wantNS-1) > 0.02 || script.spent > c.within {
+			t.Errorf("%s: %v ns after %v, %v", c.name, s.ns, time.Duration(script.spent), err)
+		}
+	}
+}
