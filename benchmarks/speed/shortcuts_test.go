@@ -14,8 +14,8 @@ import (
 	"whichwire/internal/workload"
 )
 
-// BenchmarkShortcuts looks for bias in the two ways that a JIT's launches are made cheaper. "early" is a
-// sample taken when the JIT fell idle, over the same launch's time once a full warm-up has passed. "shared" is
+// BenchmarkShortcuts looks for bias in the two ways that a JIT's launches are made cheaper. "early" is the
+// sample as it is taken, over the same launch's time once a further warm-up has passed. "shared" is
 // a launch that has run the other operations first, over one that ran nothing else; the two take turns.
 func BenchmarkShortcuts(b *testing.B) {
 	w, err := workload.Load([]string{"tasks"}, workload.Options{})

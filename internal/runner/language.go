@@ -60,6 +60,9 @@ type Protoc struct {
 type WarmUp struct {
 	Time  time.Duration
 	Calls int
+	// EndsAtRest lets it end before Time, once the JIT and the heap are at rest. That suits only a JIT that
+	// never pauses for long: .NET's can leave code in its first tier for 400 ms.
+	EndsAtRest bool
 }
 
 // SlowWarmUp marks a runtime with a JIT compiler, in which each new process is costly.

@@ -26,7 +26,7 @@ var Language = runner.Language{
 	},
 	// HotSpot runs profiling code, at a level speed, while its optimising compiler works through a
 	// queue. So times alone would pass for settled too early.
-	WarmUp: runner.WarmUp{Time: 3 * time.Second, Calls: 300},
+	WarmUp: runner.WarmUp{Time: 3 * time.Second, Calls: 300, EndsAtRest: true},
 	Probe:  probe,
 	Build:  build,
 	Client: runner.Client{

@@ -134,7 +134,7 @@ func paceOf(r *stage.Runner, effort stage.Effort, rotation int) pace {
 	p := pace{warmUp: r.Language.WarmUp, rotation: rotation}
 	p.warmUp.Time = max(p.warmUp.Time, effort.WarmUp)
 	// On one core, a JIT at work can't be told from the loop.
-	p.stopsEarly = p.warmUp.Time > 2*jitIdle && !effort.Everything && runtime.NumCPU() > 1
+	p.stopsEarly = p.warmUp.EndsAtRest && !effort.Everything && runtime.NumCPU() > 1
 	// A runtime that needs a long warm-up also collects garbage less often, so it gets a longer batch.
 	p.measure = max(effort.Batch, min(p.warmUp.Time/4, jitIdle))
 	return p
