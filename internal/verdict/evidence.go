@@ -10,6 +10,10 @@ import (
 	"whichwire/internal/results/stats"
 )
 
+// modelOptimism is how far the slow-start model can fall short of the emulated link. It is added to an
+// estimate, which would otherwise have a head start on a set-up that was measured.
+const modelOptimism = 0.02
+
 // Case is one payload, sent to or from one client with one set-up.
 type Case struct {
 	Payload, Client string
@@ -182,6 +186,9 @@ func (e *evidence) model(c Case, direction string, row results.Fetch, bytes floa
 	cpu, loaded := e.serverCPU(row)
 	fixed := exact(e.overheadUS() * (1 - scale))
 	change := (scale-1)*work(row) + e.onTheWire(moved, bytes, e.idle) - e.onTheWire(row, float64(row.Bytes), false)
+	if row.Estimated {
+		change += modelOptimism * e.onTheWire(row, float64(row.Bytes), false)
+	}
 	modelled := estimate{
 		Case: c, row: row, bytes: bytes, whole: row.Payload == c.Payload && loaded && !row.Estimated,
 		waitMS: sampled(row.MedianMS, row.SamplesMS).plus(exact(change + e.ownMS[c.Payload])), cpuUS: cpu.times(scale).plus(fixed),

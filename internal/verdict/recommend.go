@@ -84,7 +84,7 @@ func Recommend(r *results.Results) (*results.Recommendation, []results.Endpoint)
 }
 
 // Shortlist returns the cases that the answer rests on, for the given payloads: today's, the advised
-// set-up's, and the best of each other effort. Essential are those of the first two.
+// set-up's, that of the compression it displaced, and the best of each other effort. Essential are those of the first two.
 func Shortlist(r *results.Results, payloads []string) (essential, all []Case) {
 	d := decide(r, "warm", false)
 	if d == nil {
@@ -100,7 +100,12 @@ func Shortlist(r *results.Results, payloads []string) (essential, all []Case) {
 		}
 		return cases
 	}
-	listed := []*candidate{d.today, d.advised}
+	preferred, _ := first(d.all, func(c *candidate) bool {
+		setup := c.Setup
+		setup.Coding = d.advised.Coding
+		return setup == d.advised.Setup && c.effort == d.advised.effort
+	})
+	listed := []*candidate{d.today, d.advised, preferred}
 	for e := compressing; e <= movingToGRPC; e++ {
 		if rival := d.rival(e); rival != nil {
 			listed = append(listed, rival)

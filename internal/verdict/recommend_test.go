@@ -76,6 +76,24 @@ func TestSmallGainsAddUp(t *testing.T) {
 	expectAnswer(t, r, "compress std+gzip")
 }
 
+func TestAnEstimateHasNoHeadStartOnAMeasurement(t *testing.T) {
+	for waitMS, want := range map[float64]string{134: "compress std+gzip", 125: "switch-library fast+gzip"} {
+		r := world(0.001, plain("std", 365, 800, 321_000), gzipped("std", 150, 4100, 75_000), gzipped("fast", waitMS, 3700, 75_000))
+		expectAnswer(t, r, "switch-library fast+gzip")
+		r.Fetches[2].Estimated = true
+		expectAnswer(t, r, want)
+	}
+}
+
+func TestTheCompressionThatWasDisplacedIsMeasuredToo(t *testing.T) {
+	zstd := option{setup("std", results.Coding{Compression: "zstd", Level: 3}), 120, 1500, 72_000}
+	r := world(0.001, plain("std", 365, 800, 321_000), gzipped("std", 150, 4100, 75_000), zstd)
+	expectAnswer(t, r, "compress std+zstd")
+	if _, all := verdict.Shortlist(r, []string{"all"}); !slices.ContainsFunc(all, func(c verdict.Case) bool { return c.Coding == gzip }) {
+		t.Errorf("gzip is missing from %v", all)
+	}
+}
+
 func TestAGainWithinTheNoiseIsNotAdvised(t *testing.T) {
 	options := []option{plain("std", 400, 100, 1000), gzipped("std", 400, 100, 1000), plain("pb", 330, 100, 1000)}
 	expectAnswer(t, world(0.01, options...), "migrate pb+none")
