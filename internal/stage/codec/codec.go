@@ -95,7 +95,7 @@ func takeRounds(ctx context.Context, payload workload.Payload, common stage.Opti
 			if !e.failed && ctx.Err() == nil {
 				common.Progress.Step(step, launched, total)
 				p := paceOf(e.runner, effort, len(payload.Values))
-				// About one early sample in eight is too high. A median absorbs that, but a row may settle on one launch.
+				// An early sample can be too high. A median absorbs that, but a row may settle on one launch.
 				p.stopsEarly = p.stopsEarly && o.Settled == nil
 				planned += time.Duration(len(trials)) * (p.warmUp.Time + p.measure)
 				if err := launch(trials, p); err != nil && ctx.Err() == nil {
