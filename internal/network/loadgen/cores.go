@@ -14,7 +14,7 @@ var halved struct {
 }
 
 // keepToHalf leaves half of the cores to a server on this machine, until restore is called. Threads that
-// compete with the server for a core mostly wake one another, which costs a small request a quarter more.
+// compete with the server for a core mostly wake one another, which costs a small request more CPU.
 func keepToHalf() (restore func()) {
 	halved.Lock()
 	defer halved.Unlock()
