@@ -179,15 +179,16 @@ func (e *evidence) find(c Case, direction string) (estimate, bool) {
 	return modelled, true
 }
 
-// model moves a row's figures to a case with a body of that size. For the row's own case, it changes nothing.
+// model moves a row's figures to a case with a body of that size. For a measured row's own case, it changes nothing.
 func (e *evidence) model(c Case, direction string, row results.Fetch, bytes float64) estimate {
 	scale, moved := e.scale(c.Payload, row.Payload), row
 	moved.Direction = direction
 	cpu, loaded := e.serverCPU(row)
 	fixed := exact(e.overheadUS() * (1 - scale))
-	change := (scale-1)*work(row) + e.onTheWire(moved, bytes, e.idle) - e.onTheWire(row, float64(row.Bytes), false)
+	ownWire := e.onTheWire(row, float64(row.Bytes), false)
+	change := (scale-1)*work(row) + e.onTheWire(moved, bytes, e.idle) - ownWire
 	if row.Estimated {
-		change += modelOptimism * e.onTheWire(row, float64(row.Bytes), false)
+		change += modelOptimism * ownWire
 	}
 	modelled := estimate{
 		Case: c, row: row, bytes: bytes, whole: row.Payload == c.Payload && loaded && !row.Estimated,
