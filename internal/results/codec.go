@@ -7,6 +7,8 @@ type Size struct {
 	Compression string `json:"compression"`
 	Level       int    `json:"level"`
 	Compressor  string `json:"compressor,omitempty"`
+	// AsSent marks JSON with the white space and escapes that were recorded. Other JSON is minified.
+	AsSent bool `json:"as_sent,omitempty"`
 	// Bytes is the rounded mean over the records, for a payload of single records.
 	Bytes int `json:"bytes"`
 }
@@ -21,6 +23,8 @@ type FieldSize struct {
 	Format  string `json:"format"`
 	Field   string `json:"field"`
 	Bytes   int    `json:"bytes"`
+	// CompressedBytes is what the gzipped reply would lose without the field. Only the heaviest fields have it.
+	CompressedBytes int `json:"compressed_bytes,omitempty"`
 }
 
 // The operations of a Codec row.

@@ -12,7 +12,23 @@ type Endpoint struct {
 	Samples int `json:"samples"`
 	// Compression is as recorded, and "none" where nothing was.
 	Compression string `json:"compression"`
-	// PrettyPrinted is true where most bodies were recorded with line breaks. They are measured without.
+	// WireBytes is the mean body as it was sent, over the calls that had one. HeaderBytes is the mean of
+	// their headers, after HTTP/2's compression where HTTP2 is set. Each is 0 where the input doesn't show it.
+	WireBytes   int  `json:"wire_bytes,omitempty"`
+	HeaderBytes int  `json:"header_bytes,omitempty"`
+	HTTP2       bool `json:"http2,omitempty"`
+	// Unchanged is the share of calls whose reply equals that client's last one for the URL, 304s among
+	// them. It is nil where the input can't show it. NotModified is the share that were 304s.
+	Unchanged   *float64 `json:"unchanged,omitempty"`
+	NotModified float64  `json:"not_modified,omitempty"`
+	// ETag is true where the server sends one.
+	ETag bool `json:"etag,omitempty"`
+	// DeltaBytes is the mean size of a reply that changed, compressed against that client's last one.
+	DeltaBytes int `json:"delta_bytes,omitempty"`
+	// Unjudged says why the samples can't stand for the endpoint, and how to capture it. Such an endpoint
+	// has no payload, and no part in the advice.
+	Unjudged string `json:"unjudged,omitempty"`
+	// PrettyPrinted is true where most bodies were recorded with line breaks.
 	PrettyPrinted bool `json:"pretty_printed,omitempty"`
 	// Weight is its part of the API's requests. The replies' weights add up to 1 where every call has one.
 	Weight float64 `json:"weight"`

@@ -12,6 +12,7 @@ type Fetch struct {
 	Compression   string `json:"compression"`
 	Level         int    `json:"level"`
 	Compressor    string `json:"compressor,omitempty"`
+	Handling
 	// Transport and Direction are empty in files that predate them, and then mean HTTP1 and Reply.
 	Transport  string `json:"transport,omitempty"`
 	Direction  string `json:"direction,omitempty"`
@@ -21,6 +22,8 @@ type Fetch struct {
 	Server     string `json:"server"` // a language, or "target"
 	Client     string `json:"client"`
 	Bytes      int    `json:"bytes"`
+	// HeaderBytes is the size of the reply's HTTP/1.1 headers, where it was counted.
+	HeaderBytes int `json:"header_bytes,omitempty"`
 
 	MedianMS  float64   `json:"median_ms"`
 	LowMS     float64   `json:"low_ms"`
@@ -41,7 +44,7 @@ type Fetch struct {
 
 // Setup returns what the row measured.
 func (f Fetch) Setup() Setup {
-	return Setup{f.Format, cmp.Or(f.Transport, HTTP1), Coding{f.Compression, f.Level, f.Compressor}, f.ServerLibrary, f.Library}
+	return Setup{f.Format, cmp.Or(f.Transport, HTTP1), Coding{f.Compression, f.Level, f.Compressor}, f.ServerLibrary, f.Library, f.Handling}
 }
 
 // Phases splits a fetch's median. The parts add up to it.

@@ -13,6 +13,7 @@ type Load struct {
 	Compression string `json:"compression"`
 	Level       int    `json:"level"`
 	Compressor  string `json:"compressor,omitempty"`
+	Handling
 	// Objects is Plain or Generated. It is empty for a target, and in files that predate it.
 	Objects   string `json:"objects"`
 	Transport string `json:"transport"`
@@ -73,7 +74,7 @@ type Load struct {
 
 // Setup returns what the row measured. No client library takes part in a load test.
 func (l Load) Setup() Setup {
-	return Setup{Format: l.Format, Transport: l.Transport, Coding: Coding{l.Compression, l.Level, l.Compressor}, ServerLibrary: l.Library}
+	return Setup{Format: l.Format, Transport: l.Transport, Coding: Coding{l.Compression, l.Level, l.Compressor}, ServerLibrary: l.Library, Handling: l.Handling}
 }
 
 // Bucket counts the requests slower than the bucket before it and no slower than UpToMS.

@@ -2,8 +2,14 @@ package results
 
 // Recommendation is the one set-up to deploy, against today's.
 type Recommendation struct {
-	// Advice is Stay, Compress, SwitchLibrary or Migrate.
+	// Advice is the kind of the costliest change, or Stay.
 	Advice string `json:"advice"`
+	// Changes lead from today to the advice, the least effort first.
+	Changes []Change `json:"changes"`
+	// Declined are the further steps that aren't worth taking. Each one's outcome is on top of the advice.
+	Declined []Change `json:"declined"`
+	// Codings are what the server offers, in order of preference.
+	Codings []Coding `json:"codings"`
 	// Setup is that of the largest client that takes the advice whole.
 	Setup
 	// MinBytes is the least size of a body that is worth compressing, where some of an API's are smaller.
@@ -18,9 +24,13 @@ type Recommendation struct {
 	// Confidence says how sure the answer is, and Work what it takes. Each is a sentence or two.
 	Confidence string `json:"confidence"`
 	Work       string `json:"work"`
-	// NextSteps say how to make the change. Each is one line of prose, and any further lines are code.
+	// NextSteps are the changes' steps as text, and then Verify. Each is one line of prose, and any further lines are code.
 	NextSteps []string `json:"next_steps"`
-	Caveats   []string `json:"caveats"`
+	// Verify is the command that checks the changes on the user's server.
+	Verify string `json:"verify,omitempty"`
+	// Notes are savings that are shown and never advised, such as the heaviest fields.
+	Notes   []string `json:"notes"`
+	Caveats []string `json:"caveats"`
 
 	// Today and Advised are means over the API's calls and the clients' shares.
 	Today   Outcome `json:"today"`
@@ -29,12 +39,51 @@ type Recommendation struct {
 	Clients []ClientAdvice `json:"clients"`
 }
 
+// Change is one thing to do, in one place.
+type Change struct {
+	// Kind is Compress, Minify, Revalidate, SwitchLibrary or Migrate.
+	Kind string `json:"kind"`
+	// Where is a hop's or a client's name.
+	Where string `json:"where"`
+	// Endpoints is empty where the change is for all of them.
+	Endpoints []string `json:"endpoints"`
+	// Text is a sentence such as "Turn on gzip at level 5 in nginx.", and Work a phrase such as "a setting".
+	Text string `json:"text"`
+	Work string `json:"work"`
+	// Outcome is with this change and those before it.
+	Outcome Outcome `json:"outcome"`
+	// Why is a sentence on what a declined change would add, and why that isn't enough.
+	Why   string   `json:"why,omitempty"`
+	Risks []string `json:"risks"`
+	Steps []Step   `json:"steps"`
+}
+
+// Step is one thing to paste or do. Its prose is plain sentences, in which `backticks` mark code.
+type Step struct {
+	// Text says what to do, and where the code goes.
+	Text string `json:"text"`
+	// Install is a shell command.
+	Install string `json:"install,omitempty"`
+	// Code is pasted as it stands. File names the kind of file that takes it, such as nginx.conf or app.js.
+	Code string `json:"code,omitempty"`
+	File string `json:"file,omitempty"`
+	// Check says how to see that it works, and Undo how to take it back.
+	Check string `json:"check,omitempty"`
+	Undo  string `json:"undo,omitempty"`
+	// Untested marks advice that no test of ours follows. It has no Code.
+	Untested bool `json:"untested,omitempty"`
+}
+
 // Outcome is what one request takes with a set-up.
 type Outcome struct {
 	Setup
 	WaitMS      float64 `json:"wait_ms"`
 	ServerCPUUS float64 `json:"server_cpu_us"`
-	Bytes       int     `json:"bytes"`
+	// Bytes is the body's, with 0 for a 304.
+	Bytes       int `json:"bytes"`
+	HeaderBytes int `json:"header_bytes"`
+	// Capacity is the requests a second that one core can serve.
+	Capacity float64 `json:"capacity"`
 	// CostPerMillion is the dollars that a million requests cost in server CPU and bytes sent.
 	CostPerMillion float64 `json:"cost_per_million"`
 	// Estimated is true where any part was summed or modelled, not measured whole.

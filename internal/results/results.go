@@ -24,6 +24,8 @@ type Results struct {
 	Endpoints []Endpoint `json:"endpoints"`
 	LeftOut   []LeftOut  `json:"left_out"`
 	Rows
+	// Checks come from verify.
+	Checks []Check `json:"checks,omitempty"`
 	// Verdict has the best for each goal alone.
 	Verdict []Advice `json:"verdict"`
 }

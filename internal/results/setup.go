@@ -32,7 +32,24 @@ type Setup struct {
 	Coding
 	ServerLibrary string `json:"server_library"`
 	ClientLibrary string `json:"client_library"`
+	Handling
 }
+
+// Handling is what a server does with a reply besides encoding and compressing it.
+type Handling struct {
+	// AsSent is true for JSON with the white space and escapes that were recorded, in place of minified.
+	AsSent bool `json:"as_sent,omitempty"`
+	// Validation is ETag or NotModified, and empty where the server sends no ETag.
+	Validation string `json:"validation,omitempty"`
+}
+
+// The Validation of a reply.
+const (
+	// ETag is a whole reply that the server has hashed.
+	ETag = "etag"
+	// NotModified is a 304: the server has built and hashed the reply, and the client has it already.
+	NotModified = "not-modified"
+)
 
 // Coding is a compression as it is deployed.
 type Coding struct {

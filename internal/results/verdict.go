@@ -27,6 +27,10 @@ type Question struct {
 	Clients []Client `json:"clients,omitempty"`
 	// Framework is what the server is built on, such as Express.
 	Framework string `json:"framework,omitempty"`
+	// Proxy is what stands in front of the server, or "none".
+	Proxy string `json:"proxy,omitempty"`
+	// Facts are what the advice starts from.
+	Facts []Fact `json:"facts,omitempty"`
 	// Goal is GoalWait or GoalCost, and empty where both count.
 	Goal string `json:"goal,omitempty"`
 	// PriceCPU is in dollars a core-hour, and PriceEgress in dollars a gigabyte sent.
@@ -39,6 +43,20 @@ type Question struct {
 	Unweighed []string  `json:"unweighed,omitempty"`
 	StandIns  []StandIn `json:"stand_ins,omitempty"`
 }
+
+// Fact is one thing about today, such as the server or the traffic, with a value that is fit to show.
+type Fact struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Source string `json:"source"`
+}
+
+// The sources of a Fact.
+const (
+	Observed = "observed"
+	Given    = "given"
+	Assumed  = "assumed"
+)
 
 // StandIn is a library that was measured in place of the one that apps ship, or away from where they run it.
 type StandIn struct {
@@ -94,7 +112,9 @@ const (
 // The kinds of advice, in order of effort.
 const (
 	Stay          = "stay"
+	Minify        = "minify"
 	Compress      = "compress"
+	Revalidate    = "revalidate"
 	SwitchLibrary = "switch-library"
 	Migrate       = "migrate"
 )
@@ -112,8 +132,8 @@ type Advice struct {
 	Text string `json:"text"`
 
 	// Steps has one option for each level of effort, today's first. Unit is ms, us or bytes.
-	Steps []Step `json:"steps"`
-	Unit  string `json:"unit"`
+	Steps []Option `json:"steps"`
+	Unit  string   `json:"unit"`
 	// Conditions say what would change the answer, and Caveats how far to trust it.
 	Conditions []string `json:"conditions"`
 	Caveats    []string `json:"caveats"`
@@ -124,8 +144,8 @@ type Advice struct {
 	MonthlyGBSaved *float64 `json:"monthly_gb_saved,omitempty"`
 }
 
-// Step is one option that the verdict weighed.
-type Step struct {
+// Option is one that the verdict weighed.
+type Option struct {
 	Advice      string  `json:"advice"`
 	Format      string  `json:"format"`
 	Library     string  `json:"library"`

@@ -25,7 +25,7 @@ func (s situation) advise(aim goal, rungs ladder, options []option) results.Advi
 		Caveats:    s.caveats(rungs),
 	}
 	for _, r := range rungs {
-		advice.Steps = append(advice.Steps, results.Step{
+		advice.Steps = append(advice.Steps, results.Option{
 			Advice: r.step, Format: r.pick.format, Library: r.pick.library(), Compression: r.pick.compression, Value: r.pick.value,
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"whichwire/internal/input/api"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/runners/go/server/contract"
@@ -44,6 +45,13 @@ type Workload struct {
 	// of Payloads, in the same order.
 	Endpoints []results.Endpoint
 	LeftOut   []results.LeftOut
+	// Unjudged are the endpoints that the samples can't stand for. They have no payload.
+	Unjudged []results.Endpoint
+	// Observed is empty unless calls were recorded or made.
+	Observed api.Observed
+	// Unmeasured is the share of the server's calls that Endpoints leave out, from 0 to 1. Calls that a
+	// cache answered, and those to other hosts, aren't the server's.
+	Unmeasured float64
 	// Objects is what the workload file says that a server holds, or empty.
 	Objects string
 	// Peeks holds, for each of Messages, the path to the scalar that peek reads; see schema.Path.First.
@@ -113,6 +121,18 @@ type Payload struct {
 	Method, Route string
 	// Recorded holds paths at which a capture called the endpoint. Their ids must reach no output.
 	Recorded []string
+	// Sent has each of Values as a capture or a URL shows it being sent. It is nil for a saved file, whose
+	// white space isn't the server's.
+	Sent []api.Sent
+}
+
+// SentTexts returns the text of each of Sent.
+func (p Payload) SentTexts() [][]byte {
+	texts := make([][]byte, len(p.Sent))
+	for i, sent := range p.Sent {
+		texts[i] = sent.Text
+	}
+	return texts
 }
 
 // PrivateSegments returns what must be hidden where the payload's first path is shown.

@@ -21,6 +21,19 @@ type Call struct {
 	// WaitMS runs from the request's last byte to the reply's first. RoundTripMS is the network's part
 	// of that, as opening a connection shows it. Each is 0 where it isn't known.
 	WaitMS, RoundTripMS float64
+	// RequestHeader and ReplyHeader hold only the KeptHeaders.
+	RequestHeader, ReplyHeader http.Header
+	// Client tells one user's calls from another's, and holds no secret. It is empty where nothing does.
+	Client string
+	// HTTP2 is true for HTTP/2 and HTTP/3, which compress headers.
+	HTTP2 bool
+}
+
+// KeptHeaders name the stack, the codings and the caching, and hold nothing of a user's.
+var KeptHeaders = []string{
+	"Accept", "Accept-Encoding", "User-Agent", "Content-Type", "Content-Encoding", "Vary",
+	"Cache-Control", "Pragma", "Etag", "If-None-Match", "Last-Modified", "If-Modified-Since", "Age",
+	"Server", "Via", "X-Powered-By", "X-Runtime", "X-Cache", "X-Served-By", "Cf-Cache-Status", "X-Amz-Cf-Pop", "X-Amz-Target",
 }
 
 // Body is what a request or a reply carries.
@@ -29,6 +42,9 @@ type Body struct {
 	ContentType, ContentEncoding string
 	// Content is decompressed. It is empty where there was none, or it wasn't recorded.
 	Content []byte
+	// WireBytes is the body's length as it was sent, and HeaderBytes that of its headers as HTTP/1.1 text.
+	// Each is 0 where it isn't known.
+	WireBytes, HeaderBytes int
 }
 
 var (

@@ -14,6 +14,7 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/results"
+	"whichwire/internal/runner"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
@@ -37,6 +38,8 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 		Keys:        w.Keys(),
 		Objects:     cmp.Or(options.Objects, w.Objects, results.Plain),
 		Stream:      options.Stream,
+		ETag:        options.ETag,
+		AsSent:      options.AsSent,
 		Levels:      map[string]int{},
 		Floor:       options.Floor,
 		LogRequests: options.LogRequests,
@@ -161,10 +164,26 @@ func writeConfig(dir string, w *workload.Workload, config *contract.Config) (str
 			}
 		}
 	}
+	if err := writeSent(dir, w, config); err != nil {
+		return "", err
+	}
 	text, err := json.Marshal(config)
 	if err != nil {
 		return "", err
 	}
 	path := filepath.Join(dir, "config.json")
 	return path, os.WriteFile(path, text, 0o600)
+}
+
+func writeSent(dir string, w *workload.Workload, config *contract.Config) error {
+	for i, p := range w.Served {
+		if !config.AsSent || len(p.Sent) == 0 {
+			continue
+		}
+		config.Payloads[i].Sent = filepath.Join(dir, fmt.Sprintf("sent%d.json", i))
+		if err := os.WriteFile(config.Payloads[i].Sent, runner.Frame(p.SentTexts()), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }

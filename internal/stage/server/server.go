@@ -31,8 +31,13 @@ type Options struct {
 	Stream bool
 	// Codings replace the server's default level, or library, for their compressions.
 	Codings []results.Coding
-	Store   string
-	Router  string
+	// Proxy names a hop to start in front of the service. It then does the compressing and the TLS, and its
+	// CPU counts as the service's.
+	Proxy string
+	// ETag and AsSent are the switches of contract.Config.
+	ETag, AsSent bool
+	Store        string
+	Router       string
 	// Floor answers the same routes with no codec: each reply is encoded once and kept, and request
 	// bodies are read and dropped.
 	Floor bool

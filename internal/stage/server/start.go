@@ -137,6 +137,8 @@ func checkOffer(ready contract.Ready, config *contract.Config, language string) 
 		{config.TLS != nil, contract.FeatureTLS, "TLS"},
 		{config.Floor, contract.FeatureFloor, "handler without a codec"},
 		{config.Store != "memory", contract.FeatureStores, "durable store"},
+		{config.ETag, contract.FeatureETag, "ETags"},
+		{config.AsSent, contract.FeatureAsSent, "way to send JSON as it was recorded"},
 		{config.LogRequests, contract.FeatureLog, "request log"},
 		{len(config.Payloads) > 0, contract.FeaturePayloads, "route for an API's endpoints or an upload"},
 	} {

@@ -40,7 +40,7 @@ func Advised() *results.Results {
 	}
 	r.Verdict = []results.Advice{{
 		Goal: results.GoalServerCPU, Advice: results.Migrate, Unit: "us", Text: "Migrate to protobuf. It cuts server CPU from 510 µs to 184 µs.",
-		Steps: []results.Step{
+		Steps: []results.Option{
 			{Advice: results.Stay, Format: "json", Library: "encoding/json", Compression: "none", Value: 510},
 			{Advice: results.Migrate, Format: "protobuf", Library: "vtprotobuf", Compression: "none", Value: 184},
 		},

@@ -38,6 +38,8 @@ const (
 	FeatureLog      = "request-log"
 	FeaturePayloads = "payloads"
 	FeatureObjects  = "objects"
+	FeatureETag     = "etag"
+	FeatureAsSent   = "as-sent"
 	// FeatureEndpoints is that of a server that answers each payload's own Method and Path.
 	FeatureEndpoints = "endpoints"
 )
@@ -76,6 +78,11 @@ type Config struct {
 	Levels map[string]int `json:"levels"`
 	// Compressor names a library that takes the place of the usual one.
 	Compressor string `json:"compressor,omitempty"`
+	// ETag has each read's reply built and hashed before it is compressed. It gets an ETag, or is a 304
+	// where If-None-Match has that tag.
+	ETag bool `json:"etag"`
+	// AsSent has a JSON reply encoded as usual, and then its sample in Payload.Sent sent in its place.
+	AsSent bool `json:"as_sent"`
 
 	// GRPC is nil where gRPC is off.
 	GRPC *GRPC `json:"grpc,omitempty"`
@@ -101,6 +108,8 @@ type Payload struct {
 	Message string `json:"message"`
 	// Data maps "json" and "protobuf" to a file of the samples, each after its length as a little-endian uint32.
 	Data map[string]string `json:"data"`
+	// Sent is a file like those of Data, with each sample's JSON as it was recorded. It may be empty.
+	Sent string `json:"sent,omitempty"`
 	// Method and Path are the user's own for an endpoint, such as GET and /orders/{id}, and Direction
 	// is "reply" or "request". A server may answer those too.
 	Method    string `json:"method"`

@@ -1,0 +1,6 @@
+package stack
+
+var other = Hop{
+	Name: "other", Title: "your server",
+	Compressors: []Compressor{{Compression: "gzip", Levels: []int{6, 4}}},
+}
