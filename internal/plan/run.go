@@ -69,9 +69,7 @@ func (p *Plan) Run(s Situation) (answer Answer, err error) {
 		}
 		whole := x.soFar()
 		answer.Verdict = verdict.Decide(whole)
-		if answer.Recommendation, answer.Endpoints = verdict.Recommend(whole); answer.Recommendation != nil {
-			answer.Recommendation.NextSteps = x.nextSteps(answer.Recommendation)
-		} else {
+		if answer.Recommendation, answer.Endpoints = verdict.Recommend(whole); answer.Recommendation == nil {
 			p.warn("no-recommendation", "There is no recommendation, since what you run today couldn't be measured. See the skipped and failed rows.")
 		}
 		return nil

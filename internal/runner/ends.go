@@ -50,9 +50,6 @@ type Server struct {
 	WarmUp WarmUp
 	// Build generates and compiles a server that follows docs/runner-protocol.md.
 	Build func(ctx context.Context, req Request, options ServerOptions) (*Program, error)
-	// Steps says how to make a change on this framework. Each step is one line of prose, and any further
-	// lines are code. It may be nil.
-	Steps func(Change) []string
 }
 
 // ServerOptions are the choices that change which code a server needs.
@@ -60,15 +57,4 @@ type ServerOptions struct {
 	Router string // "" for the language's own
 	Store  string // memory, file:PATH or mongodb://…
 	GRPC   bool
-}
-
-// Change is the way from today's set-up to the advised one.
-type Change struct {
-	From, To results.Setup
-	// MediaType is that of To's format, and Message the heaviest payload's type in the user's schema.
-	MediaType, Message string
-	// MinBytes is the least size to compress, or 0 for the framework's default.
-	MinBytes int
-	// Direction is results.Reply or results.Request.
-	Direction string
 }

@@ -1,5 +1,4 @@
-"""The FastAPI application. "Servers" in docs/runner-protocol.md is the contract, and the advice that
-whichwire gives quotes the marked steps."""
+"""The FastAPI application. "Servers" in docs/runner-protocol.md is the contract."""
 
 import functools
 import zlib
@@ -27,12 +26,10 @@ def timing(name: str, start: float) -> str:
 
 
 def gunzip(body: bytes, limit: int) -> bytes:
-    # step: gunzip
     inflater = zlib.decompressobj(31)
     body = inflater.decompress(body, limit)
     if not inflater.eof:
         raise HTTPException(413 if len(body) == limit else 400, "the body is too large, or cut short")
-    # end of step
     return body
 
 
@@ -42,9 +39,7 @@ def create_app(config: dict[str, Any], store: Store) -> FastAPI:
     level = config["levels"].get("gzip", 9)
     offer = ", ".join(store.format_of)
 
-    # step: compress
     app.add_middleware(GZipMiddleware, minimum_size=500, compresslevel=level)
-    # end of step
 
     @functools.lru_cache
     def choose(accept: str) -> str | None:
@@ -58,9 +53,7 @@ def create_app(config: dict[str, Any], store: Store) -> FastAPI:
             raise HTTPException(406, f"ask for one of {offer}")
         value, (encode, _, _) = store.outgoing(resource, media_type)
         start = perf_counter()
-        # step: send
         response = Response(bytes(encode(value)), media_type=media_type, headers={"Vary": "Accept, Accept-Encoding"})
-        # end of step
         response.raw_headers.append((b"server-timing", timing("encode", start).encode()))
         return response
 

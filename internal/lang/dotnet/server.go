@@ -17,7 +17,6 @@ var server = runner.Server{
 	TLS:     true,
 	WarmUp:  runner.WarmUp{Time: 5 * time.Second, Calls: 500},
 	Build:   buildServer,
-	Steps:   steps,
 }
 
 func buildServer(ctx context.Context, req runner.Request, _ runner.ServerOptions) (*runner.Program, error) {

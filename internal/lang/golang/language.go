@@ -35,7 +35,7 @@ var Language = runner.Language{
 	Build:  build,
 	Client: runner.Client{Library: "net/http", Undoes: codings, Uploads: true, Applies: codings, TLS: true, Dials: true, GRPC: true},
 	Server: &runner.Server{
-		Framework: "net/http", Build: buildServer, Steps: nextSteps, TLS: true, GRPC: true, Undoes: codings,
+		Framework: "net/http", Build: buildServer, TLS: true, GRPC: true, Undoes: codings,
 		Codings: []results.Coding{
 			{Compression: "gzip", Level: 6}, {Compression: "zstd", Level: 3}, {Compression: "br", Level: 4},
 			{Compression: "gzip", Level: 6, Compressor: compress.Klauspost},

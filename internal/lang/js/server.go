@@ -23,7 +23,6 @@ var express = runner.Server{
 	TLS:       true,
 	WarmUp:    runner.WarmUp{Time: time.Second, Calls: 3000},
 	Build:     buildServer,
-	Steps:     steps,
 }
 
 func buildServer(ctx context.Context, req runner.Request, _ runner.ServerOptions) (*runner.Program, error) {

@@ -31,7 +31,6 @@ var server = runner.Server{
 	// On two cores, its cost stands still from 3 to 8 s while HotSpot works through its queue, and settles at 13.
 	WarmUp: runner.WarmUp{Time: 15 * time.Second, Calls: 2000},
 	Build:  buildServer,
-	Steps:  steps,
 }
 
 // served are the runner's families that the server has too, with the generated classes that lead to

@@ -21,7 +21,6 @@ var fastAPI = runner.Server{
 	TLS:       true,
 	WarmUp:    runner.WarmUp{Time: 100 * time.Millisecond, Calls: 20},
 	Build:     buildServer,
-	Steps:     steps,
 }
 
 func buildServer(ctx context.Context, req runner.Request, _ runner.ServerOptions) (*runner.Program, error) {

@@ -37,12 +37,12 @@ var Language = runner.Language{
 		// Apple's URLSession has only lately learnt zstd, and Foundation has nothing that writes gzip.
 		Undoes: []string{"gzip", "br"}, Uploads: true, TLS: true,
 		// The factors were measured against SwiftProtobuf 1.31.0, on 100 tasks.
-		Caveats: map[string]runner.Caveat{ownProtobuf: {
+		Caveats: map[string]runner.Caveat{"whichwire-protobuf": {
 			Text:         "whichwire-protobuf is our own Swift code. SwiftProtobuf, which apps ship, took 2.7 times as long to decode and 1.4 times as long to encode.",
 			EncodeFactor: 1.4, DecodeFactor: 2.7,
 		}},
 	},
-	Server: &runner.Server{Framework: "libmicrohttpd", Needs: "libmicrohttpd and pkg-config", TLS: true, Build: buildServer, Steps: steps},
+	Server: &runner.Server{Framework: "libmicrohttpd", Needs: "libmicrohttpd and pkg-config", TLS: true, Build: buildServer},
 	Export: export,
 	Protoc: runner.Protoc{Name: "swift", Needs: "brew install swift-protobuf"},
 }

@@ -19,21 +19,17 @@ internal sealed class CborLibrary : ModelLibrary
     {
         CborWriter Written(T value)
         {
-            // step: cbor-write
             // Lax skips the check for repeated keys, which a class can't have.
             var writer = kept ??= new CborWriter(CborConformanceMode.Lax);
             writer.Reset();
             write(writer, value);
-            // end of step
             return writer;
         }
 
         T Read(ReadOnlyMemory<byte> bytes)
         {
-            // step: cbor-read
             var reader = new CborReader(bytes, CborConformanceMode.Lax);
             var value = read(reader);
-            // end of step
             return reader.BytesRemaining == 0 ? value : throw new CborContentException("more bytes follow the message");
         }
 

@@ -26,13 +26,11 @@ internal sealed class NewtonsoftJson : ModelLibrary
         return new Codec<TModel>(
             value =>
             {
-                // step: Newtonsoft.Json
                 var bytes = new MemoryStream();
                 using (var writer = new JsonTextWriter(new StreamWriter(bytes, Utf8)) { ArrayPool = Pool })
                 {
                     serializer.Serialize(writer, value);
                 }
-                // end of step
                 return bytes.ToArray();
             },
             bytes =>

@@ -40,10 +40,8 @@ internal class SystemTextJson : ModelLibrary
 
     protected static void Write<TModel>(TModel value, IBufferWriter<byte> buffer, JsonTypeInfo<TModel> contract)
     {
-        // step: System.Text.Json
         using var writer = new Utf8JsonWriter(buffer, WriterOptions);
         JsonSerializer.Serialize(writer, value, contract);
-        // end of step
     }
 
     private static object? Peek(byte[] bytes, byte[]?[] path)

@@ -46,17 +46,11 @@ internal static class App
             .AddFilter("Microsoft.Extensions.Hosting", LogLevel.None);
         builder.WebHost.ConfigureKestrel(kestrel => Listen(kestrel, config));
         Compression.Add(builder, offers.MediaTypes, config.Levels ?? []);
-        // step: add-decompression
         builder.Services.AddRequestDecompression();
-        // end of step
 
         var app = builder.Build();
-        // step: use-compression
         app.UseResponseCompression();
-        // end of step
-        // step: use-decompression
         app.UseRequestDecompression();
-        // end of step
         app.UseStatusCodePages(page => NoRoute(page.HttpContext));
 
         var endpoints = new Endpoints(config, offers);

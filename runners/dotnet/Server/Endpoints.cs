@@ -105,12 +105,10 @@ internal sealed class Endpoints
         var start = Stopwatch.GetTimestamp();
         codec.Write(value, body);
         response.Headers["Server-Timing"] = Timing("encode", start);
-        // step: reply
         response.Headers.Vary = "Accept, Accept-Encoding";
         response.ContentType = offer.MediaType;
         response.ContentLength = body.WrittenCount;
         await response.Body.WriteAsync(body.WrittenMemory);
-        // end of step
         Buffers.Return(body);
     }
 

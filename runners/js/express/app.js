@@ -1,5 +1,4 @@
-// The Express application. "Servers" in docs/runner-protocol.md is the contract, and the advice that
-// whichwire gives quotes the marked steps.
+// The Express application. "Servers" in docs/runner-protocol.md is the contract.
 import { STATUS_CODES } from "node:http";
 import zlib from "node:zlib";
 
@@ -50,30 +49,24 @@ export function createApp(config, store) {
   const limit = config.limits.body_bytes;
   const { gzip: level = 6, br: quality = 4 } = config.levels;
 
-  // step: codings
   app.use((req, res, next) => {
     if (req.headers["accept-encoding"]) req.headers["accept-encoding"] = req.acceptsEncodings(codings) || "identity";
     next();
   });
-  // end of step
 
-  // step: compress
   app.use(compression({
     threshold,
     level,
     brotli: { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: quality } },
     filter: (req, res) => compression.filter(req, res) || binaryTypes.includes(String(res.get("Content-Type"))),
   }));
-  // end of step
 
   // Reading Accept against a dozen types would cost more than it does in an app with two.
   let last = { accept: /** @type {string | undefined} */ (undefined), mediaType: /** @type {string | false} */ (mediaTypes[0]) };
 
   /** @param {express.Request} req */
   function negotiate(req) {
-    // step: negotiate
     const mediaType = req.accepts(mediaTypes);
-    // end of step
     return (last = { accept: req.headers.accept, mediaType });
   }
 
@@ -88,11 +81,9 @@ export function createApp(config, store) {
     if (!mediaType) return problem(res, 406, `ask for one of ${[...store.formatOf.keys()].join(", ")}`);
     const { value, encode } = store.outgoing(resource, mediaType);
     time(res, "encode");
-    // step: send
     res.vary("Accept").type(mediaType);
     if (binaryTypes.includes(mediaType)) res.send(encode(value));
     else res.json(value);
-    // end of step
   }
 
   /** @type {express.RequestHandler} */
@@ -114,9 +105,7 @@ export function createApp(config, store) {
     .get((req, res) => reply(req, res, store.payloads.get(req.params.payload)?.samples.get(req.params.sample)))
     .all(notAllowed);
 
-  // step: parsers
   const parsers = [express.json({ type: store.jsonTypes, strict: false, limit }), express.raw({ type: binaryTypes, limit })];
-  // end of step
 
   app.route("/whichwire/payloads/:payload").post((req, res, next) => {
     time(res, "decode");
@@ -127,9 +116,7 @@ export function createApp(config, store) {
     const decode = store.decoder(payload.message, req.get("Content-Type"));
     if (!decode) return problem(res, 415, `send one of ${[...store.formatOf.keys()].join(", ")}`);
     try {
-      // step: decode
       if (Buffer.isBuffer(req.body)) req.body = decode(req.body);
-      // end of step
     } catch {
       return problem(res, 400, "the body doesn't decode");
     }

@@ -41,11 +41,9 @@ public final class FlatBuffers implements Library<FlatBuffers.Binding<?>> {
     @Override
     public byte[] encode(T value) {
       FlatBufferBuilder builder = builders.get();
-      // step: flatbuffers-java-write
       builder.clear();
       builder.finish(binding.pack().applyAsInt(builder, value));
       return builder.sizedByteArray();
-      // end of step
     }
 
     @Override
@@ -65,9 +63,7 @@ public final class FlatBuffers implements Library<FlatBuffers.Binding<?>> {
 
     @Override
     public T read(byte[] bytes) {
-      // step: flatbuffers-java-read
       return binding.unpack().apply(ByteBuffer.wrap(bytes));
-      // end of step
     }
   }
 }

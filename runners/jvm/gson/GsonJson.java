@@ -39,9 +39,7 @@ public final class GsonJson implements Library<JsonBinding<?>> {
 
   @Override
   public Codec<Object> open(JsonBinding<?> binding) {
-    // step: gson
     GsonBuilder builder = new GsonBuilder().disableHtmlEscaping().serializeNulls();
-    // end of step
     Gson gson = builder
         .registerTypeAdapter(Instant.class, text(Instant::parse, Instant::toString))
         .registerTypeAdapter(Duration.class, text(Values::parseSeconds, Values::spellSeconds))

@@ -15,9 +15,7 @@ public final class JacksonCbor extends JacksonLibrary {
 
   @Override
   ObjectMapper newMapper() {
-    // step: jackson-cbor
     ObjectMapper mapper = new CBORMapper();
-    // end of step
     return mapper.setNodeFactory(new Nodes());
   }
 

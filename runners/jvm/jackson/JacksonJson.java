@@ -15,13 +15,11 @@ public final class JacksonJson extends JacksonLibrary {
 
   @Override
   ObjectMapper newMapper() {
-    // step: jackson-json
     JsonMapper mapper = JsonMapper.builder()
         .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
         .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
         .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
         .build();
-    // end of step
     return mapper;
   }
 

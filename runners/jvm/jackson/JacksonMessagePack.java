@@ -12,9 +12,7 @@ public final class JacksonMessagePack extends JacksonLibrary {
 
   @Override
   ObjectMapper newMapper() {
-    // step: jackson-msgpack
     ObjectMapper mapper = new MessagePackMapper();
-    // end of step
     return mapper;
   }
 

@@ -41,16 +41,12 @@ public class Protobuf implements Library<Protobuf.Binding<?>> {
       implements Codec<T> {
     @Override
     public byte[] encode(T value) {
-      // step: protobuf-java-write
       return value.toByteArray();
-      // end of step
     }
 
     @Override
     public T decode(byte[] bytes) throws IOException {
-      // step: protobuf-java-read
       T value = parser.parseFrom(bytes);
-      // end of step
       finish.accept(value);
       return value;
     }

@@ -90,9 +90,7 @@ class Api {
   private ResponseEntity<?> reply(HttpServletRequest request, Function<Store, Store.Reply> find) throws IOException {
     Offers.Offer offer = offers.forReply(request.getHeaders(HttpHeaders.ACCEPT));
     Store.Reply reply = find.apply(offer.store());
-    // step: reply
     ResponseEntity.BodyBuilder ok = ResponseEntity.ok().contentType(offer.mediaType()).varyBy("Accept", "Accept-Encoding");
-    // end of step
     if (config.stream() && !offer.alias() && offer.store().springWrites(reply)) {
       return ok.body(reply.held());
     }
@@ -109,7 +107,6 @@ class Api {
       throw new ResponseStatusException(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "the Content-Encoding must be gzip");
     }
     int most = (int) Math.min(config.limits().bodyBytes(), Integer.MAX_VALUE);
-    // step: decompress
     boolean zipped = "gzip".equalsIgnoreCase(request.getHeader("Content-Encoding"));
     try (InputStream sent = zipped ? new GZIPInputStream(request.getInputStream(), INFLATE_BUFFER) : request.getInputStream()) {
       byte[] body = sent.readNBytes(most);
@@ -120,7 +117,6 @@ class Api {
     } catch (IOException failure) {
       throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "the body is cut off, or its compression is damaged");
     }
-    // end of step
   }
 
   /** Names only the kind of failure, since a library's message may quote the body. */

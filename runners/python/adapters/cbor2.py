@@ -8,10 +8,8 @@ REQUIRES = "cbor2==6.3.0"
 
 def open_codec(message: str) -> Codec:
     peek = trees.PEEKS[message]
-    # step: codec
     encode = cbor2.dumps
     decode = cbor2.loads
-    # end of step
     return Codec(encode, decode, peek=lambda data: peek(cbor2.loads(data)))
 
 

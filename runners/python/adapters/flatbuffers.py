@@ -11,7 +11,6 @@ REQUIRES = "flatbuffers==25.2.10"
 def open_codec(message: str) -> Codec:
     root, read, build, visit, peek = tables.MESSAGES[message]
     sys.setrecursionlimit(4000)  # each level of the deepest data takes up to three frames
-    # step: codec
     builder = flatbuffers.Builder()
 
     def encode(value: object) -> bytearray:
@@ -23,7 +22,6 @@ def open_codec(message: str) -> Codec:
     def decode(data: bytes) -> object:
         return read(root(data))
 
-    # end of step
     return Codec(
         load=decode,
         encode=encode,

@@ -7,14 +7,12 @@ from generated import trees
 def open_codec(message: str) -> Codec:
     peek = trees.PEEKS[message]
     # json.dumps would make a new encoder for these options on every call.
-    # step: codec
     to_text = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
     decode = json.loads
 
     def encode(value: object) -> bytes:
         return to_text(value).encode()
 
-    # end of step
     return Codec(encode, decode, peek=lambda data: peek(json.loads(data)))
 
 

@@ -18,10 +18,8 @@ def open_codec(message: str) -> Codec:
 
 def open_plain(message: str) -> Plain:
     whole = json_structs.MESSAGES[message][0]
-    # step: codec
     encode = msgspec.json.Encoder().encode
     decode = msgspec.json.Decoder().decode
-    # end of step
     return Plain(encode, decode, lambda value: msgspec.convert(value, whole, strict=False))
 
 

@@ -8,10 +8,8 @@ REQUIRES = "orjson==3.13.0"
 
 def open_codec(message: str) -> Codec:
     peek = trees.PEEKS[message]
-    # step: codec
     encode = orjson.dumps
     decode = orjson.loads
-    # end of step
     return Codec(encode, decode, peek=lambda data: peek(orjson.loads(data)))
 
 

@@ -49,9 +49,7 @@ def open_plain(message: str) -> Plain:
         fields = from_plain(value)
         if not isinstance(fields, dict):  # a well-known type
             return fields.SerializeToString()
-        # step: codec
         return kind(**fields).SerializeToString()
-        # end of step
 
     return Plain(encode, lambda data: to_plain(parse(data)), lambda value: parse(encode(value)))
 

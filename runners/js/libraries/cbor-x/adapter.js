@@ -9,11 +9,9 @@ export default {
   limits: [{ feature: "proto-key", reason: "cbor-x renames the key __proto__" }],
   async open(model, message) {
     const peek = await model.generated("trees.js", message);
-    // step: codec
     const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, variableMapSize: true, tagUint8Array: false });
     const encode = (/** @type {any} */ value) => cbor.encode(value);
     const decode = (/** @type {Buffer} */ bytes) => cbor.decode(bytes);
-    // end of step
     return { encode, decode, peek: (bytes) => peek(cbor.decode(bytes)) };
   },
 };

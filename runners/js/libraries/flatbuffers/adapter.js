@@ -9,7 +9,6 @@ export default {
   limits: [{ feature: "leading-bom", reason: "flatbuffers drops U+FEFF from the start of a string" }],
   async open(model, message) {
     const { root, read, build, visit, peek } = await model.generated("flatbuffers.js", message);
-    // step: codec
     const builder = new Builder();
     const encode = (/** @type {any} */ value) => {
       builder.clear();
@@ -17,7 +16,6 @@ export default {
       return builder.asUint8Array();
     };
     const decode = (/** @type {Buffer} */ bytes) => read(root(new ByteBuffer(bytes)));
-    // end of step
     return {
       load: decode,
       encode,

@@ -9,11 +9,9 @@ export default {
   limits: [{ feature: "proto-key", reason: "msgpackr renames the key __proto__" }],
   async open(model, message) {
     const peek = await model.generated("trees.js", message);
-    // step: codec
     const packr = new Packr({ useRecords: false, mapsAsObjects: true, variableMapSize: true });
     const encode = (/** @type {any} */ value) => packr.pack(value);
     const decode = (/** @type {Buffer} */ bytes) => packr.unpack(bytes);
-    // end of step
     return { encode, decode, peek: (bytes) => peek(packr.unpack(bytes)) };
   },
 };

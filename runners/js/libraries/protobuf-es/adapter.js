@@ -13,10 +13,8 @@ export default {
     const schema = createFileRegistry(fromBinary(FileDescriptorSetSchema, model.descriptors())).getMessage(fullName);
     if (!schema) throw new Error(`the descriptors have no ${fullName}`);
     // create returns a message that is already built as it is.
-    // step: codec
     const encode = (/** @type {any} */ value) => toBinary(schema, create(schema, value));
     const decode = (/** @type {Buffer} */ bytes) => fromBinary(schema, bytes);
-    // end of step
     return { encode, decode, peek: (bytes) => peek(fromBinary(schema, bytes)) };
   },
   plain: (model, message) => model.generated("protobuf-es-plain.js", message),

@@ -11,11 +11,9 @@ export default {
   async open(model, message) {
     const { fullName, peek } = await model.generated("protobufjs.js", message);
     // Decoding a descriptor set first would leave V8 with slower code for the reader that is then timed.
-    // step: codec
     const type = new protobuf.Root().loadSync(model.protoFile, { keepCase: true }).lookupType(fullName);
     const encode = (/** @type {any} */ value) => type.encode(value).finish();
     const decode = (/** @type {Buffer} */ bytes) => type.decode(bytes);
-    // end of step
     return { encode, decode, peek: (bytes) => peek(type.decode(bytes)) };
   },
   // An app hands its objects to fromObject, as the manual says. Only their keys and timestamps are mapped first.
