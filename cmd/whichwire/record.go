@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichwire/internal/input/har"
 	"whichwire/internal/network/record"
 	"whichwire/internal/network/target"
 	"whichwire/internal/report"
@@ -25,7 +24,8 @@ func recordCommand() *cobra.Command {
 		Use:   "record --target URL",
 		Short: "Record your app's calls as a capture",
 		Long: "Passes every request on to your server, and writes the calls as a HAR, until Ctrl-C. Point an app or a\n" +
-			"test suite at it. The file holds JSON bodies and paths, but no credential, cookie or query value.",
+			"test suite at it. The file holds URLs, JSON bodies and sizes, and no cookie or credential header.\n" +
+			"Values that are named or shaped like secrets are masked. An earlier file is kept as FILE.old1.",
 		Example: `  whichwire record --target http://localhost:3000 --out shop.har
   whichwire record --target https://api.example.com --listen 127.0.0.1:9000`,
 		Args: cobra.NoArgs,
@@ -56,18 +56,22 @@ func (f *recordFlags) record(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	defer listener.Close()
-	file, err := har.Create(f.out, machine.Version())
+	file, err := record.Create(f.out, machine.Version())
 	if err != nil {
-		return badinput.Errorf("--out: %v; name a file that you can write to", err)
+		return badinput.Errorf("--out: %v", err)
 	}
 	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Recording at http://%s\nPoint your app there in place of %s. Press Ctrl-C to stop.\n", listener.Addr(), to)
 	recorder := record.Recorder{Target: to, File: file, Warn: complain}
 	served := recorder.Serve(cmd.Context(), listener)
-	calls, closed := file.Close()
-	if out := report.Visible(f.out); calls == 0 {
+	closed := file.Close()
+	out := report.Visible(f.out)
+	if file.Entries == 0 {
 		cmd.PrintErrf("No call came, so nothing was recorded in %s.\n", out)
-	} else {
-		cmd.PrintErrf("Wrote %s. Calls: %d. Measure them with `whichwire run %[1]s`.\n", out, calls)
+		return errors.Join(served, closed)
+	}
+	cmd.PrintErrf("Wrote %s. Calls: %d. Measure them with `whichwire run %[1]s`.\n", out, file.Entries)
+	if file.Earlier != "" {
+		cmd.PrintErrf("The earlier file is kept as %s.\n", report.Visible(file.Earlier))
 	}
 	return errors.Join(served, closed)
 }

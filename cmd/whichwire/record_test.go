@@ -101,7 +101,7 @@ func TestRecordPassesCallsUnchangedAndKeepsNoCredential(t *testing.T) {
 	}))
 	for _, body := range []string{`{"name":"ada","password":"MARKpassword"}`, "name=ada&password=MARKform"} {
 		post := func(origin string) (string, http.Header, string) {
-			reply := send(t, http.MethodPost, origin+"/sessions;jsessionid=MARKpath?key=MARKquery&MARKbare&odd=a;b", strings.NewReader(body),
+			reply := send(t, http.MethodPost, origin+"/sessions;jsessionid=MARKpath?key=MARKquery&MARKbare7Qz9xKp2Lw8Vt4Rn6&odd=a;b", strings.NewReader(body),
 				"Authorization", "Bearer MARKbearer", "Cookie", "session=MARKcookie", "X-Custom", "MARKcustom", "X-Forwarded-For", "MARKclient")
 			return <-seen, reply.Header, reply.Status + bodyOf(t, reply)
 		}

@@ -1,67 +1,98 @@
 package record
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"net/http"
+	"net/url"
+	"strings"
 	"sync"
+	"time"
 
 	"whichwire/internal/input/api"
-	"whichwire/internal/input/har"
 	"whichwire/internal/network/target"
 )
 
 // maxBody is the largest body that is kept. A larger one passes all the same.
 const maxBody = 64 << 20
 
-// call is a request and its reply, on their way through.
+// call is a request and its reply, on their way through. It holds secrets until it is made an entry.
 type call struct {
-	entry          har.Entry
-	stopwatch      target.Stopwatch
-	request, reply tap
+	transport http.RoundTripper
+	stopwatch target.Stopwatch
+
+	started        time.Time
+	took           time.Duration
+	method, from   string
+	url            *url.URL
+	status         int
+	version        string
+	request, reply message
 }
 
-func (c *call) noteRequest(request *http.Request) {
-	c.entry.Method, c.entry.URL, c.entry.Request = request.Method, withoutCredentials(*request.URL), describe(request.Header)
+// RoundTrip sees the reply before the proxy removes the headers of the connection, which count on the wire.
+func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
+	c.url = request.URL
 	if request.Body != nil {
 		c.request.ReadCloser, request.Body = request.Body, &c.request
 	}
-}
-
-func (c *call) noteReply(reply *http.Response) error {
-	c.entry.Status, c.entry.Reply = reply.StatusCode, describe(reply.Header)
+	reply, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	c.status, c.version = reply.StatusCode, reply.Proto
+	c.reply.begin("HTTP/1.1 "+reply.Status, reply.Header, reply.TransferEncoding)
 	// After an upgrade, the body is the connection itself.
 	if reply.StatusCode != http.StatusSwitchingProtocols {
 		c.reply.ReadCloser, reply.Body = reply.Body, &c.reply
 	}
-	return nil
+	return reply, nil
 }
 
-func describe(header http.Header) api.Body {
-	return api.Body{ContentType: header.Get("Content-Type"), ContentEncoding: header.Get("Content-Encoding")}
-}
-
-// tap copies a body as it is read. The transport may still be reading a request's when its call is saved.
-type tap struct {
+// message counts a body as it is read, and copies it while it may be JSON. The transport may still be
+// reading a request's when its call is saved.
+type message struct {
 	io.ReadCloser
-	mu      sync.Mutex
-	content []byte
-	size    int
+	header http.Header
+
+	mu       sync.Mutex
+	body     api.Body
+	skipping bool
 }
 
-func (t *tap) Read(p []byte) (int, error) {
-	n, err := t.ReadCloser.Read(p)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.size += n; t.size > maxBody {
-		t.content = nil
+// begin takes what net/http has parsed. It keeps Transfer-Encoding apart from the other headers.
+func (m *message) begin(firstLines string, header http.Header, transferEncoding []string) {
+	var text strings.Builder
+	_ = header.Write(&text)
+	for _, name := range transferEncoding {
+		fmt.Fprintf(&text, "Transfer-Encoding: %s\r\n", name)
+	}
+	m.header = header.Clone()
+	m.body = api.Body{
+		ContentType: header.Get("Content-Type"), ContentEncoding: header.Get("Content-Encoding"),
+		HeaderBytes: len(firstLines) + text.Len() + len("\r\n\r\n"),
+	}
+	m.skipping = !api.Body{ContentType: m.body.ContentType, Content: []byte("{}")}.IsJSON()
+}
+
+func (m *message) Read(p []byte) (int, error) {
+	n, err := m.ReadCloser.Read(p)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// JSON has no zero byte, and a video or an archive under a vague type soon has one.
+	isBinary := m.body.ContentEncoding == "" && bytes.IndexByte(p[:n], 0) >= 0
+	m.body.WireBytes += n
+	if m.skipping || isBinary || m.body.WireBytes > maxBody {
+		m.skipping, m.body.Content = true, nil
 	} else {
-		t.content = append(t.content, p[:n]...)
+		m.body.Content = append(m.body.Content, p[:n]...)
 	}
 	return n, err
 }
 
-func (t *tap) taken() (content []byte, size int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.content, t.size
+func (m *message) passed() api.Body {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.body
 }

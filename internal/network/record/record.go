@@ -14,8 +14,10 @@ import (
 	"sync"
 	"time"
 
-	"whichwire/internal/input/api"
-	"whichwire/internal/input/har"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"whichwire/internal/input/secret"
 	"whichwire/internal/network/target"
 )
 
@@ -25,7 +27,7 @@ const grace = 2 * time.Second
 // Recorder sends every request to its Target, whatever host the request names.
 type Recorder struct {
 	Target *target.Target
-	File   *har.Writer
+	File   *File
 	// Warn is told once of each thing that goes wrong. The traffic goes on.
 	Warn func(message string)
 
@@ -33,6 +35,9 @@ type Recorder struct {
 	transport *http.Transport
 	unsaved   sync.WaitGroup
 	warned    sync.Map
+	// saving guards File and masker.
+	saving sync.Mutex
+	masker *secret.Masker
 }
 
 // Serve records until ctx ends, and returns once every call is in the file.
@@ -40,7 +45,9 @@ func (r *Recorder) Serve(ctx context.Context, listener net.Listener) (err error)
 	if r.upstream, err = url.Parse(r.Target.URL("")); err != nil {
 		return err
 	}
-	r.transport = r.Target.Transport()
+	r.masker, r.transport = secret.NewMasker(), r.Target.Transport()
+	// Over TLS an app would use HTTP/2 where the server offers it, and its headers would weigh far less.
+	r.transport.Protocols.SetHTTP2(true)
 	r.transport.MaxIdleConnsPerHost, r.transport.ExpectContinueTimeout = 100, time.Second
 	defer r.transport.CloseIdleConnections()
 	// Ending this context also ends the upgraded connections, which the server no longer tracks.
@@ -66,10 +73,11 @@ var silent = log.New(io.Discard, "", 0)
 
 func (r *Recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.unsaved.Add(1)
-	c := &call{entry: har.Entry{Started: time.Now()}}
+	c := &call{transport: r.transport, started: time.Now(), method: request.Method, from: request.RemoteAddr}
+	c.request.begin(fmt.Sprintf("%s %s HTTP/1.1\r\nHost: %s", request.Method, request.RequestURI, r.upstream.Host), request.Header, request.TransferEncoding)
 	// A reply that breaks off ends the handler in a panic. Saving mustn't hold up the reply's end.
 	defer func() {
-		c.entry.TotalMS = 1000 * time.Since(c.entry.Started).Seconds()
+		c.took = time.Since(c.started)
 		go r.save(c)
 	}()
 	// By default, net/http reads the whole request before it lets a reply out, and guesses a missing Content-Type.
@@ -77,7 +85,7 @@ func (r *Recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	defer request.Body.Close()
 	w.Header()["Content-Type"] = nil
 	proxy := httputil.ReverseProxy{
-		Transport: r.transport, FlushInterval: -1, ErrorLog: silent, ErrorHandler: r.fail, ModifyResponse: c.noteReply,
+		Transport: c, FlushInterval: -1, ErrorLog: silent, ErrorHandler: r.fail,
 		Rewrite: func(p *httputil.ProxyRequest) {
 			// ReverseProxy has removed these, and the parts of the query that it can't parse.
 			p.Out.URL.RawQuery = p.In.URL.RawQuery
@@ -87,7 +95,6 @@ func (r *Recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 				}
 			}
 			p.SetURL(r.upstream)
-			c.noteRequest(p.Out)
 		},
 	}
 	proxy.ServeHTTP(w, request.WithContext(c.stopwatch.Watch(request.Context())))
@@ -108,34 +115,18 @@ func (r *Recorder) warnOnce(kind, message string) {
 
 func (r *Recorder) save(c *call) {
 	defer r.unsaved.Done()
-	e := c.entry
-	if e.URL == "" { // the proxy refused the request
+	if c.url == nil { // the proxy refused the request
 		return
 	}
-	e.WaitMS, e.RoundTripMS = c.stopwatch.Milliseconds()
-	e.Request, e.RequestBytes = r.keep(e.Request, &c.request)
-	e.Reply, e.ReplyBytes = r.keep(e.Reply, &c.reply)
-	if err := r.File.Add(e); errors.Is(err, har.ErrFull) {
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	entry, err := json.Marshal(r.entry(c), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		err = r.File.add(entry)
+	}
+	if errors.Is(err, errFull) {
 		r.warnOnce("full", fmt.Sprintf("%v, so further calls pass unrecorded; stop, and record to another file", err))
 	} else if err != nil {
 		r.warnOnce("unwritten", fmt.Sprintf("a call wasn't recorded: %v; make room, or name another file", err))
 	}
-}
-
-// keep gives a body its content where that is JSON. Anything else, such as a form, may hold a password
-// that we can't find.
-func (r *Recorder) keep(body api.Body, passed *tap) (api.Body, int) {
-	content, size := passed.taken()
-	content, err := target.Decompress(body.ContentEncoding, content)
-	body.Content = content
-	switch {
-	case size > 0 && body.IsJSON() && (err != nil || size > maxBody):
-		r.warnOnce("body", fmt.Sprintf("a call is recorded without its JSON, which is cut off, over %d MiB, or not in gzip, br or zstd", maxBody>>20))
-		body.Content = nil
-	case body.IsJSON():
-		body.Content = maskCredentials(content)
-	default:
-		body.Content = nil
-	}
-	return body, size
 }

@@ -2,6 +2,8 @@ package target
 
 import (
 	"bytes"
+	"compress/flate"
+	"compress/zlib"
 	"errors"
 	"io"
 	"net/http"
@@ -33,7 +35,7 @@ func readBody(reply *http.Response) ([]byte, error) {
 
 // compressorOf finds the compressor that a Content-Encoding names.
 func compressorOf(contentEncoding string) (compress.Compressor, bool) {
-	name := strings.ToLower(contentEncoding)
+	name := strings.TrimPrefix(strings.ToLower(contentEncoding), "x-")
 	if name == "" || name == "identity" {
 		name = compress.None
 	}
@@ -42,11 +44,23 @@ func compressorOf(contentEncoding string) (compress.Compressor, bool) {
 
 // Decompress undoes a Content-Encoding, up to MaxBody.
 func Decompress(contentEncoding string, body []byte) ([]byte, error) {
+	if strings.EqualFold(contentEncoding, "deflate") {
+		return inflate(body)
+	}
 	c, known := compressorOf(contentEncoding)
 	if !known {
 		return nil, errors.New("the Content-Encoding is unknown")
 	}
 	return decompress(c, body)
+}
+
+// inflate takes both things that servers send as "deflate": zlib, and the bare stream (RFC 9110, 8.4.1.2).
+func inflate(body []byte) ([]byte, error) {
+	stream, err := zlib.NewReader(bytes.NewReader(body))
+	if err != nil {
+		stream = flate.NewReader(bytes.NewReader(body))
+	}
+	return readBody(&http.Response{Body: stream})
 }
 
 // decompress measures first and keeps nothing, so that a body past the limit costs no memory.
