@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"whichwire/internal/lang"
 	"whichwire/internal/report"
 	"whichwire/internal/runner"
+	"whichwire/internal/stack"
+	"whichwire/internal/stage/server"
 )
 
 func doctorCommand() *cobra.Command {
@@ -20,7 +23,7 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Which toolchains were found, and what each stack needs and lacks",
-		Long: "Lists what each language, client and server needs and lacks, and then the toolchains on PATH.\n" +
+		Long: "Lists what each language, client and server needs and lacks, and then the toolchains and proxies on PATH.\n" +
 			"Only Go is needed; each of the others adds rows.",
 		Example: `  whichwire doctor
   whichwire doctor --adapter ./my-library`,
@@ -37,7 +40,7 @@ func doctorCommand() *cobra.Command {
 			for _, language := range lang.All {
 				describe(table, language)
 			}
-			for _, tool := range lang.Tools() {
+			for _, tool := range append(lang.Tools(), proxyTools()...) {
 				display.Report("Looking for toolchains", 0, 0)
 				var missing *runner.Unavailable
 				switch version, err := tool.Probe(cmd.Context()); {
@@ -65,6 +68,16 @@ func doctorCommand() *cobra.Command {
 	return cmd
 }
 
+func proxyTools() (tools []lang.Tool) {
+	for _, hop := range stack.Hops {
+		if hop.Role == stack.Proxy {
+			probe := func(ctx context.Context) (string, error) { return server.ProxyVersion(ctx, hop.Name) }
+			tools = append(tools, lang.Tool{Name: hop.Name, Probe: probe})
+		}
+	}
+	return tools
+}
+
 // describe writes what a language declares, as a block of two columns.
 func describe(table io.Writer, language runner.Language) {
 	const textWidth = 78
@@ -75,8 +88,8 @@ func describe(table io.Writer, language runner.Language) {
 	for _, note := range language.Notes {
 		row("", note)
 	}
-	for _, stack := range lang.Stacks(language) {
-		row(stack.Flag, stack.RunsOn+"."+sentence("Needs", stack.Needs)+sentence("Lacks", stack.Lacks...))
+	for _, end := range lang.Stacks(language) {
+		row(end.Flag, end.RunsOn+"."+sentence("Needs", end.Needs)+sentence("Lacks", end.Lacks...))
 	}
 	_, _ = fmt.Fprintln(table)
 }

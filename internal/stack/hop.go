@@ -67,7 +67,7 @@ type Change struct {
 	// Spaced and Escaped say what a minify change removes: white space, and needless escapes.
 	Spaced, Escaped bool
 	// Library is the new one at this end. Format and MediaType are set for a migration, and for a compress
-	// change that comes with one.
+	// change that comes with one. A proxy takes several media types, with spaces between them.
 	Library, Format, MediaType, Transport string
 	// Message is the heaviest changed body's type in the user's schema.
 	Message string

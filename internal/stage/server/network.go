@@ -6,10 +6,11 @@ import (
 	"whichwire/runners/go/server/contract"
 )
 
+const anyPort = "127.0.0.1:0"
+
 // behindNetwork moves the service to ports of its own. It returns what then puts the emulated network
 // on the ports that were asked for, and swaps them into the ready line.
 func behindNetwork(config *contract.Config, options Options) func(*Process, *contract.Ready) error {
-	const anyPort = "127.0.0.1:0"
 	var publicHTTP, publicGRPC string
 	publicHTTP, config.Listen = config.Listen, anyPort
 	if config.GRPC != nil {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ const stopGrace = 15 * time.Second
 type Process struct {
 	Info
 
+	proxy  *proxy // nil where there is none
 	stdin  io.Closer
 	stderr child.Tail
 	kill   context.CancelFunc
@@ -37,8 +39,16 @@ type Usage struct {
 	PeakBytes int64
 }
 
-// Usage asks the operating system, so it costs the service nothing.
-func (p *Process) Usage() (Usage, error) { return UsageOf(p.PID) }
+// Usage asks the operating system, so it costs the service nothing. A proxy's CPU counts too.
+func (p *Process) Usage() (Usage, error) {
+	usage, err := UsageOf(p.PID)
+	if err != nil || p.proxy == nil {
+		return usage, err
+	}
+	front, err := UsageOf(p.proxy.pid)
+	usage.CPU += front.CPU
+	return usage, err
+}
 
 // Stop lets the requests in flight finish, ends the service and returns what Wait would. It may be
 // called more than once.
@@ -55,7 +65,11 @@ func (p *Process) Stop() error {
 // Wait blocks until the service ends. The error holds what a service that failed printed.
 func (p *Process) Wait() error {
 	<-p.done
-	return p.err
+	if p.proxy == nil {
+		return p.err
+	}
+	<-p.proxy.done
+	return cmp.Or(p.proxy.err, p.err)
 }
 
 func (p *Process) explainExit(ctx context.Context, err error) error {

@@ -31,8 +31,8 @@ type Options struct {
 	Stream bool
 	// Codings replace the server's default level, or library, for their compressions.
 	Codings []results.Coding
-	// Proxy names a hop to start in front of the service. It then does the compressing and the TLS, and its
-	// CPU counts as the service's.
+	// Proxy names a hop to start in front of the service, on a free loopback port. It then does the TLS and
+	// the compressing, with Codings alone. Its CPU counts as the service's, but its time isn't in Server-Timing.
 	Proxy string
 	// ETag and AsSent are the switches of contract.Config.
 	ETag, AsSent bool

@@ -36,6 +36,11 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if err != nil {
 		return nil, err
 	}
+	secured := config.TLS
+	front, err := newProxy(config, options)
+	if err != nil {
+		return nil, err
+	}
 	program, err := Build(ctx, w, options)
 	if err != nil {
 		return nil, err
@@ -57,11 +62,18 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkOffer(ready, config, options.Language), expose(process, &ready)); err != nil {
+	err = checkOffer(ready, config, options.Language)
+	if err == nil && front != nil {
+		err = front.start(ctx, process, &ready)
+	}
+	if err == nil {
+		err = expose(process, &ready)
+	}
+	if err != nil {
 		_ = process.Stop()
 		return nil, err
 	}
-	process.describe(ready, config)
+	process.describe(ready, secured)
 	return process, nil
 }
 
@@ -162,12 +174,11 @@ func checkOffer(ready contract.Ready, config *contract.Config, language string) 
 	return nil
 }
 
-func (p *Process) describe(ready contract.Ready, config *contract.Config) {
-	p.URL, p.GRPCAddress = "http://"+dialable(ready.HTTP), dialable(ready.GRPC)
-	if config.TLS != nil {
-		p.URL = "https://" + dialable(ready.HTTP)
-		p.Certificate, p.Roots = config.TLS.Certificate, x509.NewCertPool()
-		p.Roots.AppendCertsFromPEM([]byte(p.Certificate))
+func (p *Process) describe(ready contract.Ready, secured *contract.TLS) {
+	p.URL, p.Roots = origin(ready.HTTP, secured)
+	p.GRPCAddress = dialable(ready.GRPC)
+	if secured != nil {
+		p.Certificate = secured.Certificate
 	}
 	for _, l := range ready.Libraries {
 		library := runner.Library{Name: l.Name, Version: l.Version, Format: l.Format, Traits: l.Traits}
@@ -178,6 +189,16 @@ func (p *Process) describe(ready contract.Ready, config *contract.Config) {
 	}
 	p.Chosen, p.Operations, p.Transports, p.Compressions = ready.Chosen, ready.Operations, ready.Transports, ready.Compressions
 	p.Features = ready.Features
+}
+
+// origin returns the URL of an address and, where TLS is on, what verifies its certificate.
+func origin(address string, secured *contract.TLS) (string, *x509.CertPool) {
+	if secured == nil {
+		return "http://" + dialable(address), nil
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM([]byte(secured.Certificate))
+	return "https://" + dialable(address), roots
 }
 
 // dialable turns an address that means every interface into one that a local client can use.
