@@ -3,7 +3,9 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -77,5 +79,23 @@ func TestRecordsComeFromTheLargestList(t *testing.T) {
 		if strings.Contains(readFile(t, result.Dir+"/whichwire-out/"+name), "secret") {
 			t.Errorf("%s holds the user's records", name)
 		}
+	}
+}
+
+func TestFieldsAreRankedByWhatTheyCostCompressed(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(1, 2))
+	var with, without []string
+	for range 200 {
+		notice := `"notice":"` + strings.Repeat("The same words each time. ", 8) + `"}`
+		with = append(with, fmt.Sprintf(`{"hash":"x%016x",`, random.Uint64())+notice)
+		without = append(without, "{"+notice)
+	}
+	list := func(records []string) string { return "[" + strings.Join(records, ",") + "]" }
+	r, found := sizes(t, clitest.File(t, "reply.json", list(with)), "--format", "json")
+	_, lighter := sizes(t, clitest.File(t, "reply.json", list(without)), "--format", "json")
+	first, second := r.FieldSizes[0], r.FieldSizes[1]
+	if want := found["all json gzip"] - lighter["all json gzip"]; first.Field != "Item.hash" || first.CompressedBytes != want || first.Bytes > second.Bytes {
+		t.Errorf("got %+v before %+v; leaving hash out saves %d", first, second, want)
 	}
 }

@@ -5,12 +5,20 @@ import (
 	"strconv"
 
 	"whichwire/internal/input"
+	"whichwire/internal/schema"
 )
 
 // source is what the decoders call their input in errors.
 const source = "input"
 
 func parseJSON(data []byte) (*input.Document, error) { return input.ParseJSON(source, data) }
+
+// LocateInJSON tells where each member of a record lies in a value's JSON, with its key and any comma before it.
+func LocateInJSON(m *schema.Message, v schema.Value, found func(f *schema.Field, start, end int)) {
+	s := treeEncoder{create: newJSONWriter}.newSpeller()
+	s.written = found
+	s.message(m, v)
+}
 
 type jsonWriter struct{ *output }
 

@@ -22,7 +22,9 @@ type speller struct {
 	canonical     bool
 	members       memberStack
 	alwaysWritten map[*schema.Message][]*schema.Field
-	err           error
+	// written, where set, is told where each member of a record lies.
+	written func(f *schema.Field, start, end int)
+	err     error
 }
 
 // omits reports whether a field is left out when it holds nothing.
@@ -59,7 +61,11 @@ func (s *speller) record(m *schema.Message, v schema.Value) {
 	}
 	s.out.open(input.Object, len(members))
 	for i, member := range members {
+		start := s.buffer.size()
 		s.member(i, member.Field, member.content)
+		if s.written != nil {
+			s.written(member.Field, start, s.buffer.size())
+		}
 	}
 	s.out.close(input.Object)
 	s.members.pop(members)

@@ -31,7 +31,8 @@ const FailedShare = "failed"
 func All(r *results.Results) []Metric {
 	var all list
 	for _, size := range r.Sizes {
-		row := newRow("size", "payload", size.Payload, "format", size.Format).withCoding(size.Coding())
+		row := newRow("size", "payload", size.Payload, "format", size.Format).withCoding(size.Coding()).
+			withDefault("as_sent", strconv.FormatBool(size.AsSent), "false")
 		row.Exact = true
 		all.add(row, "size", "bytes", float64(size.Bytes))
 	}

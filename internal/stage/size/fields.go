@@ -1,12 +1,36 @@
 package size
 
 import (
+	"cmp"
 	"slices"
 
 	"whichwire/internal/format"
+	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/internal/workload"
 )
+
+// fieldSizes lists a payload's fields, the heaviest first, and then the bytes that none of them takes.
+func fieldSizes(payload workload.Payload, f format.Format, messages [][]byte) (rows []results.FieldSize) {
+	weights := weighFields(payload, f)
+	var compressed map[string]int
+	if f.Name == format.JSON {
+		compressed = weighCompressed(payload, messages, weights)
+	}
+	other := meanOf(lengthOf(messages), messages)
+	for name, weight := range weights {
+		row := results.FieldSize{Payload: payload.Name, Format: f.Name, Field: name, Bytes: weight / len(messages)}
+		row.CompressedBytes = meanOf(compressed[name], messages)
+		rows = append(rows, row)
+		other -= row.Bytes
+	}
+	slices.SortFunc(rows, func(a, b results.FieldSize) int {
+		return cmp.Or(b.CompressedBytes-a.CompressedBytes, b.Bytes-a.Bytes, cmp.Compare(a.Field, b.Field))
+	})
+	return append(rows, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: results.OtherFields, Bytes: other})
+}
+
+func nameOf(f *schema.Field) string { return string(f.Desc.ContainingMessage().Name()) + "." + f.Key }
 
 // tally is what one field came to: how often it held something, and its bytes then.
 type tally struct {
@@ -22,7 +46,7 @@ func weighFields(payload workload.Payload, f format.Format) map[string]int {
 	visit = func(m *schema.Message, v schema.Value) {
 		if seen[m]++; seen[m] == 1 {
 			for _, field := range m.Fields {
-				tallies[m] = append(tallies[m], tally{leaf: !holdsRecord(field.Message, map[*schema.Message]bool{})})
+				tallies[m] = append(tallies[m], tally{leaf: isLeaf(field)})
 			}
 		}
 		fields := tallies[m]
@@ -41,12 +65,14 @@ func weighFields(payload workload.Payload, f format.Format) map[string]int {
 	for m, fields := range tallies {
 		for i, t := range fields {
 			if t.leaf && m.Shape == schema.Record {
-				weights[string(m.Desc.Name())+"."+m.Fields[i].Key] += t.bytes + (seen[m]-t.count)*weigh(m.Fields[i], schema.Value{})
+				weights[nameOf(m.Fields[i])] += t.bytes + (seen[m]-t.count)*weigh(m.Fields[i], schema.Value{})
 			}
 		}
 	}
 	return weights
 }
+
+func isLeaf(f *schema.Field) bool { return !holdsRecord(f.Message, map[*schema.Message]bool{}) }
 
 func holdsRecord(m *schema.Message, seen map[*schema.Message]bool) bool {
 	if m == nil || m.WellKnown || seen[m] {

@@ -2,9 +2,9 @@
 package size
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -19,7 +19,8 @@ import (
 )
 
 // Run gives each payload's bytes per format and compression, and per field: in every format for the first
-// payload, and in the first format for the others.
+// payload, and in the first format for the others. JSON that was sent with other white space or escapes is
+// also measured as it was sent.
 func Run(ctx context.Context, o stage.Options, formats []format.Format, codings []results.Coding) (results.Rows, error) {
 	var compressors []compress.Compressor
 	for _, coding := range codings {
@@ -74,23 +75,34 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 		rows.Failed = []results.Failed{{What: f.Name + " size, payload " + payload.Name, Reason: stage.WithoutValues(err)}}
 		return rows, nil
 	}
-	raw := lengthOf(messages)
+	row := results.Size{Payload: payload.Name, Format: f.Name}
+	if rows.Sizes, err = sizesOf(ctx, row, messages, compressors); err != nil {
+		return rows, err
+	}
+	if byField {
+		rows.FieldSizes = fieldSizes(payload, f, messages)
+	}
+	if sent := payload.SentTexts(); f.Name == format.JSON && len(sent) > 0 && !slices.EqualFunc(sent, messages, bytes.Equal) {
+		row.AsSent = true
+		asSent, err := sizesOf(ctx, row, sent, compressors)
+		rows.Sizes = append(rows.Sizes, asSent...)
+		return rows, err
+	}
+	return rows, nil
+}
+
+// sizesOf fills in the row once for each compressor.
+func sizesOf(ctx context.Context, row results.Size, messages [][]byte, compressors []compress.Compressor) (rows []results.Size, err error) {
 	for _, c := range compressors {
-		total := raw
+		total := lengthOf(messages)
 		if c.Name != compress.None {
 			if total, err = compressedSize(ctx, c, messages); err != nil {
 				return rows, err
 			}
 		}
-		rows.Sizes = append(rows.Sizes, results.Size{Payload: payload.Name, Format: f.Name, Compression: c.Name, Level: c.Level, Compressor: c.Library, Bytes: meanOf(total, messages)})
-	}
-	if byField {
-		weights, other := weighFields(payload, f), meanOf(raw, messages)
-		for _, name := range slices.Sorted(maps.Keys(weights)) {
-			rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: name, Bytes: weights[name] / len(messages)})
-			other -= weights[name] / len(messages)
-		}
-		rows.FieldSizes = append(rows.FieldSizes, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: results.OtherFields, Bytes: other})
+		row.Compression, row.Level, row.Compressor = c.Name, c.Level, c.Library
+		row.Bytes = meanOf(total, messages)
+		rows = append(rows, row)
 	}
 	return rows, nil
 }
