@@ -119,6 +119,7 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 	}
 	root.AddCommand(
 		runCommand(),
+		verifyCommand(),
 		sizeCommand(),
 		codecCommand(),
 		fetchCommand(),

@@ -67,7 +67,8 @@ func (l *loader) readAPI() (*api.API, error) {
 			routes = append(routes, e.Route)
 		}
 	}
-	g.Add(api.Group(l.onHosts(g.calls, &g.API), routes))
+	l.w.Calls = l.onHosts(g.calls, &g.API)
+	g.Add(api.Group(l.w.Calls, routes))
 	var described []string
 	for _, document := range g.documents {
 		g.Add(&document.API)

@@ -47,6 +47,8 @@ type Workload struct {
 	LeftOut   []results.LeftOut
 	// Unjudged are the endpoints that the samples can't stand for. They have no payload.
 	Unjudged []results.Endpoint
+	// Calls are all that were recorded or made, failed ones too. They must reach no output.
+	Calls []api.Call
 	// Observed is empty unless calls were recorded or made.
 	Observed api.Observed
 	// Unmeasured is the share of the server's calls that Endpoints leave out, from 0 to 1. Calls that a

@@ -27,6 +27,8 @@ type Call struct {
 	Client string
 	// HTTP2 is true for HTTP/2 and HTTP/3, which compress headers.
 	HTTP2 bool
+	// Endpoint is the name that Group gave it, or empty.
+	Endpoint string
 }
 
 // KeptHeaders name the stack, the codings and the caching, and hold nothing of a user's.

@@ -27,6 +27,7 @@ func Group(calls []Call, routes []string) *API {
 	a := &API{}
 	byHost := map[string][]*routed{}
 	roundTrips := map[string]float64{}
+	members := map[*Endpoint][]*routed{}
 	given := newTemplates(routes)
 	for i := range calls {
 		call := &calls[i]
@@ -58,6 +59,7 @@ func Group(calls []Call, routes []string) *API {
 		}
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
 			e := endpointOf(name, byName[name], roundTrips[host])
+			members[e] = byName[name]
 			if len(e.Reply.Samples)+len(e.Request.Samples) == 0 {
 				a.LeaveOut("JSON calls saved without their bodies", e.Calls)
 			} else {
@@ -66,6 +68,11 @@ func Group(calls []Call, routes []string) *API {
 		}
 	}
 	nameHosts(a.Endpoints)
+	for e, calls := range members {
+		for _, call := range calls {
+			call.Endpoint = e.Name
+		}
+	}
 	return a
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"mime"
 	"net/http"
 	"slices"
 	"strings"
@@ -122,10 +123,14 @@ func refuseStatus(reply *http.Response, keys []string) *refusal {
 // formatOf returns the format that a media type means, or "".
 func (p *prober) formatOf(mediaType string) string {
 	if p.Workload != nil {
-		if name, ok := p.Workload.Service.MediaTypes[mediaType]; ok {
-			return name
-		}
+		return cmp.Or(p.Workload.Service.MediaTypes[mediaType], FormatOf(mediaType))
 	}
+	return FormatOf(mediaType)
+}
+
+// FormatOf returns the format that a Content-Type names, or "".
+func FormatOf(contentType string) string {
+	mediaType, _, _ := mime.ParseMediaType(contentType)
 	// A vendor's type, such as application/vnd.github+json, is its suffix's format.
 	_, suffix, _ := strings.Cut(mediaType, "+")
 	for _, candidate := range []string{mediaType, "application/" + suffix} {

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// Only the first request follows redirects, so with every retry of the transport's this stays under 20.
 	sampleRequests = 5
+	// MostSampleRequests allows for redirects, which only the first request follows.
+	MostSampleRequests = sampleRequests + mostRedirects
 	// sampleTime is how long a slow endpoint is asked again.
 	sampleTime = 5 * time.Second
 	// Browsers also offer deflate, which servers choose last.

@@ -22,6 +22,8 @@ import (
 // Name stands in a row's server column.
 const Name = "target"
 
+const mostRedirects = 5
+
 // Target is read-only once parsed.
 type Target struct {
 	// Header goes with every request. It holds the URL's user and password too, as Authorization.
@@ -74,6 +76,13 @@ func (t *Target) String() string { return t.Origin() + t.url.EscapedPath() }
 
 // Origin is the scheme, host and port as the user wrote them.
 func (t *Target) Origin() string { return t.url.Scheme + "://" + t.url.Host }
+
+// Root returns the same server, without the URL's path and query.
+func (t *Target) Root() *Target {
+	root := *t
+	root.url = url.URL{Scheme: t.url.Scheme, Host: t.url.Host}
+	return &root
+}
 
 // TLS reports whether the target is https.
 func (t *Target) TLS() bool { return t.url.Scheme == "https" }
@@ -132,7 +141,7 @@ func Transport() *http.Transport {
 // redirect as the reply.
 func (t *Target) Client(transport http.RoundTripper) *http.Client {
 	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, before []*http.Request) error {
-		if len(before) > 5 || next.URL.Scheme != t.url.Scheme || address(next.URL) != t.Address() {
+		if len(before) > mostRedirects || next.URL.Scheme != t.url.Scheme || address(next.URL) != t.Address() {
 			return http.ErrUseLastResponse
 		}
 		return nil

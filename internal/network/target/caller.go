@@ -1,0 +1,78 @@
+package target
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+
+	"whichwire/internal/format/compress"
+	"whichwire/internal/input/api"
+)
+
+// BrowserCodings is the Accept-Encoding of Chromium and Firefox.
+const BrowserCodings = "gzip, deflate, br, zstd"
+
+var streamType = regexp.MustCompile(`(?i)^\s*(text/event-stream|application/(x-ndjson|jsonl|json-seq|stream\+json))`)
+
+// IsStream reports whether a Content-Type names a reply that may never end.
+func IsStream(contentType string) bool { return streamType.MatchString(contentType) }
+
+// Caller sends GETs to the target, one at a time, and follows no redirect.
+type Caller struct{ transport *http.Transport }
+
+// Caller returns one that must be closed.
+func (t *Target) Caller() *Caller { return &Caller{t.Transport()} }
+
+// Close ends its connections.
+func (c *Caller) Close() { c.transport.CloseIdleConnections() }
+
+// Get returns the call as a capture would hold it. Of a stream it reads only the first byte. With an error, the
+// call has a status if the headers came.
+func (c *Caller) Get(ctx context.Context, url string, header http.Header) (api.Call, error) {
+	call := api.Call{Method: http.MethodGet, URL: url}
+	var stopwatch Stopwatch
+	request, err := NewRequest(stopwatch.Watch(ctx), http.MethodGet, url, header, nil)
+	if err != nil {
+		return call, err
+	}
+	reply, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return call, err
+	}
+	defer reply.Body.Close()
+	call.Status, call.ReplyHeader = reply.StatusCode, reply.Header
+	call.WaitMS, call.RoundTripMS = stopwatch.Milliseconds()
+	call.Reply = api.Body{ContentType: reply.Header.Get("Content-Type"), ContentEncoding: reply.Header.Get("Content-Encoding")}
+	if IsStream(call.Reply.ContentType) {
+		call.Reply.Content, err = firstByte(reply)
+		return call, err
+	}
+	body, err := readBody(reply)
+	if err != nil || len(body) == 0 {
+		return call, err
+	}
+	call.Reply.WireBytes = len(body)
+	call.Reply.Content, err = Decompress(call.Reply.ContentEncoding, body)
+	switch {
+	case errors.Is(err, compress.ErrTooLarge):
+		return call, errTooLarge
+	case err != nil:
+		return call, fmt.Errorf("the body isn't what its Content-Encoding says: %w", err)
+	}
+	return call, nil
+}
+
+// firstByte looks past gzip's header, which comes even while the data is held back.
+func firstByte(reply *http.Response) (_ []byte, err error) {
+	var body io.Reader = reply.Body
+	if reply.Header.Get("Content-Encoding") == "gzip" {
+		if body, err = gzip.NewReader(body); err != nil {
+			return nil, err
+		}
+	}
+	return io.ReadAll(io.LimitReader(body, 1))
+}

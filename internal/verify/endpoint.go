@@ -1,0 +1,190 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"whichwire/internal/input"
+	"whichwire/internal/input/api"
+	"whichwire/internal/network/target"
+	"whichwire/internal/results"
+	"whichwire/internal/schema"
+)
+
+const (
+	mostURLs = 8
+	// mostOthers bounds the errors and streams that are asked for again.
+	mostOthers = 6
+)
+
+// endpoint is what gets a set of checks: a recorded endpoint, or one call that was an error or a stream.
+type endpoint struct {
+	*audit
+	outliner
+	name string
+	// message is nil for an error or a stream.
+	message *schema.Message
+	// urls stand for all that were recorded, the smallest reply first.
+	urls []*recordedURL
+}
+
+// recordedURL is the GETs of one path and query.
+type recordedURL struct {
+	address *url.URL
+	// last is the latest call that the server answered in full, and position its number in the capture.
+	last     *api.Call
+	position int
+	bodies   [][]byte
+	// weight counts the calls that it stands for.
+	weight int
+}
+
+func (u *recordedURL) status() int { return u.last.Status }
+
+// request asks for uncompressed JSON, by the app's own name for it if there is one.
+func (u *recordedURL) request() request {
+	accept := u.last.RequestHeader.Get("Accept")
+	switch {
+	case target.IsStream(u.last.Reply.ContentType):
+		accept = cmp.Or(accept, "*/*")
+	case !strings.Contains(accept, "json") || strings.Contains(accept, ","):
+		accept = "application/json"
+	}
+	return request{path: u.address.RequestURI(), accept: accept}
+}
+
+func (e *endpoint) isStream() bool { return target.IsStream(e.urls[0].last.Reply.ContentType) }
+
+// recorded outlines the latest replies that the capture has for a URL.
+func (e *endpoint) recorded(u *recordedURL) (before bodies) {
+	const most = 10
+	for _, content := range u.bodies[max(len(u.bodies)-most, 0):] {
+		if doc, err := input.ParseJSON("reply", content); err == nil {
+			before = append(before, e.outline(doc.Root))
+		}
+	}
+	return before
+}
+
+// endpoints come in the workload's order, the heaviest first, and then the errors and streams.
+func (j Job) endpoints() (endpoints []*endpoint) {
+	fields := map[string]bool{}
+	for _, m := range j.Before.Schema.Messages {
+		for _, f := range m.Fields {
+			fields[f.Key] = true
+		}
+	}
+	add := func(name string, message *schema.Message, urls []*recordedURL) {
+		endpoints = append(endpoints, &endpoint{name: name, message: message, urls: urls, outliner: outliner{fields, map[string]bool{}}})
+	}
+	recorded := recordedURLs(j.Before.Calls, j.Host())
+	for _, p := range j.Before.Payloads {
+		urls := slices.DeleteFunc(slices.Clone(recorded), func(u *recordedURL) bool {
+			return u.last.Endpoint != p.Name || len(u.bodies) == 0
+		})
+		if p.Direction == results.Reply && len(urls) > 0 {
+			add(p.Name, p.Message, spread(urls))
+		}
+	}
+	most := len(endpoints) + mostOthers
+	for _, u := range recorded {
+		// Their paths were never sorted into routes and ids, so no part of one is shown.
+		switch {
+		case len(endpoints) == most || j.OnlyEndpoints:
+		case target.IsStream(u.last.Reply.ContentType) && u.status() == http.StatusOK:
+			add(fmt.Sprintf("Call %d of the capture, a stream", u.position), nil, []*recordedURL{u})
+		case slices.Contains(lastingErrors, u.status()) && len(u.bodies) > 0:
+			add(fmt.Sprintf("Call %d of the capture, an error", u.position), nil, []*recordedURL{u})
+		}
+	}
+	return endpoints
+}
+
+// lastingErrors depend on the request alone, unlike a 401, a 429 or a 503.
+var lastingErrors = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusGone, http.StatusUnprocessableEntity}
+
+// Host is the one in the capture whose calls are sent: the target's own, or else the one with the most JSON.
+// A browser's capture holds other people's calls too, which aren't for this server to see.
+func (j Job) Host() string {
+	counts := map[string]int{}
+	for _, call := range j.Before.Calls {
+		if address, err := url.Parse(call.URL); err == nil && call.Reply.IsJSON() {
+			counts[address.Host]++
+		}
+	}
+	_, busiest, _ := strings.Cut(j.Target.Origin(), "://")
+	if counts[busiest] > 0 {
+		return busiest
+	}
+	for _, host := range slices.Sorted(maps.Keys(counts)) {
+		if counts[host] > counts[busiest] {
+			busiest = host
+		}
+	}
+	return busiest
+}
+
+// recordedURLs leaves out what the capture itself went on to delete.
+func recordedURLs(calls []api.Call, host string) []*recordedURL {
+	byPath := map[string]map[string]*recordedURL{}
+	for i := range calls {
+		call := &calls[i]
+		address, err := url.Parse(call.URL)
+		if err != nil || address.Host != host {
+			continue
+		}
+		if call.Method == http.MethodDelete {
+			delete(byPath, address.Path)
+		}
+		if call.Method != http.MethodGet || call.Cached || call.Status == 0 {
+			continue
+		}
+		if byPath[address.Path] == nil {
+			byPath[address.Path] = map[string]*recordedURL{}
+		}
+		u := cmp.Or(byPath[address.Path][address.RawQuery], &recordedURL{address: address, last: call})
+		byPath[address.Path][address.RawQuery] = u
+		u.add(call, i+1)
+	}
+	var urls []*recordedURL
+	for _, byQuery := range byPath {
+		urls = slices.AppendSeq(urls, maps.Values(byQuery))
+	}
+	slices.SortFunc(urls, func(a, b *recordedURL) int { return a.position - b.position })
+	return urls
+}
+
+func (u *recordedURL) add(call *api.Call, position int) {
+	u.weight++
+	if call.Status == http.StatusNotModified {
+		return
+	}
+	if call.Status != u.status() {
+		u.bodies = nil
+	}
+	u.last, u.position = call, position
+	if len(call.Reply.Content) > 0 && call.Reply.IsJSON() {
+		u.bodies = append(u.bodies, call.Reply.Content)
+	}
+}
+
+// spread cuts the URLs into runs by the size of their replies, and has the middle of each stand for it.
+func spread(urls []*recordedURL) (chosen []*recordedURL) {
+	slices.SortStableFunc(urls, func(a, b *recordedURL) int { return len(a.bodies[0]) - len(b.bodies[0]) })
+	count := min(len(urls), mostURLs)
+	for i := range count {
+		run := urls[i*len(urls)/count : (i+1)*len(urls)/count]
+		middle := *run[len(run)/2]
+		middle.weight = 0
+		for _, u := range run {
+			middle.weight += u.weight
+		}
+		chosen = append(chosen, &middle)
+	}
+	return chosen
+}

@@ -1,0 +1,146 @@
+// Package verify asks the user's own server as each kind of client would, and holds it to the capture from
+// before a change and to a run's advice. It sends only GETs. No check holds a value, a query or an id.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"whichwire/internal/format"
+	"whichwire/internal/network/target"
+	"whichwire/internal/results"
+	"whichwire/internal/results/units"
+	"whichwire/internal/sys/badinput"
+	"whichwire/internal/workload"
+)
+
+// Job is what to check.
+type Job struct {
+	Target *target.Target
+	// Before is a capture, or a URL's samples, as workload.Load gives it.
+	Before *workload.Workload
+	// Advice is nil, or the results of the run whose advice was followed.
+	Advice *results.Results
+	// OnlyEndpoints leaves out the capture's errors and streams, which belong to no endpoint.
+	OnlyEndpoints bool
+}
+
+// audit is a Job under way.
+type audit struct {
+	Job
+	ctx      context.Context
+	stop     context.CancelCauseFunc
+	caller   *target.Caller
+	answered bool
+	checks   []results.Check
+}
+
+// Run returns a check for each thing that it could ask. The error is for a server that doesn't answer at all.
+func (j Job) Run(ctx context.Context) ([]results.Check, error) {
+	a := &audit{Job: j, caller: j.Target.Caller()}
+	defer a.caller.Close()
+	a.ctx, a.stop = context.WithCancelCause(ctx)
+	defer a.stop(nil)
+
+	endpoints := j.endpoints()
+	if len(endpoints) == 0 {
+		return nil, badinput.Errorf("%s: it has no recorded GET, and verify sends nothing else; give a capture with some, or a URL", j.Before.Name)
+	}
+	for _, e := range endpoints {
+		e.audit = a
+		e.check()
+		if a.ctx.Err() != nil {
+			return nil, context.Cause(a.ctx)
+		}
+	}
+	return a.checks, nil
+}
+
+// MostRequests is the most that Run sends.
+func (j Job) MostRequests() (most int) {
+	for _, e := range j.endpoints() {
+		most += len(e.urls) + negotiationRequests
+	}
+	return most
+}
+
+// MostRequestsWithURL is MostRequests for a URL that has yet to be sampled, with those samples.
+func (j Job) MostRequestsWithURL() int { return target.MostSampleRequests + 1 + negotiationRequests }
+
+// report adds a check, which has passed unless there is a fault.
+func (e *endpoint) report(name, fault, text string) {
+	e.checks = append(e.checks, results.Check{Endpoint: e.name, Name: name, Passed: fault == "", Text: cmp.Or(fault, text)})
+}
+
+func (e *endpoint) check() {
+	if e.isStream() {
+		e.checkStream()
+		return
+	}
+	var sound []reply
+	var statusFault, keysFault string
+	for _, u := range e.urls {
+		before := e.recorded(u)
+		r := e.get(u.request())
+		if r.timedOut {
+			e.report("status", r.fault, "")
+			return
+		}
+		if r.Status != u.status() {
+			statusFault = wordChangedStatus(r, u.status())
+			continue
+		}
+		now, err := e.read(r)
+		switch {
+		case err != nil:
+			keysFault = err.Error()
+		case r.format() != format.JSON:
+			keysFault = "a client that asks for JSON gets " + r.describe()
+		default:
+			sound = append(sound, r)
+			keysFault = cmp.Or(keysFault, comparison{want: before, got: bodies{now}}.differences())
+		}
+	}
+	e.report("status", statusFault, fmt.Sprintf("the status is still %d, at %s", e.urls[0].status(), units.Plural(len(e.urls), "URL")))
+	if keysFault != "" || len(sound) > 0 {
+		e.report("keys", prefixed("against "+e.Before.Name+", ", keysFault), "no key is added, lost or renamed")
+	}
+	if len(sound) > 0 {
+		// The largest is the likeliest to be compressed.
+		e.negotiate(sound[len(sound)-1])
+	}
+}
+
+func wordChangedStatus(r reply, before int) string {
+	if r.Status == 0 {
+		return "no answer: " + r.fault
+	}
+	text := fmt.Sprintf("the status was %s, and is now %s", wordStatus(before), wordStatus(r.Status))
+	if r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden {
+		text += "; pass its credentials with --header"
+	}
+	return text
+}
+
+// checkStream reads only a stream's first byte, which compression that buffers would hold back.
+func (e *endpoint) checkStream() {
+	asked := e.urls[0].request()
+	plain := e.get(asked)
+	if plain.Status != 0 && plain.Status != e.urls[0].status() {
+		e.report("status", wordChangedStatus(plain, e.urls[0].status()), "")
+		return
+	}
+	if len(plain.Reply.Content) == 0 {
+		e.report("stream", "", "the stream was silent, so nothing shows whether it is held back")
+		return
+	}
+	asked.codings = "gzip"
+	fault := ""
+	if r := e.get(asked); len(r.Reply.Content) == 0 && (r.Status == 0 || strings.Contains(r.coding(), "gzip")) {
+		fault = "the stream is held back from a client that asks for gzip; leave it uncompressed, or flush after each event"
+	}
+	e.report("stream", fault, "the stream starts to flow, with or without gzip")
+}
