@@ -25,7 +25,7 @@ import (
 )
 
 var shopEndpoints = []string{
-	"GET /api/orders 2/2", "GET /api/orders/{id} 3/2", "GET /api/status 5/5",
+	"GET /api/orders 2/2", "GET /api/orders/{id} 4/2", "GET /api/status 5/5",
 	"POST /api/orders (request) 1/1", "POST /api/orders 1/1",
 	"POST /graphql Basket (request) 1/1", "POST /graphql Basket 1/1", "POST /graphql Offers (request) 1/1", "POST /graphql Offers 1/1",
 }
@@ -63,7 +63,7 @@ func TestCaptureGivesItsEndpoints(t *testing.T) {
 	r, found := sizes(t, caseFile("shop.har"))
 	hasEndpoints(t, r, shopEndpoints...)
 	first := r.Endpoints[0]
-	if first.Name != "GET /api/orders" || first.Compression != "gzip" || first.Weight != 2.0/13 || first.ServerMS != 71 || r.Endpoints[1].Compression != "none" {
+	if first.Name != "GET /api/orders" || first.Compression != "gzip" || first.Weight != 2.0/14 || first.ServerMS != 71 || r.Endpoints[1].Compression != "none" {
 		t.Errorf("the heaviest are %+v", r.Endpoints[:2])
 	}
 	if got := found["GET /api/orders json none"]; got != (559+290+1)/2 {
@@ -71,7 +71,7 @@ func TestCaptureGivesItsEndpoints(t *testing.T) {
 	}
 	contains(t, r.Workload.Proto, "message GetOrdersByIdReply {", "message PostGraphqlOffersReplyData {", "optional string coupon")
 	want := []results.LeftOut{
-		{Reason: "calls that aren't JSON", Count: 2}, {Reason: "calls answered from a cache", Count: 1},
+		{Reason: "calls that aren't JSON", Count: 2},
 		{Reason: "failed calls", Count: 1}, {Reason: "preflight and HEAD calls", Count: 1},
 	}
 	if diff := cmp.Diff(want, r.LeftOut); diff != "" {
@@ -176,7 +176,7 @@ func TestOneBadEndpointCostsOnlyItself(t *testing.T) {
 		harGet("https://a/deep", strings.Repeat("[", 600)+strings.Repeat("]", 600)),
 	)))
 	hasEndpoints(t, r, "GET /good 1/1")
-	contains(t, warningsOf(r), "GET /cut is left out", "GET /deep is left out", "pretty-printed by GET /good")
+	contains(t, warningsOf(r), "GET /cut can't be judged", "GET /deep is left out", "pretty-printed by GET /good")
 }
 
 func TestFlagsChooseWithinAnAPI(t *testing.T) {

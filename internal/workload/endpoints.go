@@ -8,7 +8,6 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"whichwire/internal/format/compress"
 	"whichwire/internal/input/api"
 	"whichwire/internal/input/infer"
 	"whichwire/internal/results"
@@ -18,6 +17,10 @@ import (
 
 // fromAPI makes one workload of all the endpoints, so that each language compiles once.
 func (l *loader) fromAPI(a *api.API) (*Workload, error) {
+	offered, err := l.weigh(a)
+	if err != nil {
+		return nil, err
+	}
 	parts, err := l.readParts(a)
 	if err != nil {
 		return nil, err
@@ -39,6 +42,7 @@ func (l *loader) fromAPI(a *api.API) (*Workload, error) {
 	if w.Inferred && !parts[0].bodies.Synthetic {
 		w.Suggestions = infer.Suggest(w.Schema, w.Root, w.Data)
 	}
+	l.describeTraffic(parts, offered)
 	l.warnOfHosts(a)
 	l.warnOfParts(parts)
 	w.Warnings, w.LeftOut = append(w.Warnings, a.Warnings...), a.LeftOut
@@ -55,9 +59,6 @@ func (l *loader) readParts(a *api.API) ([]*part, error) {
 	if len(l.Fill) > 0 {
 		return nil, l.errorAt(fmt.Errorf("it changes one payload, but %s is an API; leave it out", l.Name), "fill")
 	}
-	if err := l.applyWeights(a); err != nil {
-		return nil, err
-	}
 	if err := l.chooseEndpoints(a); err != nil {
 		return nil, err
 	}
@@ -69,11 +70,17 @@ func (l *loader) readParts(a *api.API) ([]*part, error) {
 		return nil, badinput.Errorf("--direction: these endpoints have no JSON %s; leave the flag out", l.options.Direction)
 	}
 	for _, p := range parts {
-		if l.observe(p, a); len(p.samples) == 0 {
+		if p.bodies.Unjudged != "" {
+			l.w.Unjudged = append(l.w.Unjudged, l.describePart(p))
+			a.Warnings = append(a.Warnings, results.Warning{Code: api.EndpointLeftOut, Message: p.payloadName() + " can't be judged: " + p.bodies.Unjudged})
+		} else if l.observe(p, a); len(p.samples) == 0 {
 			a.Fail(p.payloadName(), "every body is cut off or isn't valid JSON")
 		}
 	}
 	parts = slices.DeleteFunc(parts, func(p *part) bool { return len(p.samples) == 0 })
+	if len(parts) == 0 && len(l.w.Unjudged) > 0 {
+		return nil, badinput.Errorf("%s: no endpoint can be measured: %s", l.Name, a.Warnings[len(a.Warnings)-1].Message)
+	}
 	if len(parts) == 0 {
 		return nil, nothingToMeasure(l.Name, a)
 	}
@@ -161,6 +168,9 @@ func (l *loader) bindPart(p *part, a *api.API) bool {
 			return false
 		}
 		p.values = append(p.values, value)
+		if p.bodies.Sent != nil && !l.unwrapped {
+			p.sent = append(p.sent, p.bodies.Sent[s.at])
+		}
 	}
 	return true
 }
@@ -180,24 +190,19 @@ func (l *loader) serveParts(parts []*part) error {
 		return run(l.cutPayloads, l.direct)
 	}
 	total := 0.0
-	counted := map[*api.Endpoint]bool{}
-	for _, p := range parts {
-		if !counted[p.endpoint] {
-			counted[p.endpoint] = true
-			total += p.endpoint.Weight
-		}
+	for _, e := range endpointsOf(parts) {
+		total += e.Weight
 	}
 	for _, p := range parts {
 		e := p.endpoint
 		w.Payloads = append(w.Payloads, w.Serve(Payload{
 			Name: p.payloadName(), Message: p.message, Direction: p.direction, Values: p.values,
-			Records: countRecords(p.message, p.values[0]), Method: e.Method, Route: e.Route, Recorded: e.Paths,
+			Records: countRecords(p.message, p.values[0]), Method: e.Method, Route: e.Route,
+			Recorded: targetsOf(e), Sent: p.sent,
 		}))
-		w.Endpoints = append(w.Endpoints, results.Endpoint{
-			Name: e.Name, Direction: p.direction, Payload: p.payloadName(), Calls: e.Calls, Samples: len(p.samples),
-			Compression: cmp.Or(p.bodies.Compression, compress.None), Weight: e.Weight / total, ServerMS: e.ServerMS, Synthetic: p.bodies.Synthetic,
-			PrettyPrinted: p.indented,
-		})
+		described := l.describePart(p)
+		described.Payload, described.Weight = p.payloadName(), e.Weight/total
+		w.Endpoints = append(w.Endpoints, described)
 		for _, value := range p.values {
 			if w.Peeks[p.message] != nil {
 				break

@@ -34,12 +34,15 @@ type part struct {
 
 	message *schema.Message
 	values  []schema.Value
+	sent    []api.Sent
 }
 
 type sample struct {
 	content []byte
 	// size is without white space.
 	size int
+	// at is its place in the part's bodies.
+	at int
 }
 
 func (p *part) payloadName() string { return api.PayloadName(p.endpoint.Name, p.direction) }
@@ -48,7 +51,7 @@ func (p *part) payloadName() string { return api.PayloadName(p.endpoint.Name, p.
 func (l *loader) parts(a *api.API) (parts []*part) {
 	for _, e := range a.Endpoints {
 		for _, p := range []*part{{endpoint: e, direction: results.Reply, bodies: e.Reply}, {endpoint: e, direction: results.Request, bodies: e.Request}} {
-			if len(p.bodies.Samples) > 0 && cmp.Or(l.options.Direction, p.direction) == p.direction {
+			if p.bodies.Exist() && cmp.Or(l.options.Direction, p.direction) == p.direction {
 				parts = append(parts, p)
 			}
 		}
@@ -76,7 +79,7 @@ func (l *loader) observe(p *part, a *api.API) {
 	var minified []byte
 	total, indented := 0, 0
 	seed, sizes := maphash.MakeSeed(), map[uint64]int{}
-	for _, content := range p.bodies.Samples {
+	for at, content := range p.bodies.Samples {
 		hash := maphash.Bytes(seed, content)
 		if sizes[hash] == 0 {
 			doc := l.parseBody(content)
@@ -88,7 +91,7 @@ func (l *loader) observe(p *part, a *api.API) {
 			minified = doc.Root.AppendJSON(minified[:0])
 			sizes[hash] = len(minified)
 		}
-		p.samples = append(p.samples, sample{content, sizes[hash]})
+		p.samples = append(p.samples, sample{content, sizes[hash], at})
 		total += sizes[hash]
 		if bytes.IndexByte(content, '\n') >= 0 {
 			indented++

@@ -56,6 +56,9 @@ func (l *loader) readAPI() (*api.API, error) {
 		}
 	}
 	g := &gathered{calls: slices.Clone(l.options.Calls)}
+	for i := range g.calls {
+		g.calls[i].NoHistory = true // a few GETs in a row show nothing of how often a reply changes
+	}
 	for _, source := range sources {
 		if err := l.gather(g, source); err != nil {
 			return nil, err

@@ -57,8 +57,7 @@ func (l *loader) warnOfParts(parts []*part) {
 	if len(indented) > 0 {
 		l.warn("pretty-printed", "the JSON is sent pretty-printed by %s; it is measured without the white space, which you can save today by turning that off", shortList(indented))
 	}
-	isWeighted := len(l.Endpoints) > 0 && l.Endpoints[0].Weight != nil
-	if uncounted > 1 && !isWeighted {
+	if uncounted > 1 && !l.isWeighted() {
 		l.warn("equal-weights", "an OpenAPI document doesn't say how often each endpoint is called, so each counts once; give weights in a workload file")
 	}
 	if synthetic > 0 && synthetic < len(parts) {

@@ -121,7 +121,8 @@ type Payload struct {
 	Paths []string
 	// Method and Route are the user's own for an endpoint, such as GET and /orders/{id}.
 	Method, Route string
-	// Recorded holds paths at which a capture called the endpoint. Their ids must reach no output.
+	// Recorded holds paths and queries at which a capture called the endpoint. Their ids and values must
+	// reach no output.
 	Recorded []string
 	// Sent has each of Values as a capture or a URL shows it being sent. It is nil for a saved file, whose
 	// white space isn't the server's.
@@ -143,7 +144,8 @@ func (p Payload) PrivateSegments() []string {
 		return p.Keys[:min(1, len(p.Keys))]
 	}
 	public := strings.Split(p.Route, "/")
-	return slices.DeleteFunc(strings.Split(p.Recorded[0], "/"), func(segment string) bool { return slices.Contains(public, segment) })
+	segments := strings.FieldsFunc(p.Recorded[0], func(r rune) bool { return r == '/' || r == '?' })
+	return slices.DeleteFunc(segments, func(segment string) bool { return slices.Contains(public, segment) })
 }
 
 // Serve adds a payload to Served, and returns it with the operation and paths that carry it.

@@ -20,6 +20,8 @@ type API struct {
 	Endpoints []*Endpoint
 	LeftOut   []results.LeftOut
 	Warnings  []results.Warning
+	// Strays counts, for each host, the calls that reached it and belong to no endpoint.
+	Strays map[string]int
 	// Remedy is what the user can do if there turns out to be no body at all.
 	Remedy string
 }
@@ -40,18 +42,31 @@ type Endpoint struct {
 	Reply, Request Bodies
 	// IDs holds what stood in its paths in place of {id}. Like the samples, they must reach no output.
 	IDs map[string]bool
-	// Paths holds some of the recorded paths, with their ids and without their queries. They are only
-	// for sending to the user's own server.
-	Paths []string
+	// Recorded holds its calls in order, and is empty unless they were recorded or made.
+	Recorded []*Call
+}
+
+// Host is the one that its calls went to, or empty.
+func (e *Endpoint) Host() string {
+	if len(e.Recorded) == 0 {
+		return ""
+	}
+	return e.Hosts[0]
 }
 
 // Bodies are an endpoint's replies, or its request bodies.
 type Bodies struct {
-	// Samples hold JSON, as far as a reader can tell without parsing them.
+	// Samples hold JSON.
 	Samples [][]byte
+	// Sent has each of Samples as it travelled. It is nil unless they were recorded.
+	Sent []Sent
 	// Compression is the coding that they travelled in, or empty.
 	Compression string
-	Synthetic   bool
+	// WireBytes and HeaderBytes are means over the calls that show them.
+	WireBytes, HeaderBytes int
+	// Unjudged says why Samples can't stand for the bodies that were sent, and what to do about it.
+	Unjudged  string
+	Synthetic bool
 }
 
 // PayloadName tells an endpoint's request body from its reply.
@@ -70,6 +85,13 @@ func (a *API) LeaveOut(reason string, count int) {
 	} else if count > 0 {
 		a.LeftOut = append(a.LeftOut, results.LeftOut{Reason: reason, Count: count})
 	}
+}
+
+func (a *API) stray(host string, count int) {
+	if a.Strays == nil {
+		a.Strays = map[string]int{}
+	}
+	a.Strays[host] += count
 }
 
 // EndpointLeftOut is the code of the warnings that Fail adds.
@@ -98,6 +120,9 @@ func (a *API) Add(other *API) {
 		a.LeaveOut(l.Reason, l.Count)
 	}
 	a.Warnings = append(a.Warnings, other.Warnings...)
+	for host, count := range other.Strays {
+		a.stray(host, count)
+	}
 	a.Remedy = cmp.Or(a.Remedy, other.Remedy)
 }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,26 @@ type Call struct {
 	HTTP2 bool
 	// Endpoint is the name that Group gave it, or empty.
 	Endpoint string
+	// NoHistory is true where the calls before it don't show what its client already had, as with a probe.
+	NoHistory bool
+}
+
+// credential matches the names under which a query carries a secret.
+var credential = regexp.MustCompile(`(?i)^(key|auth|sig|sid|jwt|pwd|otp|pin)$|api.?key|access.?key|token$|secret|passw|signature|session|credential|authoriz`)
+
+// Target is the path and query with which to make the call again. Like its headers, the credentials in
+// its query stay behind.
+func (c *Call) Target() string {
+	address, err := url.Parse(c.URL)
+	if err != nil {
+		return ""
+	}
+	kept := slices.DeleteFunc(strings.Split(address.RawQuery, "&"), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return credential.MatchString(name)
+	})
+	address.RawQuery = strings.Join(kept, "&")
+	return address.RequestURI()
 }
 
 // KeptHeaders name the stack, the codings and the caching, and hold nothing of a user's.
@@ -47,6 +68,10 @@ type Body struct {
 	// WireBytes is the body's length as it was sent, and HeaderBytes that of its headers as HTTP/1.1 text.
 	// Each is 0 where it isn't known.
 	WireBytes, HeaderBytes int
+	// PackedHeaderBytes is the headers' length after HTTP/2's compression, or 0.
+	PackedHeaderBytes int
+	// Size is the length that Content would have if it were whole, or 0.
+	Size int
 }
 
 var (
@@ -83,19 +108,25 @@ func (b Body) coding() string {
 	}
 }
 
+const notJSON = "calls that aren't JSON"
+
+func (c *Call) hasJSON() bool { return c.Reply.IsJSON() || c.Request.IsJSON() }
+
 // whyLeftOut is empty for a call that belongs to an endpoint.
 func (c *Call) whyLeftOut() string {
 	switch {
+	case !methods.MatchString(c.Method):
+		return notJSON
 	case c.Method == http.MethodOptions || c.Method == http.MethodHead:
 		return "preflight and HEAD calls"
-	case c.Status == http.StatusNotModified || c.Cached:
-		return "calls answered from a cache"
+	case c.Status == http.StatusNotModified:
+		return "" // it names no type, so it goes with the other calls to its path
 	case c.Status >= 300 && c.Status < 400:
 		return "redirects"
 	case c.Status >= 400 || c.Status <= 0:
 		return "failed calls"
-	case c.Status < 200 || !methods.MatchString(c.Method) || !c.Reply.IsJSON() && !c.Request.IsJSON():
-		return "calls that aren't JSON"
+	case c.Status < 200 || !c.hasJSON():
+		return notJSON
 	default:
 		return ""
 	}

@@ -6,12 +6,14 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"whichwire/internal/results"
 )
 
 // routed is a call on its way to an endpoint.
 type routed struct {
 	*Call
-	host, path string
+	host string
 	// segments start as the path's own, and end with {id} in place of each of ids.
 	segments, ids []string
 	// fixed is true where the user has given the route.
@@ -27,7 +29,6 @@ func Group(calls []Call, routes []string) *API {
 	a := &API{}
 	byHost := map[string][]*routed{}
 	roundTrips := map[string]float64{}
-	members := map[*Endpoint][]*routed{}
 	given := newTemplates(routes)
 	for i := range calls {
 		call := &calls[i]
@@ -37,14 +38,19 @@ func Group(calls []Call, routes []string) *API {
 			continue
 		}
 		host := strings.ToLower(address.Host)
+		if call.Cached {
+			a.LeaveOut("calls answered from a cache", 1)
+			continue
+		}
 		if call.RoundTripMS > 0 {
 			roundTrips[host] = min(call.RoundTripMS, cmp.Or(roundTrips[host], call.RoundTripMS))
 		}
 		if reason := call.whyLeftOut(); reason != "" {
 			a.LeaveOut(reason, 1)
+			a.stray(host, 1)
 			continue
 		}
-		r := &routed{Call: call, host: host, path: address.EscapedPath(), segments: split(address.EscapedPath()), operation: operationName(call, address)}
+		r := &routed{Call: call, host: host, segments: split(address.EscapedPath()), operation: operationName(call, address)}
 		if r.fixed = given.apply(r); !r.fixed {
 			r.hideIDs()
 		}
@@ -58,70 +64,56 @@ func Group(calls []Call, routes []string) *API {
 			byName[name] = append(byName[name], r)
 		}
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
-			e := endpointOf(name, byName[name], roundTrips[host])
-			members[e] = byName[name]
-			if len(e.Reply.Samples)+len(e.Request.Samples) == 0 {
-				a.LeaveOut("JSON calls saved without their bodies", e.Calls)
-			} else {
-				a.Endpoints = append(a.Endpoints, e)
-			}
+			a.addEndpoint(name, byName[name], roundTrips[host])
 		}
 	}
 	nameHosts(a.Endpoints)
-	for e, calls := range members {
-		for _, call := range calls {
+	for _, e := range a.Endpoints {
+		for _, call := range e.Recorded {
 			call.Endpoint = e.Name
 		}
 	}
 	return a
 }
 
-const mostPaths = 1000
-
-func endpointOf(name string, calls []*routed, roundTripMS float64) *Endpoint {
+func (a *API) addEndpoint(name string, calls []*routed, roundTripMS float64) {
 	first := calls[0]
 	e := &Endpoint{
 		Name: name, Method: first.Method, Route: first.route(), Hosts: []string{first.host},
 		Calls: len(calls), Weight: float64(len(calls)), IDs: map[string]bool{},
 	}
-	var replies, requests []Body
-	var waits []float64
 	for _, call := range calls {
-		replies, requests = append(replies, call.Reply), append(requests, call.Request)
-		if call.WaitMS > 0 {
-			waits = append(waits, call.WaitMS)
-		}
+		e.Recorded = append(e.Recorded, call.Call)
 		for _, id := range call.ids {
 			e.IDs[id] = true
 		}
-		if len(e.Paths) < mostPaths {
-			e.Paths = append(e.Paths, call.path)
-		}
 	}
-	e.Reply, e.Request = bodiesOf(replies), bodiesOf(requests)
-	if len(waits) > 0 {
-		slices.Sort(waits)
-		median := (waits[(len(waits)-1)/2] + waits[len(waits)/2]) / 2
-		e.ServerMS = max(median-roundTripMS, 0)
+	e.Reply, e.Request = a.bodiesOf(e.Recorded, results.Reply), a.bodiesOf(e.Recorded, results.Request)
+	e.ServerMS = max(medianWait(e.Recorded)-roundTripMS, 0)
+	if e.Reply.Exist() || e.Request.Exist() {
+		a.Endpoints = append(a.Endpoints, e)
+		return
 	}
-	return e
+	a.stray(first.host, e.Calls)
+	if slices.ContainsFunc(e.Recorded, (*Call).hasJSON) {
+		a.LeaveOut("JSON calls saved without their bodies", e.Calls)
+	} else {
+		a.LeaveOut(notJSON, e.Calls)
+	}
 }
 
-// bodiesOf takes the coding that carried the most bytes, since servers leave small bodies as they are.
-func bodiesOf(all []Body) (bodies Bodies) {
-	carried := map[string]int{}
-	for _, body := range all {
-		content := body.trimmed()
-		if len(content) == 0 || !body.IsJSON() {
-			continue
-		}
-		bodies.Samples = append(bodies.Samples, content)
-		coding := body.coding()
-		if carried[coding] += len(content); carried[coding] > carried[bodies.Compression] {
-			bodies.Compression = coding
+func medianWait(calls []*Call) float64 {
+	var waits []float64
+	for _, call := range calls {
+		if call.WaitMS > 0 {
+			waits = append(waits, call.WaitMS)
 		}
 	}
-	return bodies
+	if len(waits) == 0 {
+		return 0
+	}
+	slices.Sort(waits)
+	return (waits[(len(waits)-1)/2] + waits[len(waits)/2]) / 2
 }
 
 // nameHosts puts the host in the names that would otherwise be the same.

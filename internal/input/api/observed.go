@@ -1,6 +1,11 @@
 package api
 
-import "net/http"
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+)
 
 // Observed is what recorded calls show of the stack. It is for recognising that stack, and its text must
 // reach no output.
@@ -29,4 +34,57 @@ type Sent struct {
 	// Compression is the coding that it travelled in, or empty. WireBytes is 0 where it isn't known.
 	Compression string
 	WireBytes   int
+}
+
+// Observe sums up the headers of calls.
+func Observe(calls []*Call) (o Observed) {
+	for _, alike := range commonest(calls, callerOf) {
+		caller := callerOf(alike[0])
+		caller.Share = float64(len(alike)) / float64(len(calls))
+		o.Callers = append(o.Callers, caller)
+	}
+	for _, alike := range commonest(calls, stackOf) {
+		// A 304 has fewer headers than the reply that it stands for.
+		whole := slices.IndexFunc(alike, func(c *Call) bool { return c.Status != http.StatusNotModified })
+		if header := alike[max(whole, 0)].ReplyHeader; len(header) > 0 {
+			o.Replies = append(o.Replies, header)
+		}
+	}
+	return o
+}
+
+func callerOf(call *Call) Caller {
+	header := call.RequestHeader
+	return Caller{
+		UserAgent: header.Get("User-Agent"), AcceptEncoding: strings.Join(header.Values("Accept-Encoding"), ", "),
+		HasHeaders: header.Get("User-Agent")+header.Get("Accept")+header.Get("Accept-Encoding") != "",
+		CacheOff:   strings.Contains(header.Get("Cache-Control"), "no-cache"),
+	}
+}
+
+// stackOf goes by only the presence of the headers whose values change from call to call.
+func stackOf(call *Call) string {
+	header := call.ReplyHeader
+	stack := fmt.Sprint(header["Server"], header["X-Powered-By"], len(header["Via"]))
+	for _, name := range []string{"X-Runtime", "X-Cache", "X-Served-By", "Cf-Cache-Status", "X-Amz-Cf-Pop"} {
+		if header[name] != nil {
+			stack += name
+		}
+	}
+	return stack
+}
+
+// commonest groups calls by a key, the largest group first.
+func commonest[K comparable](calls []*Call, keyOf func(*Call) K) (groups [][]*Call) {
+	places := map[K]int{}
+	for _, call := range calls {
+		key := keyOf(call)
+		if _, known := places[key]; !known {
+			places[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], call)
+	}
+	slices.SortStableFunc(groups, func(a, b []*Call) int { return len(b) - len(a) })
+	return groups
 }

@@ -1,0 +1,114 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"net/http"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"whichwire/internal/results"
+	"whichwire/internal/results/units"
+)
+
+// mean leaves out what isn't known, which is 0.
+type mean struct{ total, count int }
+
+func (m *mean) add(value int) {
+	if value > 0 {
+		m.total += value
+		m.count++
+	}
+}
+
+func (m *mean) value() int { return int(math.Round(float64(m.total) / float64(max(m.count, 1)))) }
+
+// weighed is the size of some bodies, decompressed and as sent.
+type weighed struct{ plain, wire mean }
+
+func (w *weighed) add(body Body) {
+	w.plain.add(max(len(body.Content), body.Size, body.WireBytes))
+	w.wire.add(body.wireBytes())
+}
+
+// outweighs allows for the chance of which bodies an exporter kept.
+func (w *weighed) outweighs(kept weighed) bool {
+	const margin = 1.2
+	exceeds := func(all, part mean) bool { return float64(all.value()) > margin*float64(part.value()) }
+	return exceeds(w.plain, kept.plain) || kept.wire.count > 0 && exceeds(w.wire, kept.wire)
+}
+
+// Exist is false where an endpoint has no JSON in this direction.
+func (b Bodies) Exist() bool { return len(b.Samples) > 0 || b.Unjudged != "" }
+
+// bodiesOf takes the coding that carried the most bytes, since servers leave small bodies as they are.
+func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
+	var all, kept weighed
+	var headers mean
+	var cached []Body
+	carried := map[string]int{}
+	for _, call := range calls {
+		body := call.Reply
+		if direction == results.Request {
+			body = call.Request
+		}
+		headers.add(cmp.Or(body.PackedHeaderBytes, body.HeaderBytes))
+		if !body.IsJSON() {
+			continue
+		}
+		if call.Status == http.StatusNotModified && direction == results.Reply {
+			cached = append(cached, body)
+			continue
+		}
+		all.add(body)
+		coding := body.coding()
+		if carried[coding] += max(len(body.Content), body.Size); carried[coding] > carried[bodies.Compression] {
+			bodies.Compression = coding
+		}
+		if bodies.add(body) {
+			kept.add(body)
+		} else if len(body.Content) > 0 {
+			a.LeaveOut("bodies that are cut off or aren't valid JSON", 1)
+		}
+	}
+	// A browser saves a 304 with the body that it had, which will do where there is no other.
+	if all.plain.count == 0 {
+		for _, body := range cached {
+			bodies.add(body)
+			bodies.Compression = body.coding()
+		}
+	}
+	bodies.WireBytes, bodies.HeaderBytes = all.wire.value(), headers.value()
+	if lost := all.plain.count - kept.plain.count; lost > 0 && all.outweighs(kept) {
+		bodies.Unjudged = whyUnjudged(lost, all, kept)
+	}
+	return bodies
+}
+
+// add reports whether the body is whole, and so is a sample.
+func (b *Bodies) add(body Body) bool {
+	if !jsontext.Value(body.trimmed()).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+		return false
+	}
+	b.Samples = append(b.Samples, body.trimmed())
+	b.Sent = append(b.Sent, Sent{Text: bytes.TrimPrefix(body.Content, []byte("\ufeff")), Compression: body.coding(), WireBytes: body.wireBytes()})
+	return true
+}
+
+func (b Body) wireBytes() int {
+	if b.coding() == "" {
+		return cmp.Or(b.WireBytes, max(len(b.Content), b.Size))
+	}
+	return b.WireBytes
+}
+
+func whyUnjudged(lost int, all, kept weighed) string {
+	const remedy = "capture it with whichwire record, which keeps large bodies"
+	if kept.plain.count == 0 {
+		return "every body is missing from the capture, cut short or not valid JSON; " + remedy
+	}
+	return fmt.Sprintf("the capture lacks or cuts short %d of its %d bodies, and those left average %s where all average %s; %s",
+		lost, all.plain.count, units.Bytes(float64(kept.plain.value())), units.Bytes(float64(all.plain.value())), remedy)
+}
