@@ -27,6 +27,8 @@ const defaultOut = "whichwire-out"
 type outputFlags struct {
 	json bool
 	out  string
+	// details adds the tables to an answer.
+	details bool
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
@@ -76,12 +78,7 @@ func (f *outputFlags) finish(cmd *cobra.Command, r *results.Results, stageErr er
 	if r.Measured() || !exists(resultsPath) && !exists(reportPath) {
 		outcome, saveErr = "Wrote", errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
 	}
-	report.Warnings(cmd.ErrOrStderr(), r.Warnings)
-	show := report.Terminal
-	if f.json {
-		show = results.Write
-	}
-	if err := errors.Join(show(cmd.OutOrStdout(), r), saveErr); err != nil {
+	if err := errors.Join(f.show(cmd, r), saveErr); err != nil {
 		return err
 	}
 	cmd.PrintErrf("%s %s and %s\n", outcome, resultsPath, reportPath)
@@ -89,6 +86,18 @@ func (f *outputFlags) finish(cmd *cobra.Command, r *results.Results, stageErr er
 		return fmt.Errorf("nothing could be measured: %s", whyNothing(r))
 	}
 	return stageErr
+}
+
+// show prints an answer alone, where there is one: the warnings that bear on it are among its caveats.
+func (f *outputFlags) show(cmd *cobra.Command, r *results.Results) error {
+	if r.Recommendation != nil && !f.json && !f.details {
+		return report.Answer(cmd.OutOrStdout(), r)
+	}
+	report.Warnings(cmd.ErrOrStderr(), r.Warnings)
+	if f.json {
+		return results.Write(cmd.OutOrStdout(), r)
+	}
+	return report.Terminal(cmd.OutOrStdout(), r)
 }
 
 func exists(path string) bool {

@@ -13,8 +13,8 @@ import (
 func TestReportRendersASavedFile(t *testing.T) {
 	saved := testenv.Path("testdata", "version1", "results.json")
 	run := clitest.Run(t, "report", saved)
-	if !strings.Contains(run.OK(t), "Verdict") {
-		t.Errorf("no verdict in:\n%s", run.Stdout)
+	if !strings.Contains(run.OK(t), "Compress first.") {
+		t.Errorf("no answer in:\n%s", run.Stdout)
 	}
 	page, err := os.ReadFile(filepath.Join(run.Dir, "whichwire-out", "report.html"))
 	if err != nil {

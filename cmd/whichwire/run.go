@@ -52,6 +52,7 @@ func runCommand() *cobra.Command {
 	flags.Float64Var(&q.PriceCPU, "price-cpu", verdict.DefaultPriceCPU, "`DOLLARS` a core-hour")
 	flags.Float64Var(&q.PriceEgress, "price-egress", verdict.DefaultPriceEgress, "`DOLLARS` a gigabyte sent; on datacenter, 0 unless given")
 	flags.Float64Var(&f.marginPercent, "margin", 100*verdict.DefaultMargin, "the `PERCENT` by which a costlier step must win")
+	flags.BoolVar(&f.measure.details, "details", false, "print the steps and every table, not only the answer")
 	flags.Lookup("target").Usage = "start from what your own server at this `URL` does today"
 	complete(cmd, "goal", goals)
 	return cmd

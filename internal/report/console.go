@@ -61,16 +61,21 @@ func (s *console) titled(title, rest string) {
 	s.paragraph("", title, rest, s.plain)
 }
 
-// paragraph wraps text after a prefix, with later lines lined up under the first. The lead is in bold.
 func (s *console) paragraph(prefix, lead, text string, style lipgloss.Style) {
+	s.text.WriteString(strings.Join(s.wrap(prefix, lead, text, style), ""))
+}
+
+// wrap breaks text after a prefix, with later lines lined up under the first. The lead is in bold.
+func (s *console) wrap(prefix, lead, text string, style lipgloss.Style) (lines []string) {
 	prefix, lead = Visible(prefix), oneLine(lead)
 	indent := lipgloss.Width(prefix)
 	bold := len(lead)
 	for line := range strings.SplitSeq(wordwrap.WrapString(oneLine(lead+" "+text), uint(consoleWidth-indent)), "\n") {
 		cut := max(0, min(bold, len(line)))
-		s.text.WriteString(prefix + s.strong.Render(line[:cut]) + style.Render(line[cut:]) + "\n")
+		lines = append(lines, prefix+s.strong.Render(line[:cut])+style.Render(line[cut:])+"\n")
 		prefix, bold = strings.Repeat(" ", indent), bold-len(line)-1
 	}
+	return lines
 }
 
 // oneLine makes text visible, with one space between its words.

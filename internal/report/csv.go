@@ -16,6 +16,7 @@ var csvColumns = []string{
 	"workload", "stage", "payload", "format", "compression", "field", "language", "library", "server_library", "operation",
 	"network", "connection", "tls", "server", "client", "transport", "engine", "scenario", "pace",
 	"metric", "value", "unit", "low", "high", "estimated", "synthetic", "level", "compressor", "direction", "objects",
+	"as_sent", "validation",
 }
 
 // CSV writes one figure to a line, ready for a pivot table.

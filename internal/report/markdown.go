@@ -11,33 +11,22 @@ import (
 	"whichwire/internal/results"
 )
 
-// Markdown writes the report for a pull request: the answer in the open, and each stage folded away.
+// Markdown writes the report for a pull request: the answer and its steps in the open, and the evidence folded away.
 func Markdown(w io.Writer, r *results.Results) error {
 	o := outline.New(r)
 	var m markdown
 	m.printf("## whichwire: %s\n", o.Title)
-	if o.Decision != nil {
-		m.decision(o.Decision)
-	} else {
-		m.paragraph(o.Summary)
+	m.paragraph(o.Summary)
+	if o.Answer != nil {
+		m.answer(o.Answer)
+		m.steps(o.Answer)
 	}
-	if o.Verdict != nil {
-		if o.Decision != nil {
-			m.printf("\n### %s\n", o.Verdict.Title)
-		}
-		m.printf("\n")
-		for _, goal := range o.Verdict.Goals {
-			m.printf("- **%s: %s** %s\n", goal.Name, goal.Headline, goal.Reason)
-		}
-		m.paragraph(o.Verdict.Situation)
-		m.list(o.Verdict.ConditionsTitle, o.Verdict.Conditions)
-		m.list("Caveats", o.Verdict.Caveats)
-	}
-	for i, section := range slices.Concat(o.Ranking, o.Stages) {
+	m.list("Checks of your server", o.Checks)
+	for i, section := range slices.Concat(o.Ranking, o.Evidence) {
 		if !slices.ContainsFunc(section.Figures, func(f outline.Figure) bool { return !f.PageOnly }) {
 			continue
 		}
-		if i == 0 && (len(o.Ranking) > 0 || o.Verdict == nil && o.Decision == nil) {
+		if i == 0 && (len(o.Ranking) > 0 || o.Answer == nil) {
 			m.printf("\n<details open>")
 		} else {
 			m.printf("\n<details>")
@@ -61,9 +50,9 @@ func Markdown(w io.Writer, r *results.Results) error {
 	for _, fact := range o.Facts {
 		facts = append(facts, fact.Name+": "+fact.Value)
 	}
-	m.list("Skipped", skippedLines(r.Skipped))
+	m.list("Skipped", o.Skipped)
 	m.list("Failed", failedLines(r.Failed))
-	m.list("Warnings", messages(r.Warnings))
+	m.list("Warnings", o.Warnings)
 	m.list("Repeat this run", facts)
 	_, err := io.WriteString(w, m.text.String())
 	return err
@@ -86,40 +75,77 @@ func (m *markdown) printf(markup string, texts ...string) {
 	fmt.Fprintf(&m.text, markup, escaped...)
 }
 
-func (m *markdown) paragraph(text string) {
-	if text != "" {
-		m.printf("\n%s\n", text)
+// prose writes a line, with its code as code.
+func (m *markdown) prose(text string) {
+	for _, span := range spans(strings.Join(strings.Fields(text), " ")) {
+		escaped := markdownEscaper.Replace(Visible(span.Text))
+		if span.Code {
+			escaped = "<code>" + escaped + "</code>"
+		}
+		m.text.WriteString(escaped)
+	}
+	m.printf("\n")
+}
+
+func (m *markdown) paragraph(text string) { m.led("", text) }
+
+// led writes a paragraph after a few words in bold.
+func (m *markdown) led(lead, text string) {
+	if text == "" {
+		return
+	}
+	m.printf("\n")
+	if lead != "" {
+		m.printf("**%s** ", lead)
+	}
+	m.prose(text)
+}
+
+func (m *markdown) answer(a *outline.Answer) {
+	m.printf("\n**%s**\n\n", a.Text)
+	path := outline.Table{Columns: []outline.Column{{Name: "Step"}, {Name: a.WaitTitle, Numeric: true}, {Name: a.CostTitle, Numeric: true}, {Name: "Work"}}}
+	add := func(name string, stop outline.Stop) {
+		path.Add("", name, stop.Wait.String(), stop.Cost.String(), stop.Work)
+	}
+	add(a.Start.Text, a.Start)
+	for _, stop := range a.Path {
+		add(fmt.Sprintf("%d. %s", stop.Number, stop.Text), stop)
+	}
+	for _, stop := range a.Beyond {
+		add("Not advised: "+stop.Text+" "+stop.Why, stop)
+	}
+	m.table(path.Trimmed())
+	m.printf("\n")
+	m.table(a.Figures)
+	m.paragraph(a.Key)
+	m.led("Observed:", a.Observed)
+	m.led("Given:", a.Given)
+	m.led("Assumed:", a.Assumed)
+	m.led("How sure:", a.Confidence)
+	m.list("Why", a.Reasons)
+	m.list("Caveats", a.Caveats)
+	m.list("Also worth knowing", a.Notes)
+}
+
+func (m *markdown) steps(a *outline.Answer) {
+	for _, stop := range a.Path {
+		m.printf("\n### %s. %s\n", strconv.Itoa(stop.Number), stop.Text)
+		for _, instruction := range stop.Instructions() {
+			m.led(instruction.Lead, instruction.Text)
+			m.code(instruction.Code)
+		}
+	}
+	if a.Verify != "" {
+		m.printf("\n### Then check your server\n")
+		m.code(a.Verify)
 	}
 }
 
-func (m *markdown) decision(d *outline.Decision) {
-	m.printf("\n**%s**\n\n", d.Text)
-	m.table(d.Table())
-	m.paragraph(d.ShortList)
-	m.paragraph(strings.Join(d.Reasons, " "))
-	m.printf("\n")
-	for _, fact := range d.Basis {
-		m.printf("- **%s:** %s\n", fact.Name, fact.Value)
+// code is an indented block, since nothing inside can end that, as three backticks would end a fenced one.
+func (m *markdown) code(code string) {
+	if lines := codeLines(code); len(lines) > 0 {
+		m.text.WriteString("\n    " + strings.Join(lines, "\n    ") + "\n")
 	}
-	m.paragraph(strings.Join(d.Notes, " "))
-	m.printf("\n### The set-up\n\n")
-	m.table(d.Setup)
-	if len(d.Clients.Rows) > 0 {
-		m.printf("\n")
-		m.table(d.Clients)
-	}
-	if len(d.Steps) > 0 {
-		m.printf("\n### Next steps\n")
-	}
-	for i, step := range d.Steps {
-		m.printf("\n**%s.** %s\n", strconv.Itoa(i+1), step.Text)
-		// Nothing inside an indented block can end it, as three backticks would end a fenced one.
-		if lines := codeLines(step.Code); len(lines) > 0 {
-			m.text.WriteString("\n    " + strings.Join(lines, "\n    ") + "\n")
-		}
-	}
-	m.list("Also worth knowing", d.MoreReasons)
-	m.list("Caveats", d.Caveats)
 }
 
 func (m *markdown) list(title string, items []string) {
@@ -127,7 +153,8 @@ func (m *markdown) list(title string, items []string) {
 		m.printf("\n### %s\n\n", title)
 	}
 	for _, item := range items {
-		m.printf("- %s\n", item)
+		m.printf("- ")
+		m.prose(item)
 	}
 }
 

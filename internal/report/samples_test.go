@@ -11,12 +11,7 @@ import (
 	"whichwire/internal/testkit/resultstest"
 )
 
-// full has every stage and a verdict, but no recommendation, like the files of the first release.
-func full() *results.Results {
-	r := resultstest.Full()
-	r.Verdict = resultstest.Advised().Verdict
-	return r
-}
+var full = resultstest.Full
 
 // attack tries to be markup, a script, a terminal escape, a formula, a table cell and a new line at once.
 const attack = "=1+1;@all</script><img src=//example.invalid onerror=console.error(1)>\"'{{.}}|`*[x](y)\x1b[2J\u009b\u202e\r\nBenchmarkX 1 1 ns/op"
@@ -63,7 +58,7 @@ func partial() map[string]*results.Results {
 		"one encode": only(results.Rows{Codecs: all.Codecs[:1]}),
 		"fetches":    only(results.Rows{Fetches: all.Fetches[:3]}),
 		"loads":      only(results.Rows{Loads: all.Loads[:1]}),
-		"zeros": {Verdict: []results.Advice{{}}, Recommendation: &results.Recommendation{}, Endpoints: []results.Endpoint{{}, {}}, Rows: results.Rows{
+		"zeros": {Recommendation: &results.Recommendation{Changes: []results.Change{{}}, Declined: []results.Change{{}}}, Endpoints: []results.Endpoint{{}, {}}, Rows: results.Rows{
 			Sizes: []results.Size{{Payload: "0"}, {Payload: "1"}}, FieldSizes: []results.FieldSize{{}}, Codecs: []results.Codec{{}},
 			Compressors: []results.Compressor{{}}, Fetches: []results.Fetch{{}}, Loads: []results.Load{{}},
 		}},

@@ -5,6 +5,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -18,71 +19,52 @@ const (
 	terminalSuggestions = 3
 )
 
-// Terminal prints the answer, then ranked tables for the stages that ran. The tables scroll the answer
-// away, so it ends with the next steps, and with the answer again and what it rests on. See also Warnings.
+// Terminal prints the whole answer and its steps, then ranked tables for the stages that ran. See also Warnings.
 func Terminal(w io.Writer, r *results.Results) error {
 	o, s := outline.New(r), newConsole(w)
-	if o.Decision != nil {
-		s.answer(o.Decision, 1)
-	} else {
+	if o.Answer == nil {
 		s.titled(o.Title, o.Summary)
+	} else {
+		s.answer(o.Answer, math.MaxInt)
+		s.paragraph("", "", o.Answer.Key, s.subtle)
+		s.steps(o.Answer)
 	}
-	if o.Verdict != nil {
-		s.verdict(o.Verdict)
-	}
-	for _, section := range slices.Concat(o.Ranking, o.Stages) {
+	s.list("Checks of your server", o.Checks)
+	for _, section := range slices.Concat(o.Ranking, o.Evidence) {
 		s.section(section)
 	}
-	s.gaps(r)
-	if o.Decision != nil {
-		s.change(o.Decision)
-		s.blank()
-		s.answer(o.Decision, len(o.Decision.Reasons))
-		s.basis(o.Decision)
+	s.list("Skipped", o.Skipped)
+	s.list("Failed", failedLines(r.Failed))
+	s.list("The inferred schema could be tighter", outline.AtMost(terminalSuggestions, r.Workload.Suggestions))
+	var sources []string
+	for _, runtime := range r.Runtimes {
+		if runtime.Source != "" {
+			sources = append(sources, runtime.Language+": "+runtime.Source)
+		}
 	}
+	s.list("Generated source", sources)
 	return s.writeTo(w)
 }
 
-func (s *console) answer(d *outline.Decision, reasons int) {
-	s.paragraph("", d.Text, "", s.plain)
-	s.table(d.Table())
-	if d.ShortList != "" {
-		s.paragraph("", "", d.ShortList, s.plain)
+func (s *console) steps(a *outline.Answer) {
+	for _, stop := range a.Path {
+		s.heading(fmt.Sprintf("%d. %s", stop.Number, stop.Text), "")
+		s.instructions(stop.Instructions())
 	}
-	for _, reason := range d.Reasons[:min(reasons, len(d.Reasons))] {
-		s.paragraph("", "", reason, s.plain)
+	if a.Verify != "" {
+		s.heading("Then check your server", "")
+		s.instructions([]outline.Instruction{{Code: a.Verify}})
 	}
 }
 
-func (s *console) basis(d *outline.Decision) {
-	s.blank()
-	for _, fact := range d.Basis {
-		s.paragraph(fmt.Sprintf("%s%-14s", columnGap, fact.Name), "", fact.Value, s.plain)
-	}
-	s.paragraph(columnGap, "", strings.Join(d.Notes, " "), s.subtle)
-}
-
-func (s *console) change(d *outline.Decision) {
-	s.heading("The set-up", "")
-	s.table(d.Setup)
-	if len(d.Clients.Rows) > 0 {
-		s.heading("Each client", "")
-		s.table(d.Clients)
-	}
-	s.list("Also worth knowing", d.MoreReasons)
-	s.list("Caveats", d.Caveats)
-	s.steps(d.Steps)
-}
-
-// steps leaves code unwrapped, so that it can be copied.
-func (s *console) steps(steps []outline.NextStep) {
-	if len(steps) > 0 {
-		s.heading("Next steps", "")
-	}
-	for i, step := range steps {
-		s.paragraph(fmt.Sprintf("%s%d. ", columnGap, i+1), "", step.Text, s.plain)
-		for _, line := range codeLines(step.Code) {
-			s.text.WriteString(strings.TrimRight("       "+line, " ") + "\n")
+// instructions leaves code unwrapped, so that it can be copied.
+func (s *console) instructions(all []outline.Instruction) {
+	for _, instruction := range all {
+		if instruction.Text != "" {
+			s.paragraph(columnGap, instruction.Lead, instruction.Text, s.plain)
+		}
+		for _, line := range codeLines(instruction.Code) {
+			s.text.WriteString(strings.TrimRight("      "+line, " ") + "\n")
 		}
 	}
 }
@@ -114,42 +96,11 @@ func (s *console) section(section outline.Section) {
 	}
 }
 
-// gaps prints what the tables leave out.
-func (s *console) gaps(r *results.Results) {
-	s.list("Skipped", skippedLines(r.Skipped))
-	s.list("Failed", failedLines(r.Failed))
-	suggestions := r.Workload.Suggestions
-	if more := len(suggestions) - terminalSuggestions; more > 1 {
-		suggestions = append(slices.Clone(suggestions[:terminalSuggestions]), fmt.Sprintf("and %d more, which the HTML report lists", more))
-	}
-	s.list("The inferred schema could be tighter", suggestions)
-
-	var sources []string
-	for _, runtime := range r.Runtimes {
-		if runtime.Source != "" {
-			sources = append(sources, runtime.Language+": "+runtime.Source)
-		}
-	}
-	s.list("Generated source", sources)
-}
-
 // Warnings prints one line for each warning. Commands send them to stderr.
 func Warnings(w io.Writer, warnings []results.Warning) {
 	for _, warning := range warnings {
 		fmt.Fprintln(w, "warning:", Visible(warning.Message))
 	}
-}
-
-func (s *console) verdict(v *outline.Verdict) {
-	s.heading(v.Title, "")
-	for _, goal := range v.Goals {
-		s.paragraph(fmt.Sprintf("%s%-14s", columnGap, goal.Name), goal.Headline, goal.Reason, s.plain)
-	}
-	if v.Situation != "" {
-		s.paragraph(columnGap, "", v.Situation, s.subtle)
-	}
-	s.list(v.ConditionsTitle, v.Conditions)
-	s.list("Caveats", v.Caveats)
 }
 
 // list keeps an item's own line breaks, since a failure may quote a compiler.
@@ -172,13 +123,6 @@ func syntheticLabel(section outline.Section) string {
 		return " (synthetic)"
 	}
 	return ""
-}
-
-func skippedLines(rows []results.Skipped) (lines []string) {
-	for _, skipped := range rows {
-		lines = append(lines, strings.TrimSuffix(skipped.What+": "+skipped.Reason+"; "+skipped.Remedy, "; "))
-	}
-	return lines
 }
 
 func failedLines(rows []results.Failed) (lines []string) {

@@ -28,11 +28,10 @@ func wantInOrder(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func TestTerminalLeadsWithTheVerdictAndRanksEachStage(t *testing.T) {
+func TestTerminalRanksEachStage(t *testing.T) {
 	r := full()
 	r.Fetches[0].Estimated, r.Fetches[0].Estimate = true, "decoding was timed apart"
 	wantInOrder(t, render(t, report.Terminal, r),
-		"Verdict Server CPU Migrate to protobuf.", "Today: encoding/json, uncompressed.",
 		"Size: the reply (synthetic)", "protobuf 156 kB -50% 67 kB -4%", "json 311 kB",
 		"Codec time: go, the reply", "1 vtprotobuf protobuf 64 µs 212 µs 276 µs ±4% 11.0×", "3 goccy/go-json", "3 protobuf-go", "6 fxamacker/cbor",
 		"Compression time", "Waiting time: 4g (9 Mbit/s, 60 ms)", "1 vtprotobuf protobuf gzip 67 kB 122 ms", "~459 ms", "~ is estimated: decoding was timed apart",
@@ -64,6 +63,12 @@ func TestTerminalStylesUnlessToldNotTo(t *testing.T) {
 
 var textReports = map[string]func(io.Writer, *results.Results) error{
 	"terminal": report.Terminal, "markdown": report.Markdown, "csv": report.CSV, "bench": report.Bench,
+	"answer": func(w io.Writer, r *results.Results) error {
+		if r.Recommendation == nil {
+			return nil
+		}
+		return report.Answer(w, r)
+	},
 	"warnings": func(w io.Writer, r *results.Results) error { report.Warnings(w, r.Warnings); return nil },
 }
 
@@ -85,16 +90,17 @@ func TestTextReportsTakePartialResults(t *testing.T) {
 			}
 		}
 	}
-	if text := render(t, report.Terminal, partial()["sizes"]); strings.Contains(text, "Verdict") || strings.Contains(text, "Codec") {
+	if text := render(t, report.Terminal, partial()["sizes"]); strings.Contains(text, "Codec") {
 		t.Errorf("a stage that didn't run has a heading:\n%s", text)
 	}
 }
 
 func TestMarkdown(t *testing.T) {
-	wantInOrder(t, render(t, report.Markdown, full()), "- **Server CPU: Migrate to protobuf.** It cuts", "<summary>Size (synthetic)</summary>",
+	wantInOrder(t, render(t, report.Markdown, full()), "<summary>Size (synthetic)</summary>",
 		"|---|---:|", "| protobuf | 156 kB | -50% |", "### Failed", "- Command: whichwire run statements.yaml")
 
-	text := render(t, report.Markdown, hostile())
+	// An indented block is code, in which nothing is markup.
+	text := regexp.MustCompile(`\n(\n    .*)+`).ReplaceAllString(render(t, report.Markdown, hostile()), "")
 	for _, markup := range []string{"<img", "</script", "@all", "[x]", "}}|"} {
 		if strings.Contains(text, markup) {
 			t.Errorf("the user's %q became markup", markup)
@@ -105,7 +111,7 @@ func TestMarkdown(t *testing.T) {
 func TestCSV(t *testing.T) {
 	lines, err := csv.NewReader(strings.NewReader(render(t, report.CSV, full()))).ReadAll()
 	check(t, err)
-	want := "statements,codec,all,protobuf,,,go,vtprotobuf,,encode,,,,,,,,,,time,64000,ns,61440,66560,false,true,,,,"
+	want := "statements,codec,all,protobuf,,,go,vtprotobuf,,encode,,,,,,,,,,time,64000,ns,61440,66560,false,true,,,,,,"
 	if !slices.ContainsFunc(lines, func(line []string) bool { return strings.Join(line, ",") == want }) {
 		t.Errorf("no line %s", want)
 	}

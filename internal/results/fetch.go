@@ -1,7 +1,5 @@
 package results
 
-import "cmp"
-
 // Fetch is the time from sending a request to holding decoded values.
 type Fetch struct {
 	Payload string `json:"payload"`
@@ -13,7 +11,6 @@ type Fetch struct {
 	Level         int    `json:"level"`
 	Compressor    string `json:"compressor,omitempty"`
 	Handling
-	// Transport and Direction are empty in files that predate them, and then mean HTTP1 and Reply.
 	Transport  string `json:"transport,omitempty"`
 	Direction  string `json:"direction,omitempty"`
 	Network    string `json:"network"`
@@ -44,7 +41,7 @@ type Fetch struct {
 
 // Setup returns what the row measured.
 func (f Fetch) Setup() Setup {
-	return Setup{f.Format, cmp.Or(f.Transport, HTTP1), Coding{f.Compression, f.Level, f.Compressor}, f.ServerLibrary, f.Library, f.Handling}
+	return Setup{f.Format, f.Transport, Coding{f.Compression, f.Level, f.Compressor}, f.ServerLibrary, f.Library, f.Handling}
 }
 
 // Phases splits a fetch's median. The parts add up to it.

@@ -68,6 +68,7 @@ func Read(path string) (*Results, error) {
 	} else if err != nil {
 		return nil, badinput.Errorf("%s: %v; %s", path, err, whereFrom)
 	}
+	upgrade(&r)
 	return &r, nil
 }
 

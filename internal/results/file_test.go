@@ -16,12 +16,12 @@ func TestWriteLeavesEmptyArrays(t *testing.T) {
 	if err := Write(&text, &Results{Rows: Rows{Codecs: []Codec{{Allocs: &zero}}, Loads: []Load{{}}}}); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`"version": 1`, `"fetches": []`, `"verdict": []`, `"failures": {}`, `"allocs": 0`} {
+	for _, want := range []string{`"version": 1`, `"fetches": []`, `"failures": {}`, `"allocs": 0`} {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("no %s in:\n%s", want, &text)
 		}
 	}
-	for _, unwanted := range []string{"null", `"capacity"`, `"alloc_bytes"`} {
+	for _, unwanted := range []string{"null", `"verdict"`, `"capacity"`, `"alloc_bytes"`} {
 		if strings.Contains(text.String(), unwanted) {
 			t.Errorf("%s in:\n%s", unwanted, &text)
 		}

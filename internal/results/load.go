@@ -14,7 +14,7 @@ type Load struct {
 	Level       int    `json:"level"`
 	Compressor  string `json:"compressor,omitempty"`
 	Handling
-	// Objects is Plain or Generated. It is empty for a target, and in files that predate it.
+	// Objects is Plain or Generated. It is empty for a target, and where it isn't known.
 	Objects   string `json:"objects"`
 	Transport string `json:"transport"`
 	Operation string `json:"operation"`

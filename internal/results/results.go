@@ -17,7 +17,7 @@ type Results struct {
 	Environment Environment `json:"environment"`
 	// Question is what the verdict was asked. It is nil where there is no verdict.
 	Question *Question `json:"question,omitempty"`
-	// Recommendation is nil where there is no question, and in files that predate it.
+	// Recommendation is nil where there is no question.
 	Recommendation *Recommendation `json:"recommendation,omitempty"`
 	// Endpoints and LeftOut are empty unless the input is an API. With a recommendation, the endpoint
 	// that would save the most comes first.
@@ -26,8 +26,8 @@ type Results struct {
 	Rows
 	// Checks come from verify.
 	Checks []Check `json:"checks,omitempty"`
-	// Verdict has the best for each goal alone.
-	Verdict []Advice `json:"verdict"`
+	// Verdict is only in files of earlier releases, and is kept so that they are written again whole.
+	Verdict []Advice `json:"verdict,omitempty"`
 }
 
 // Rows is what a stage returns.
@@ -99,7 +99,7 @@ type Workload struct {
 type Payload struct {
 	Name    string `json:"name"`
 	Records int    `json:"records"`
-	// Message is its type, unless it is a bare list. Direction is Reply or Request, and empty in files that predate it.
+	// Message is its type, unless it is a bare list. Direction is Reply or Request.
 	Message   string `json:"message,omitempty"`
 	Direction string `json:"direction,omitempty"`
 	// Items counts what ItemsField holds, where that list is longer than Records.

@@ -15,7 +15,6 @@ type Question struct {
 	// Margin is the fraction by which a costlier step must beat the best cheaper one.
 	Margin float64 `json:"margin"`
 
-	// The rest is empty in files that predate the recommendation.
 	Format     string `json:"format,omitempty"`
 	Level      int    `json:"level,omitempty"`
 	Compressor string `json:"compressor,omitempty"`
@@ -42,6 +41,12 @@ type Question struct {
 	// Unweighed lists the other libraries of today's format, where an end has some but none was measured.
 	Unweighed []string  `json:"unweighed,omitempty"`
 	StandIns  []StandIn `json:"stand_ins,omitempty"`
+}
+
+// Monthly is what 30 days of the traffic cost, from what a million requests do.
+func (q *Question) Monthly(perMillion float64) float64 {
+	const seconds = 30 * 24 * 60 * 60
+	return perMillion * q.Traffic * seconds / 1e6
 }
 
 // Fact is one thing about today, such as the server or the traffic, with a value that is fit to show.

@@ -14,13 +14,11 @@ func bundles(r *results.Results) Section {
 	for _, rows := range groups(r.Bundles, func(row results.Bundle) string { return row.Language }) {
 		slices.SortStableFunc(rows, func(a, b results.Bundle) int { return cmp.Compare(a.GzipBytes, b.GzipBytes) })
 		table := Table{Columns: []Column{label("library"), text("format"), number("script"), number("with gzip")}}
-		chart := Chart{Kind: Bars, Title: "script, with gzip", Unit: "bytes"}
 		for _, row := range rows {
-			mark, gzipped := markLibrary(r, "", row.Language, row.Library), units.Bytes(float64(row.GzipBytes))
-			table.addMarked(mark, row.Format, row.Library, row.Format, units.Bytes(float64(row.Bytes)), gzipped)
-			chart.Points = append(chart.Points, Point{Label: row.Library, Format: row.Format, Value: float64(row.GzipBytes), Text: gzipped, Mark: mark})
+			mark := markLibrary(r, "", row.Language, row.Library)
+			table.addMarked(mark, row.Format, row.Library, row.Format, units.Bytes(float64(row.Bytes)), units.Bytes(float64(row.GzipBytes)))
 		}
-		section.Figures = append(section.Figures, Figure{Title: rows[0].Language, Table: table, Charts: []Chart{chart}})
+		section.Figures = append(section.Figures, Figure{Title: rows[0].Language, Table: table})
 	}
 	return section
 }

@@ -16,8 +16,6 @@ type Chart struct {
 	Title string `json:"title"`
 	// Unit is what Value measures: bytes, ns, us, ms, or a name to print as it is.
 	Unit string `json:"unit"`
-	// Above puts each label above its bar, however short it is.
-	Above bool `json:"above,omitempty"`
 	// Max gives neighbouring charts one scale.
 	Max float64 `json:"max,omitempty"`
 	// Widest is the longest marked label of neighbouring charts, which all make room for it so that their bars compare.

@@ -35,23 +35,15 @@ func compressorFigure(title string, rows []results.Compressor, c change) Figure 
 		} else {
 			figure.Table.Columns = append(figure.Table.Columns, number(name), optional("undo "+name))
 		}
-		chart := Chart{Kind: Bars, Title: "compress with " + name, Unit: "ns"}
 		for i := range figure.Table.Rows {
 			line := &figure.Table.Rows[i]
 			row, found := find(column, func(row results.Compressor) bool { return row.Format == line.Format })
-			mark := when(found && !isCopy, c.markCompressor(row.Format, row.Coding()))
+			mark := when(found && !isCopy, c.markCompressor(row))
 			line.extend(when(found, units.Nanoseconds(row.CompressNS)), mark)
 			if !isCopy {
 				line.extend(when(found, units.Nanoseconds(row.DecompressNS)), "")
 			}
-			if found {
-				chart.Points = append(chart.Points, Point{Label: row.Format, Format: row.Format, Value: row.CompressNS, Text: units.Nanoseconds(row.CompressNS), Mark: mark})
-			}
-		}
-		if !isCopy {
-			figure.Charts = append(figure.Charts, chart)
 		}
 	}
-	figure.Charts = onOneScale(figure.Charts)
 	return figure
 }

@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
 )
-
-// chartedEndpoints is how many of the leading endpoints get a bar.
-const chartedEndpoints = 10
 
 func endpoints(r *results.Results) Section {
 	section := Section{ID: "endpoints", Title: "Endpoints"}
@@ -19,90 +17,110 @@ func endpoints(r *results.Results) Section {
 		return section
 	}
 	var figure Figure
-	if slices.ContainsFunc(r.Endpoints, func(e results.Endpoint) bool { return e.Share != nil }) {
-		section.Intro = "Ranked by each one's part of what the whole API would save, which counts how often it is called."
-		figure = savings(r)
+	ranked := filter(r.Endpoints, func(e results.Endpoint) bool { return e.Unjudged == "" })
+	if r.Recommendation != nil {
+		section.Intro = "The answer's figures are means over these, by how often each is called."
+		figure = savings(r.Recommendation, ranked)
 	} else {
 		section.Intro = "Ranked by each one's part of the bytes that the API sends today, which counts how often it is called."
-		figure = traffic(r)
+		figure = traffic(r, ranked)
 	}
-	figure.setLongTable(figure.Table.Trimmed(), "row", func(row int) bool { return row < shownRows })
-	if synthetic := filter(r.Endpoints, func(e results.Endpoint) bool { return e.Synthetic }); len(synthetic) > 0 {
+	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.Synthetic }) {
 		figure.Notes = append(figure.Notes, "* has synthetic data.")
 	}
+	figure.Notes = append(figure.Notes, notCounted(r)...)
+	section.Figures = []Figure{figure}
+	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.WireBytes > 0 || e.Unchanged != nil }) {
+		section.Figures = append(section.Figures, recorded(ranked))
+	}
+	for i := range section.Figures {
+		figure := &section.Figures[i]
+		figure.setLongTable(figure.Table.Trimmed(), "row", func(row int) bool { return row < shownRows })
+	}
+	return section
+}
+
+func notCounted(r *results.Results) (notes []string) {
+	unjudged := filter(r.Endpoints, func(e results.Endpoint) bool { return e.Unjudged != "" })
+	for _, alike := range groups(unjudged, func(e results.Endpoint) string { return e.Unjudged }) {
+		notes = append(notes, "Not judged: "+firstFew(distinct(alike, endpointName))+": "+strings.TrimSuffix(alike[0].Unjudged, ".")+".")
+	}
+	notes = AtMost(shownRows, notes)
 	var leftOut []string
 	for _, left := range r.LeftOut {
 		leftOut = append(leftOut, fmt.Sprintf("%s (%s)", left.Reason, units.Count(left.Count)))
 	}
 	if len(leftOut) > 0 {
-		figure.Notes = append(figure.Notes, "Left out: "+join("; ", leftOut...)+".")
+		notes = append(notes, "Left out: "+join("; ", AtMost(shownRows, leftOut)...)+".")
 	}
-	figure.Charts = filter(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
-	section.Figures = []Figure{figure}
-	return section
+	return notes
 }
 
 func endpointLabel(e results.Endpoint) string { return endpointName(e) + when(e.Synthetic, " *") }
 
-func savings(r *results.Results) Figure {
-	figure := Figure{Title: "ranked by what they would save"}
-	stays := r.Recommendation != nil && r.Recommendation.Advice == results.Stay
-	if stays {
-		figure.Title = "ranked by what the best alternative would save, though that is too little to advise"
-	}
+func savings(advice *results.Recommendation, ranked []results.Endpoint) Figure {
+	changes := advice.Advice != results.Stay
+	figure := Figure{Title: cmp.Or(when(changes, "ranked by what they would save"), "today")}
 	figure.Table.Columns = []Column{
-		number("#"), label("endpoint"), number("saving"), text("change"), number("wait today"), number("advised"),
-		optional("calls"), optional("size today"), optional("advised"),
+		label("endpoint"), optional("calls"), number("of saving"), text("change"), number("wait today"), number("wait advised"),
+		optional("size today"), optional("size advised"), optional("server's own time"),
 	}
-	chart := Chart{Kind: Bars, Title: "part of the whole saving", Unit: "percent", Above: true}
-	estimated := false
-	for i, e := range r.Endpoints {
-		var today, advised results.Outcome
-		if e.Today != nil && e.Advised != nil {
-			today, advised = *e.Today, *e.Advised
+	add := func(name, calls string, e results.Endpoint) {
+		today := *cmp.Or(e.Today, &results.Outcome{})
+		var advised results.Outcome
+		var share, change string
+		if changes && e.Advised != nil {
+			advised, share, change = *e.Advised, ifKnown(e.Share, units.Percent), endpointChange(e.Advice, today.Setup, e.Advised.Setup)
 		}
-		estimated = estimated || today.Estimated || advised.Estimated
-		share := ifKnown(e.Share, units.Percent)
-		share = when(share != "" && (today.Estimated || advised.Estimated), "~") + share
-		figure.Table.Add("", strconv.Itoa(i+1), endpointLabel(e), share, endpointChange(e), wait(today), wait(advised),
-			units.Count(e.Calls), positive(float64(today.Bytes), units.Bytes), positive(float64(advised.Bytes), units.Bytes))
-		if i < chartedEndpoints && e.Share != nil && *e.Share > 0 {
-			chart.Points = append(chart.Points, Point{Label: endpointLabel(e), Format: e.Format, Value: 100 * *e.Share, Text: share})
+		figure.Table.Add("", name, calls, share, change, waitMeasure.text(today), waitMeasure.text(advised),
+			sizeMeasure.text(today), sizeMeasure.text(advised), positive(e.ServerMS, units.Milliseconds))
+		if today.Estimated || advised.Estimated {
+			figure.Notes = []string{estimateNote}
 		}
 	}
-	if stays {
-		const change, advisedWait, advisedSize = 3, 5, 8
-		figure.Table = figure.Table.Without(advisedSize).Without(advisedWait).Without(change)
+	if len(ranked) > 1 {
+		add("The average call", "", results.Endpoint{Today: &advice.Today, Advised: &advice.Advised})
 	}
-	if estimated {
-		figure.Notes = []string{estimateNote}
+	for _, e := range ranked {
+		add(endpointLabel(e), units.Count(e.Calls), e)
 	}
-	figure.Charts = []Chart{chart}
+	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.ServerMS > 0 }) {
+		figure.Notes = append(figure.Notes, "A wait includes your server's own time to answer, as recorded, so a small reply can be slow.")
+	}
 	return figure
 }
 
-// The short list is the fewest endpoints that reach this share of the saving. It names only the first few.
-const (
-	shortListShare = 0.9
-	shortListNames = 3
-)
+// endpointChange says in a few words what to do to one endpoint.
+func endpointChange(advice string, today, advised results.Setup) string {
+	if advice == results.Stay || advice == "" {
+		return when(advice != "", "leave")
+	}
+	return cmp.Or(join(" + ",
+		when(advised.Format != today.Format, join(" ", advised.Format, overTransport(advised.Transport))),
+		when(advised.Format == today.Format && advised.ServerLibrary != today.ServerLibrary, advised.ServerLibrary),
+		when(advised.Format == today.Format && today.AsSent && !advised.AsSent, "minify"),
+		when(advised.Coding != today.Coding, codingTitle(advised.Coding, nil)),
+		when(advised.Validation != "" && today.Validation == "", "ETag")), advice)
+}
 
-func shortList(r *results.Results) string {
-	var names []string
-	share := 0.0
-	for _, e := range r.Endpoints {
-		if share < shortListShare && e.Advice != results.Stay && e.Share != nil && *e.Share > 0 {
-			share += *e.Share
-			names = append(names, endpointName(e))
-		}
+// recorded shows what the input says of each endpoint.
+func recorded(ranked []results.Endpoint) Figure {
+	figure := Figure{Title: "as they were recorded"}
+	figure.Table.Columns = []Column{
+		label("endpoint"), text("sent as"), number("body"), number("headers"), number("unchanged"), number("304s"), number("as a delta"),
 	}
-	if len(names) == 0 || len(r.Endpoints) < 2 {
-		return ""
+	for _, e := range ranked {
+		sent := join(", ", codingTitle(results.Coding{Compression: e.Compression}, nil), when(e.PrettyPrinted, "indented"), when(e.ETag, "ETag"))
+		figure.Table.Add("", endpointLabel(e), sent, positive(float64(e.WireBytes), units.Bytes), positive(float64(e.HeaderBytes), units.Bytes),
+			ifKnown(e.Unchanged, units.Percent), positive(e.NotModified, units.Percent), positive(float64(e.DeltaBytes), units.Bytes))
 	}
-	if len(names) > shortListNames {
-		names = append(names[:shortListNames], units.Count(len(names)-shortListNames)+" more")
+	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.Unchanged != nil }) {
+		figure.Notes = append(figure.Notes, "Unchanged is the share of calls that got the same reply as that client's last one.")
 	}
-	return "Most worth changing: " + inWords(names) + "."
+	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.DeltaBytes > 0 }) {
+		figure.Notes = append(figure.Notes, "A delta is a reply that changed, compressed with the last one as its dictionary.")
+	}
+	return figure
 }
 
 // endpointCount counts an endpoint once, though its reply and its request are each a row.
@@ -110,45 +128,26 @@ func endpointCount(r *results.Results) int {
 	return len(distinct(r.Endpoints, func(e results.Endpoint) string { return e.Name }))
 }
 
-const estimateNote = "~ is an estimate: summed or modelled, not measured whole."
-
-func wait(o results.Outcome) string {
-	return when(o.WaitMS > 0, when(o.Estimated, "~")+units.Milliseconds(o.WaitMS))
-}
-
-// endpointChange says in a word or two what to do to one endpoint.
-func endpointChange(e results.Endpoint) string {
-	switch {
-	case e.Advice == results.Stay:
-		return "leave"
-	case e.Today == nil || e.Advised == nil:
-		return e.Advice
-	}
-	today, advised := e.Today.Setup, e.Advised.Setup
-	library := when(advised.Format == today.Format && advised.ServerLibrary != today.ServerLibrary, advised.ServerLibrary)
-	coding := when(advised.Coding != today.Coding, codingTitle(advised.Coding, nil))
-	return cmp.Or(join(" ", join(" + ", when(advised.Format != today.Format, advised.Format), library, coding), overTransport(advised.Transport)), e.Advice)
-}
-
 // endpointBytes is one endpoint's sizes by format and compression, each at the first level measured.
 type endpointBytes map[[2]string]float64
 
-// today is its size as JSON, compressed as it was recorded where that compression was measured.
+// today is its size on the wire, or else as JSON that is compressed as it was recorded.
 func (b endpointBytes) today(e results.Endpoint) float64 {
-	return cmp.Or(b[[2]string{"json", e.Compression}], b[[2]string{"json", uncompressed}])
+	return cmp.Or(float64(e.WireBytes), b[[2]string{"json", e.Compression}], b[[2]string{"json", uncompressed}])
 }
 
-func traffic(r *results.Results) Figure {
+// traffic sorts the endpoints by the bytes that they send.
+func traffic(r *results.Results, ranked []results.Endpoint) Figure {
 	sizes := map[string]endpointBytes{}
 	for _, rows := range groups(r.Sizes, sizePayload) {
 		bytes := endpointBytes{}
 		for _, row := range slices.Backward(rows) {
-			bytes[[2]string{row.Format, row.Compression}] = float64(row.Bytes)
+			bytes[[2]string{sizeName(row), row.Compression}] = float64(row.Bytes)
 		}
 		sizes[rows[0].Payload] = bytes
 	}
-	sent := func(e results.Endpoint) float64 { return e.Weight * sizes[e.Payload].today(e) }
-	ranked, total := slices.Clone(r.Endpoints), 0.0
+	sent := func(e results.Endpoint) float64 { return e.Weight * (1 - e.NotModified) * sizes[e.Payload].today(e) }
+	total := 0.0
 	slices.SortStableFunc(ranked, func(a, b results.Endpoint) int { return cmp.Compare(sent(b), sent(a)) })
 	for _, e := range ranked {
 		total += sent(e)
@@ -165,7 +164,6 @@ func traffic(r *results.Results) Figure {
 				Optional: format != "json" && compression == uncompressed})
 		}
 	}
-	chart := Chart{Kind: Bars, Title: "part of the bytes sent", Unit: "percent", Above: true}
 	for i, e := range ranked {
 		share := when(sent(e) > 0, units.Percent(sent(e)/total))
 		cells := []string{strconv.Itoa(i + 1), endpointLabel(e), units.Count(e.Calls), share, e.Compression}
@@ -173,10 +171,6 @@ func traffic(r *results.Results) Figure {
 			cells = append(cells, positive(sizes[e.Payload][body], units.Bytes))
 		}
 		figure.Table.Add("", cells...)
-		if i < chartedEndpoints && sent(e) > 0 {
-			chart.Points = append(chart.Points, Point{Label: endpointLabel(e), Format: "json", Value: 100 * sent(e) / total, Text: share})
-		}
 	}
-	figure.Charts = []Chart{chart}
 	return figure
 }

@@ -48,7 +48,7 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 	c := changeFor(r, rows[0].Payload, rows[0].Client)
 	codings := distinct(rows, func(row results.Fetch) results.Coding { return row.Setup().Coding })
 
-	// Cases are ranked on a warm connection, which is also what the verdict judges.
+	// Cases are ranked on a warm connection, which is also what the advice is judged by.
 	connections := groups(rows, fetchConnection)
 	slices.SortStableFunc(connections, func(a, b []results.Fetch) int { return cmp.Compare(b[0].Connection, a[0].Connection) })
 	slices.SortStableFunc(connections[0], func(a, b results.Fetch) int { return cmp.Compare(a.MedianMS, b.MedianMS) })
@@ -61,7 +61,7 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 		row, setup := rows[0], rows[0].Setup()
 		samples, formats, marks = append(samples, row.SamplesMS), append(formats, row.Format), append(marks, c.markSetup(row.Server, setup))
 		counts = append(counts, len(row.SamplesMS))
-		names = append(names, join(" ", withCompression(fetchLibraries(row), codingName(setup.Coding, codings)), overTransport(row.Transport)))
+		names = append(names, join(" ", withCompression(fetchLibraries(row), codingName(setup.Coding, codings)), handling(setup)))
 	}
 	names = apart(names, formats)
 	shown := shownCases(r, cases, marks)
@@ -69,7 +69,7 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 	figure.Table.Columns = []Column{number("#"), label("library"), {Name: "format", Optional: true}, text("compression"), number("bytes")}
 	for i, rank := range ranks(samples) {
 		row := cases[i][0]
-		figure.Table.addMarked(marks[i], row.Format, rank, join(" ", fetchLibraries(row), overTransport(row.Transport)), row.Format,
+		figure.Table.addMarked(marks[i], row.Format, rank, join(" ", fetchLibraries(row), handling(row.Setup())), row.Format,
 			codingName(row.Setup().Coding, codings), units.Bytes(float64(row.Bytes)))
 	}
 	details := Table{Title: "Phases", Columns: []Column{text("connection"), label("case")}}
@@ -101,7 +101,7 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 	figure.Table.addSamples("samples", counts)
 	figure.Charts, figure.Notes = onOneScale(figure.Charts), fetchNotes(rows)
 	if e, _ := endpointOf(r, rows[0].Payload); e.ServerMS >= 1 && rows[0].Server != targetServer && r.Recommendation != nil {
-		figure.Notes = append(figure.Notes, "These leave out your server's own time, about "+units.Milliseconds(e.ServerMS)+", which the recommendation adds.")
+		figure.Notes = append(figure.Notes, "The endpoint's wait is the warm one here, plus your server's own "+units.Milliseconds(e.ServerMS)+".")
 	}
 	figure.setLongTable(figure.Table.Trimmed(), "set-up", func(row int) bool { return shown[row] })
 	figure.Details = append(figure.Details, details.Trimmed())

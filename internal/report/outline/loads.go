@@ -41,7 +41,8 @@ func loadCases(r *results.Results, rows []results.Load) []loadCase {
 		if (row.Library == results.FloorLibrary || row.Library == targetServer) && row.Format != "" {
 			name += " (" + row.Format + ")"
 		}
-		name = withCompression(name, codingName(row.Setup().Coding, codings))
+		// The table's title names the transport.
+		name = join(" ", withCompression(name, codingName(row.Setup().Coding, codings)), handling(results.Setup{Handling: row.Handling}))
 		names = append(names, join(", ", name, when(mixed && row.Objects == results.Generated, "generated types")))
 		formats = append(formats, row.Format)
 	}

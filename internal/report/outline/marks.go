@@ -1,10 +1,6 @@
 package outline
 
-import (
-	"cmp"
-
-	"whichwire/internal/results"
-)
+import "whichwire/internal/results"
 
 // Mark points out a figure, such as that of today's set-up or of the advised one. Most figures have none.
 type Mark string
@@ -33,14 +29,28 @@ func changeFor(r *results.Results, payload, client string) change {
 		c = change{part.Today.Setup, part.Advised.Setup}
 	}
 	if e, found := endpointOf(r, payload); found && e.Today != nil && e.Advised != nil {
-		// An endpoint that isn't worth migrating keeps today's format, and each has its own compression.
+		c.today = atEndpoint(c.today, advice.Today.Setup, e.Today.Setup)
+		c.advised = atEndpoint(c.advised, advice.Advised.Setup, e.Advised.Setup)
 		if e.Advised.Format != advice.Advised.Format {
-			c.advised = c.today
-			c.advised.ServerLibrary = e.Advised.ServerLibrary
+			c.advised.ClientLibrary = c.today.ClientLibrary
 		}
-		c.today.Coding, c.advised.Coding = e.Today.Coding, e.Advised.Coding
 	}
 	return c
+}
+
+// atEndpoint returns a client's set-up at one endpoint. That is the endpoint's own, but for where the client
+// differs from the main one.
+func atEndpoint(client, main, endpoint results.Setup) results.Setup {
+	if client.Format != main.Format {
+		return client
+	}
+	if client.ClientLibrary != main.ClientLibrary {
+		endpoint.ClientLibrary = client.ClientLibrary
+	}
+	if client.Coding != main.Coding && endpoint.Compression != uncompressed {
+		endpoint.Coding = client.Coding
+	}
+	return endpoint
 }
 
 func (c change) mark(matches func(results.Setup) bool) Mark {
@@ -66,32 +76,31 @@ func (c change) markFormat(format string) Mark {
 	return c.mark(func(s results.Setup) bool { return s.Format == format })
 }
 
-func (c change) markBody(format string, coding results.Coding) Mark {
-	return c.mark(func(s results.Setup) bool { return s.Format == format && sameCompression(s.Coding, coding) })
-}
-
-// markCompressor is stricter than markBody: libraries of one coding differ little in size, and much in time.
-func (c change) markCompressor(format string, coding results.Coding) Mark {
+func (c change) markBody(row results.Size) Mark {
 	return c.mark(func(s results.Setup) bool {
-		return s.Format == format && sameCompression(s.Coding, coding) && s.Compressor == coding.Compressor
+		return s.Format == row.Format && s.Coding == row.Coding() && s.AsSent == row.AsSent
 	})
 }
 
-// markSetup ignores the client's library for a row that has none, as in a load test.
+func (c change) markCompressor(row results.Compressor) Mark {
+	return c.mark(func(s results.Setup) bool { return s.Format == row.Format && s.Coding == row.Coding() })
+}
+
+// markSetup ignores the client's library for a row that has none, as in a load test. A server that
+// validates sends both whole replies and 304s, so it has a row for each.
 func (c change) markSetup(server string, row results.Setup) Mark {
 	if server == targetServer {
 		return markOf(c.today.Format == row.Format && c.today.Compression == row.Compression && c != change{}, false)
 	}
 	return c.mark(func(s results.Setup) bool {
-		return s.Format == row.Format && s.Transport == row.Transport && sameCompression(s.Coding, row.Coding) && s.Compressor == row.Compressor &&
-			s.ServerLibrary == row.ServerLibrary && s.ClientLibrary == cmp.Or(row.ClientLibrary, s.ClientLibrary)
+		if row.ClientLibrary == "" {
+			s.ClientLibrary = ""
+		}
+		if s.Validation != "" && row.Validation != "" {
+			s.Validation = row.Validation
+		}
+		return s == row
 	})
-}
-
-// sameCompression takes a level that isn't known for the usual one.
-func sameCompression(a, b results.Coding) bool {
-	usual := usualLevel(a.Compression)
-	return a.Compression == b.Compression && cmp.Or(a.Level, usual) == cmp.Or(b.Level, usual)
 }
 
 // markLibrary marks a library that the server or any client uses in that language.

@@ -41,8 +41,20 @@ func withCompression(library, compression string) string {
 
 func overTransport(transport string) string { return when(transport == results.GRPC, "over gRPC") }
 
+var validations = map[string]string{results.ETag: "with an ETag", results.NotModified: "as a 304"}
+
+// handling words what is unusual in how a body is sent, besides its coding.
+func handling(s results.Setup) string {
+	return join(" ", when(s.AsSent, "unminified"), validations[s.Validation], overTransport(s.Transport))
+}
+
+func sentAs(s results.Setup) string {
+	return join(" ", withCompression(s.Format, s.Coding.String()), handling(s))
+}
+
+// endpointOf finds nothing for the empty payload, which is that of every endpoint that wasn't judged.
 func endpointOf(r *results.Results, payload string) (results.Endpoint, bool) {
-	return find(r.Endpoints, func(e results.Endpoint) bool { return e.Payload == payload })
+	return find(r.Endpoints, func(e results.Endpoint) bool { return e.Payload == payload && payload != "" })
 }
 
 func endpointName(e results.Endpoint) string {

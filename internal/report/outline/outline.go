@@ -5,7 +5,6 @@ package outline
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
@@ -15,14 +14,14 @@ import (
 type Outline struct {
 	Title, Summary string
 	Synthetic      bool
-	// Decision is nil where the results have no recommendation.
-	Decision *Decision
-	Verdict  *Verdict
-	// Ranking is the section on an API's endpoints, where there is one. Stages hold the evidence.
-	Ranking, Stages []Section
+	// Answer is nil where the results have no recommendation.
+	Answer *Answer
+	// Ranking is the section on an API's endpoints, where there is one.
+	Ranking, Evidence []Section
+	// Checks are those of a live server, with the failed ones first.
+	Checks, Skipped, Warnings []string
 	// Facts say where the figures come from.
-	Facts   []Fact
-	Formats []string
+	Facts []Fact
 }
 
 // Section is the figures of one stage.
@@ -59,23 +58,53 @@ type Fact struct{ Name, Value string }
 
 // New arranges r. A stage with no rows gets no section.
 func New(r *results.Results) Outline {
-	filled := func(sections ...Section) []Section {
-		for i := range sections {
-			sections[i].Synthetic = r.Workload.Synthetic
-		}
-		return filter(sections, func(s Section) bool { return len(s.Figures) > 0 })
-	}
-	return Outline{
+	o := Outline{
 		Title:     cmp.Or(r.Workload.Name, "Your server"),
 		Summary:   summary(r),
 		Synthetic: r.Workload.Synthetic,
-		Decision:  decision(r),
-		Verdict:   verdict(r),
-		Ranking:   filled(endpoints(r)),
-		Stages:    filled(sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)),
+		Answer:    answer(r),
+		Ranking:   filled(r, endpoints(r)),
+		Evidence:  filled(r, weighed(r), sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)),
+		Checks:    checks(r),
 		Facts:     facts(r),
-		Formats:   formats(r),
 	}
+	for _, skipped := range r.Skipped {
+		o.Skipped = append(o.Skipped, skipped.What+": "+join("; ", skipped.Reason, skipped.Remedy))
+	}
+	for _, warning := range r.Warnings {
+		o.Warnings = append(o.Warnings, warning.Message)
+	}
+	o.Skipped, o.Warnings = AtMost(MostRows, o.Skipped), AtMost(MostRows, o.Warnings)
+	return o
+}
+
+// filled returns the sections that have figures, with today and the advice at the head of each table.
+func filled(r *results.Results, sections ...Section) []Section {
+	for i, section := range sections {
+		sections[i].Synthetic = r.Workload.Synthetic
+		for _, figure := range section.Figures {
+			for _, table := range append(figure.Details, figure.Table) {
+				table.leadWithMarks()
+			}
+		}
+	}
+	return filter(sections, func(s Section) bool { return len(s.Figures) > 0 })
+}
+
+func checks(r *results.Results) []string {
+	var failed, passed []string
+	for _, check := range r.Checks {
+		line := join(": ", check.Endpoint, check.Text)
+		if check.Predicted != nil && check.Real != nil {
+			line += " Predicted " + units.Number(*check.Predicted) + ", real " + units.Number(*check.Real) + "."
+		}
+		if check.Passed {
+			passed = append(passed, "Passed. "+line)
+		} else {
+			failed = append(failed, "Failed. "+line)
+		}
+	}
+	return AtMost(MostRows, append(failed, passed...))
 }
 
 // summary says what the leading figures are about.
@@ -135,22 +164,12 @@ func facts(r *results.Results) []Fact {
 	return slices.DeleteFunc(all, func(f Fact) bool { return f.Value == "" })
 }
 
-func formats(r *results.Results) []string {
-	names := slices.Concat(
-		distinct(r.Sizes, func(row results.Size) string { return row.Format }),
-		distinct(r.Codecs, func(row results.Codec) string { return row.Format }),
-		distinct(r.Fetches, func(row results.Fetch) string { return row.Format }),
-		distinct(r.Loads, func(row results.Load) string { return row.Format }),
-	)
-	return distinct(slices.DeleteFunc(names, func(name string) bool { return name == "" }), func(name string) string { return name })
-}
-
 // mainPayload is the payload that the report leads with.
 func mainPayload(r *results.Results) string {
 	switch {
 	case r.Question != nil && r.Question.Payload != "":
 		return r.Question.Payload
-	case len(r.Endpoints) > 0:
+	case len(r.Endpoints) > 0 && r.Endpoints[0].Payload != "":
 		return r.Endpoints[0].Payload
 	case len(r.Workload.Payloads) > 0:
 		return r.Workload.Payloads[0].Name
@@ -173,16 +192,4 @@ func baseline(r *results.Results, language string) string {
 	}
 	runtime, _ := find(r.Runtimes, func(runtime results.Runtime) bool { return runtime.Language == language })
 	return runtime.Standard
-}
-
-func when[T ~string](condition bool, text T) T {
-	if condition {
-		return text
-	}
-	return ""
-}
-
-// join leaves out the empty parts.
-func join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

@@ -46,7 +46,7 @@ func endpointOrder(r *results.Results) (payloads []string) {
 	for _, e := range r.Endpoints {
 		if e.Payload == mainPayload(r) {
 			payloads = slices.Insert(payloads, 0, e.Payload)
-		} else {
+		} else if e.Payload != "" {
 			payloads = append(payloads, e.Payload)
 		}
 	}

@@ -10,11 +10,12 @@ import (
 )
 
 func sizePayload(row results.Size) string { return row.Payload }
-func sizeFormat(row results.Size) string  { return row.Format }
+func sizeName(row results.Size) string    { return row.Format + when(row.AsSent, " as sent") }
 
 func sizes(r *results.Results) Section {
 	section := Section{ID: "size", Title: "Size",
-		Intro: "Bytes in the body of one message, without headers. Percentages compare with json under the same compression."}
+		Intro: "Bytes in the body of one message, without headers. Percentages compare with minified json under the same compression. " +
+			"A row as sent has the white space and escapes that were recorded."}
 	payloads := groups(r.Sizes, sizePayload)
 	if len(r.Endpoints) > 1 && len(payloads) > 0 {
 		section.Figures = []Figure{averageCall(r)}
@@ -35,41 +36,53 @@ func sizes(r *results.Results) Section {
 	return section
 }
 
-// averageCall marks a size only where every endpoint is sent that way, since a mix matches no column.
+// averageCall marks a size only where it is the answer's, since a mix of set-ups matches no column.
 func averageCall(r *results.Results) Figure {
+	means := meanSizes(r)
 	c := changeFor(r, "", "")
-	differs := func(a, b results.Setup) bool { return a.Format != b.Format || a.Compression != b.Compression }
 	var mixed []string
-	if slices.ContainsFunc(r.Endpoints, func(e results.Endpoint) bool { return e.Today != nil && differs(e.Today.Setup, c.today) }) && r.Recommendation != nil {
-		c.today, mixed = results.Setup{}, append(mixed, units.Bytes(float64(r.Recommendation.Today.Bytes))+" today")
+	check := func(setup *results.Setup, outcome results.Outcome, name string) {
+		row, _ := find(means, func(row results.Size) bool { return change{today: *setup}.markBody(row) != "" })
+		if size := units.Bytes(float64(outcome.Bytes)); size != units.Bytes(float64(row.Bytes)) {
+			*setup, mixed = results.Setup{}, append(mixed, size+" "+name)
+		}
 	}
-	if slices.ContainsFunc(r.Endpoints, func(e results.Endpoint) bool { return e.Advised != nil && differs(e.Advised.Setup, c.advised) }) && r.Recommendation != nil {
-		c.advised, mixed = results.Setup{}, append(mixed, units.Bytes(float64(r.Recommendation.Advised.Bytes))+" as advised")
+	if advice := r.Recommendation; advice != nil {
+		check(&c.today, advice.Today, "today")
+		check(&c.advised, advice.Advised, "as advised")
 	}
-	figure := payloadSizes("the average call", meanSizes(r), c)
+	figure := payloadSizes("the average call", means, c)
 	if len(mixed) > 0 {
-		figure.Notes = []string{"Not every endpoint is sent the same way. The mix comes to " + inWords(mixed) + "."}
+		figure.Notes = []string{"Not every call is sent the same way. The mix comes to " + InWords(mixed) + "."}
 	}
 	return figure
 }
 
 // meanSizes weighs each endpoint by its calls. It leaves out a format and coding that some sized endpoint
-// lacks, since a mean of fewer endpoints wouldn't compare.
+// lacks, since a mean of fewer endpoints wouldn't compare. An endpoint with no size as sent was sent minified.
 func meanSizes(r *results.Results) (means []results.Size) {
+	bytes := map[results.Size]int{}
+	for _, row := range r.Sizes {
+		size := row.Bytes
+		row.Bytes = 0
+		bytes[row] = size
+	}
 	weights := map[string]float64{}
 	for _, e := range r.Endpoints {
 		weights[e.Payload] = e.Weight
 	}
-	sized := len(distinct(r.Sizes, sizePayload))
-	for _, rows := range groups(r.Sizes, func(row results.Size) [2]string { return [2]string{row.Format, row.Coding().String()} }) {
-		bytes := 0.0
-		for _, row := range rows {
-			bytes += weights[row.Payload] * float64(row.Bytes)
+	payloads := distinct(r.Sizes, sizePayload)
+	for _, kind := range distinct(r.Sizes, func(row results.Size) results.Size { row.Payload, row.Bytes = "", 0; return row }) {
+		mean, whole := 0.0, true
+		for _, payload := range payloads {
+			row := kind
+			row.Payload = payload
+			row.AsSent = row.AsSent && bytes[row] > 0
+			size, found := bytes[row]
+			mean, whole = mean+weights[payload]*float64(size), whole && found
 		}
-		mean := rows[0]
-		mean.Bytes = int(math.Round(bytes))
-		if len(rows) == sized {
-			means = append(means, mean)
+		if kind.Bytes = int(math.Round(mean)); whole {
+			means = append(means, kind)
 		}
 	}
 	return means
@@ -77,26 +90,26 @@ func meanSizes(r *results.Results) (means []results.Size) {
 
 func payloadSizes(title string, rows []results.Size, c change) Figure {
 	figure := Figure{Title: title}
-	formats := groups(rows, sizeFormat)
+	formats := groups(rows, sizeName)
 	slices.SortStableFunc(formats, func(a, b []results.Size) int { return cmp.Compare(a[0].Bytes, b[0].Bytes) })
 	for _, format := range formats {
-		figure.Table.Add(format[0].Format, format[0].Format)
+		figure.Table.Add(format[0].Format, sizeName(format[0]))
 	}
 	figure.Table.Columns = []Column{label("format")}
 	codings := distinct(rows, results.Size.Coding)
 	for _, column := range groups(rows, results.Size.Coding) {
-		coding := column[0].Coding()
-		chart := Chart{Kind: Bars, Title: codingTitle(coding, codings), Unit: "bytes"}
+		chart := Chart{Kind: Bars, Title: codingTitle(column[0].Coding(), codings), Unit: "bytes"}
 		figure.Table.Columns = append(figure.Table.Columns, number(chart.Title), optional("vs json"))
 		json, _ := sizeOf(column, "json")
 		for i := range figure.Table.Rows {
-			row := &figure.Table.Rows[i]
-			bytes, found := sizeOf(column, row.Format)
-			mark := when(found, c.markBody(row.Format, coding))
-			row.extend(when(found, units.Bytes(bytes)), mark)
-			row.extend(when(found && row.Format != "json", units.Change(json, bytes)), "")
+			line := &figure.Table.Rows[i]
+			name := line.Cells[0]
+			row, found := sizeOf(column, name)
+			bytes, mark := float64(row.Bytes), when(found, c.markBody(row))
+			line.extend(when(found, units.Bytes(bytes)), mark)
+			line.extend(when(found && name != "json", units.Change(float64(json.Bytes), bytes)), "")
 			if found {
-				chart.Points = append(chart.Points, Point{Label: row.Format, Format: row.Format, Value: bytes, Text: units.Bytes(bytes), Mark: mark})
+				chart.Points = append(chart.Points, Point{Label: name, Format: row.Format, Value: bytes, Text: units.Bytes(bytes), Mark: mark})
 			}
 		}
 		figure.Charts = append(figure.Charts, chart)
@@ -105,14 +118,13 @@ func payloadSizes(title string, rows []results.Size, c change) Figure {
 	return figure
 }
 
-func sizeOf(rows []results.Size, format string) (float64, bool) {
-	row, found := find(rows, func(row results.Size) bool { return row.Format == format })
-	return float64(row.Bytes), found
+func sizeOf(rows []results.Size, name string) (results.Size, bool) {
+	return find(rows, func(row results.Size) bool { return sizeName(row) == name })
 }
 
 func everyPayload(r *results.Results) Figure {
 	figure := Figure{Title: "every payload", PageOnly: r.Recommendation != nil, Secondary: r.Recommendation != nil}
-	formats, codings, c := distinct(r.Sizes, sizeFormat), distinct(r.Sizes, results.Size.Coding), changeFor(r, "", "")
+	formats, codings, c := distinct(r.Sizes, sizeName), distinct(r.Sizes, results.Size.Coding), changeFor(r, "", "")
 	figure.Table.Columns = []Column{text("compression"), label("payload")}
 	for _, format := range formats {
 		figure.Table.Columns = append(figure.Table.Columns, Column{Name: format, Numeric: true, Format: format})
@@ -126,11 +138,11 @@ func everyPayload(r *results.Results) Figure {
 			figure.Table.Add("", codingName(coding, codings), payload[0].Payload)
 			row := &figure.Table.Rows[len(figure.Table.Rows)-1]
 			for _, format := range formats {
-				bytes, found := sizeOf(payload, format)
-				mark := when(found, c.markBody(format, coding))
+				size, found := sizeOf(payload, format)
+				bytes, mark := float64(size.Bytes), when(found, c.markBody(size))
 				row.extend(when(found, units.Bytes(bytes)), mark)
 				if found {
-					chart.Points = append(chart.Points, Point{Label: format, Format: format, X: positions[payload[0].Payload], Value: bytes, Mark: mark})
+					chart.Points = append(chart.Points, Point{Label: format, Format: size.Format, X: positions[payload[0].Payload], Value: bytes, Mark: mark})
 				}
 			}
 		}

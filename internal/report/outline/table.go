@@ -84,10 +84,21 @@ func (t Table) Trimmed() Table {
 	return t
 }
 
-// shownRows is the most rows of a table that can grow with the input.
-const shownRows = 15
+// leadWithMarks moves today's rows to the top, and the advised ones under them.
+func (t Table) leadWithMarks() {
+	place := func(row Row) int {
+		return slices.IndexFunc([]Mark{Today, Both, Advised, ""}, func(mark Mark) bool { return mark == "" || slices.Contains(row.Marks, mark) })
+	}
+	slices.SortStableFunc(t.Rows, func(a, b Row) int { return place(a) - place(b) })
+}
 
-// setLongTable shows some of a table's rows, and folds the whole of it away. The noun says what a row is.
+// A table or list that can grow with the input shows shownRows. The page folds away up to MostRows.
+const (
+	shownRows = 15
+	MostRows  = 200
+)
+
+// setLongTable shows some of a table's rows, and folds more of it away. The noun says what a row is.
 func (f *Figure) setLongTable(t Table, noun string, shows func(row int) bool) {
 	f.Table = Table{Columns: t.Columns}
 	for i, row := range t.Rows {
@@ -98,9 +109,13 @@ func (f *Figure) setLongTable(t Table, noun string, shows func(row int) bool) {
 	if len(f.Table.Rows) == len(t.Rows) {
 		return
 	}
-	t.Title = "All " + units.Plural(len(t.Rows), noun)
+	all, where := units.Plural(len(t.Rows), noun), "report.html"
+	t.Title = "All " + all
+	if len(t.Rows) > MostRows {
+		t.Title, t.Rows, where = "The first "+units.Plural(MostRows, noun), t.Rows[:MostRows], "results.json"
+	}
 	f.Details = append(f.Details, t)
-	f.Notes = append(f.Notes, fmt.Sprintf("These are %d of %s; report.html lists them all.", len(f.Table.Rows), units.Plural(len(t.Rows), noun)))
+	f.Notes = append(f.Notes, fmt.Sprintf("These are %d of %s; %s lists them all.", len(f.Table.Rows), all, where))
 }
 
 // ranks writes each row's place, or nothing where there is no contest or no samples to judge it by.

@@ -5,7 +5,7 @@
  * These mirror the types in outline/chart.go.
  * @typedef {{label: string, format: string, value: number, x: number, text?: string, low?: number,
  *   high?: number, part?: string, mark?: string}} Point
- * @typedef {{kind: string, title: string, unit: string, max?: number, above?: boolean, widest?: string, log?: boolean,
+ * @typedef {{kind: string, title: string, unit: string, max?: number, widest?: string, log?: boolean,
  *   x: {title: string, log?: boolean, names?: string[]}, points: Point[]}} Chart
  * @typedef {{name: string, per: number}} Unit
  */
@@ -13,9 +13,14 @@
 const FONT_SIZE = 12;
 const BOLD_WIDTH = 1.15;
 const STYLE = { fontSize: `${FONT_SIZE}px`, fontFamily: "inherit", background: "transparent" };
-const DASHES = ["none", "6 3", "2 3", "8 3 2 3", "12 4", "1 6", "8 3 2 3 2 3", "4 7"];
-/** The width that a chart is drawn at for paper, where it is then scaled to its column. */
-const PRINT_WIDTH = 400;
+const DASHES = ["none", "2 3", "8 3 2 3", "1 6", "12 4", "8 3 2 3 2 3", "4 7"];
+/** Today's line and the advised one are told apart by their pattern, from each other and from the thin rest.
+ * @type {Record<string, {thickness: number, dash: string}>} */
+const MARKED_LINES = {
+  today: { thickness: 3, dash: "7 4" },
+  advised: { thickness: 4, dash: "none" },
+  "today, advised": { thickness: 4, dash: "none" },
+};
 
 /** The phases of a fetch have the same colours in every bar, so that one legend serves them all.
  * @type {Record<string, string>} */
@@ -77,7 +82,7 @@ function barFrame(chart, width, rows, bars) {
   const largest = chart.max || Math.max(...rows.map(end)) || 1;
   const unit = axisUnit(chart.unit, largest);
   const labelWidth = Math.max(widthOf(chart.widest ?? "") * BOLD_WIDTH, ...rows.map((row) => widthOf(markedLabel(row)) * (row.mark ? BOLD_WIDTH : 1))) + 10;
-  const above = labelWidth > width * 0.42 || chart.above;
+  const above = labelWidth > width * 0.42;
   const drop = above ? 7 : 0;
   const marginLeft = above ? 4 : labelWidth;
   const marginRight = Math.max(...rows.map((row) => widthOf(row.text ?? ""))) + 10;
@@ -150,8 +155,9 @@ function drawLines(chart, width) {
   // Lines of one format share its colour, so a dash pattern tells them apart.
   const heads = [...new Map(chart.points.map((point) => [point.label, point])).values()];
   const lines = heads.map((head, i) => ({
-    series: head.label, label: markedLabel(head), stroke: colourOf(head.format), thickness: head.mark ? 3.5 : 1.5,
-    dash: DASHES[heads.slice(0, i).filter((other) => other.format === head.format).length % DASHES.length],
+    series: head.label, label: markedLabel(head), stroke: colourOf(head.format), thickness: 1.25,
+    dash: DASHES[heads.slice(0, i).filter((other) => other.format === head.format && !other.mark).length % DASHES.length],
+    ...MARKED_LINES[head.mark ?? ""],
   }));
   const names = chart.x.names;
   const positions = [...new Set(points.map((point) => point.x))];
@@ -198,14 +204,9 @@ function legend(entries) {
 const PAINTERS = { bars: drawBars, stacks: drawStacks, lines: drawLines };
 const holders = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-chart]")]);
 
-let printing = false;
-
 /** Draws the charts whose width changed. One in a closed fold waits until it opens. */
 function drawAll() {
-  const widths = holders.map((holder) => {
-    if (holder.closest("details:not([open])")) return 0;
-    return printing ? PRINT_WIDTH * Number(getComputedStyle(holder).getPropertyValue("--print-scale") || 1) : holder.clientWidth;
-  });
+  const widths = holders.map((holder) => (holder.closest("details:not([open])") ? 0 : holder.clientWidth));
   holders.forEach((holder, i) => {
     if (widths[i] === 0 || holder.dataset.width === String(widths[i])) return;
     holder.dataset.width = String(widths[i]);
@@ -218,16 +219,3 @@ function drawAll() {
 drawAll();
 addEventListener("resize", drawAll);
 document.addEventListener("toggle", drawAll, true);
-// The browser counts the pages once, after this event, so no chart may change its height later.
-addEventListener("beforeprint", () => {
-  // Paper can't unfold anything, so all but the longest tables are opened for it.
-  for (const fold of document.querySelectorAll("details")) {
-    if (!fold.matches(".more") || (!fold.closest(".goal") && fold.querySelectorAll("tr").length <= 30)) fold.open = true;
-  }
-  printing = true;
-  drawAll();
-});
-addEventListener("afterprint", () => {
-  printing = false;
-  drawAll();
-});

@@ -15,7 +15,7 @@ type Key struct {
 	Default bool
 }
 
-// defaultLevels are the levels of the files that record none.
+// defaultLevels are the levels that a row's name leaves out.
 var defaultLevels = map[string]int{"gzip": 6, "zstd": 3, "br": 4}
 
 // Identity returns the keys that name the row. Defaults are left out, so that a row keeps its name when
@@ -39,6 +39,8 @@ func (m Metric) Row() string {
 		switch {
 		case key.Name == "level":
 			words = append(words, "level "+key.Value)
+		case key.Name == "as_sent":
+			words = append(words, "as sent")
 		case key.Name != "tls":
 			words = append(words, key.Value)
 		case key.Value == "true":
@@ -72,4 +74,8 @@ func (m Metric) withCoding(c results.Coding) Metric {
 		return m
 	}
 	return m.withDefault("level", strconv.Itoa(c.Level), strconv.Itoa(defaultLevels[c.Compression]))
+}
+
+func (m Metric) withHandling(h results.Handling) Metric {
+	return m.withDefault("as_sent", strconv.FormatBool(h.AsSent), "false").with("validation", h.Validation)
 }

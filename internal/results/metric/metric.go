@@ -3,7 +3,6 @@
 package metric
 
 import (
-	"cmp"
 	"strconv"
 
 	"whichwire/internal/results"
@@ -31,8 +30,7 @@ const FailedShare = "failed"
 func All(r *results.Results) []Metric {
 	var all list
 	for _, size := range r.Sizes {
-		row := newRow("size", "payload", size.Payload, "format", size.Format).withCoding(size.Coding()).
-			withDefault("as_sent", strconv.FormatBool(size.AsSent), "false")
+		row := newRow("size", "payload", size.Payload, "format", size.Format).withCoding(size.Coding()).withHandling(results.Handling{AsSent: size.AsSent})
 		row.Exact = true
 		all.add(row, "size", "bytes", float64(size.Bytes))
 	}
@@ -94,7 +92,8 @@ func (l *list) addFetch(f results.Fetch) {
 		withCoding(f.Setup().Coding).
 		with("connection", f.Connection, "tls", strconv.FormatBool(f.TLS)).
 		withDefault("transport", f.Setup().Transport, results.HTTP1).
-		withDefault("direction", cmp.Or(f.Direction, results.Reply), results.Reply)
+		withDefault("direction", f.Direction, results.Reply).
+		withHandling(f.Handling)
 	row.Estimated = f.Estimated
 	l.add(row, "time", "ms", f.MedianMS, f.SamplesMS...)
 	l.add(row, "size", "bytes", float64(f.Bytes))
@@ -110,7 +109,8 @@ func (l *list) addLoad(load results.Load) {
 	row := newRow("load", "payload", load.Payload, "server", load.Server, "format", load.Format, "library", load.Library).
 		withCoding(load.Setup().Coding).
 		with("transport", load.Transport, "operation", load.Operation, "engine", load.Engine, "scenario", load.Scenario, "pace", load.Setting().Pace()).
-		withDefault("objects", load.Objects, results.Plain)
+		withDefault("objects", load.Objects, results.Plain).
+		withHandling(load.Handling)
 	var medians []float64
 	for _, second := range load.Timeline {
 		if second.P50MS > 0 {

@@ -31,29 +31,25 @@ func Advised() *results.Results {
 	advised := results.Outcome{Setup: gzippedJSON, WaitMS: 130, ServerCPUUS: 4240, Bytes: 70000, CostPerMillion: 6.35}
 	r.Recommendation = &results.Recommendation{
 		Advice: results.Compress, Setup: gzippedJSON, Text: "Turn on gzip. Don't migrate.", Label: "with gzip", Today: today, Advised: advised,
-		Reasons:    []string{"Protobuf on top would save 6% of the wait and 4% of the cost."},
+		Reasons:    []string{"It saves $28,058 a month."},
 		Confidence: "Both set-ups were measured whole, and the gain is far above the noise. The data is synthetic, so confirm it on your own.",
 		Work:       "One change on the server. No client changes.",
-		NextSteps:  []string{"Compress replies at level 6:\nzipper, _ := gzip.NewWriterLevel(w, 6)\nif accepted {\n\tdefer zipper.Close()\n}", "Run this again on a real reply."},
 		Caveats:    []string{"The data is synthetic. Real values compress and parse differently."},
 		Clients:    []results.ClientAdvice{{Client: "go", Share: 1, Today: today, Advised: advised}},
 	}
-	r.Verdict = []results.Advice{{
-		Goal: results.GoalServerCPU, Advice: results.Migrate, Unit: "us", Text: "Migrate to protobuf. It cuts server CPU from 510 µs to 184 µs.",
-		Steps: []results.Option{
-			{Advice: results.Stay, Format: "json", Library: "encoding/json", Compression: "none", Value: 510},
-			{Advice: results.Migrate, Format: "protobuf", Library: "vtprotobuf", Compression: "none", Value: 184},
-		},
+	migrated := advised
+	migrated.Format, migrated.WaitMS, migrated.CostPerMillion = "protobuf", 122, 6.1
+	steps := []results.Step{{Text: "Wrap your `handler`.", Install: "go get example.com/zip", Code: "if accepted {\n\tdefer zipper.Close()\n}\n", File: "main.go"}}
+	r.Recommendation.Changes = []results.Change{{Kind: results.Compress, Text: "Turn on gzip in net/http.", Work: "a few lines", Outcome: advised, Steps: steps}}
+	r.Recommendation.Declined = []results.Change{{
+		Kind: results.Migrate, Text: "Migrate to Protobuf.", Work: "a new format", Outcome: migrated,
+		Why: "Protobuf on top would save 6% of the wait and 4% of the cost.",
 	}}
+	q.Facts = []results.Fact{{Name: "network", Value: "4g", Source: results.Assumed}, {Name: "traffic", Value: "500 requests a second", Source: results.Given}}
 	return r
 }
 
 func addSettings(r *results.Results) {
-	for i, row := range r.Fetches {
-		if row.Compression == gzip.Compression {
-			r.Fetches[i].Level = gzip.Level
-		}
-	}
 	for _, row := range r.Fetches {
 		level, transport := row, row
 		level.Level, transport.Transport = 1, results.GRPC

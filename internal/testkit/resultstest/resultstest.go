@@ -48,6 +48,7 @@ var libraries = []library{
 var (
 	formats      = []string{"json", "protojson", "protobuf", "flatbuffers", "cbor", "msgpack"}
 	compressions = []string{"none", "gzip", "zstd", "br"}
+	levels       = map[string]int{"gzip": 6, "zstd": 3, "br": 4}
 	// kilobytes is by format, then compression.
 	kilobytes = [][]float64{{311, 70, 69, 66}, {317, 71, 70, 66}, {156, 67, 66, 64}, {227, 82, 84, 77}, {280, 73, 71, 68}, {279, 73, 71, 68}}
 	// compressNSPerByte is by compression.
@@ -112,8 +113,8 @@ func addSizes(r *results.Results, payload string, scale float64) {
 	for _, format := range formats {
 		for _, compression := range compressions {
 			ns := compressNS(format, compression) * scale
-			r.Sizes = append(r.Sizes, results.Size{Payload: payload, Format: format, Compression: compression, Bytes: int(bytesOf(format, compression) * scale)})
-			r.Compressors = append(r.Compressors, results.Compressor{Payload: payload, Format: format, Compression: compression, CompressNS: ns, DecompressNS: ns / 6})
+			r.Sizes = append(r.Sizes, results.Size{Payload: payload, Format: format, Compression: compression, Level: levels[compression], Bytes: int(bytesOf(format, compression) * scale)})
+			r.Compressors = append(r.Compressors, results.Compressor{Payload: payload, Format: format, Compression: compression, Level: levels[compression], CompressNS: ns, DecompressNS: ns / 6})
 		}
 		for i, field := range []string{"transactions.details", "transactions.beneficiaryAccount", "transactions.amount", "(other)"} {
 			if payload == "all" {
@@ -159,7 +160,8 @@ func addFetches(r *results.Results, l library, network string, link results.Link
 			}
 			ms := p.ConnectMS + p.EncodeMS + p.TransferMS + p.DecompressMS + p.DecodeMS
 			r.Fetches = append(r.Fetches, results.Fetch{
-				Payload: "all", Format: l.format, Library: l.name, ServerLibrary: l.name, Compression: compression, Network: network,
+				Payload: "all", Format: l.format, Library: l.name, ServerLibrary: l.name, Compression: compression, Level: levels[compression],
+				Transport: results.HTTP1, Direction: results.Reply, Network: network,
 				Connection: connection, Server: "go", Client: "go", Bytes: int(bytes), Link: link,
 				MedianMS: ms, LowMS: ms * 0.99, HighMS: ms * 1.01, SamplesMS: Samples(ms, 0.01), Phases: p,
 			})

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,15 +12,27 @@ import (
 	"whichwire/internal/testkit/resultstest"
 )
 
-func TestTerminalOpensAndEndsWithTheAnswer(t *testing.T) {
-	text := render(t, report.Terminal, resultstest.Advised())
-	answer, _, _ := strings.Cut(text, "\n\n")
-	// 500 requests a second are 1,296 million in 30 days.
-	wantInOrder(t, answer, "Turn on gzip. Don't migrate. today with gzip", "Wait on 4g 339 ms 130 ms", "Cost per million $28.00 $6.35",
-		"Cost per month $36,288 $8,230", "Server CPU 510 µs 4.24 ms", "Protobuf on top")
-	lines := strings.Split(text, "\n")
-	const screen = 24
-	wantInOrder(t, strings.Join(lines[len(lines)-screen:], "\n"), strings.Join(strings.Fields(answer), " "), "Measured on", "How sure", "The work")
+func TestTheAnswerFitsAScreenHoweverMuchThereIsToSay(t *testing.T) {
+	r := resultstest.Advised()
+	advice := r.Recommendation
+	for i := range 100 {
+		filler := fmt.Sprintf(" %d%s.", i, strings.Repeat(" and so on", 15))
+		advice.Caveats, advice.Reasons = append(advice.Caveats, "Caveat"+filler), append(advice.Reasons, "Reason"+filler)
+		advice.Notes = append(advice.Notes, "Note"+filler)
+	}
+	text := render(t, report.Answer, r)
+	if lines := strings.Count(text, "\n"); lines > 34 || strings.Count(text, advice.Text) != 1 {
+		t.Errorf("want the answer once, in at most 34 lines; got %d:\n%s", lines, text)
+	}
+	left := 0
+	for _, caveat := range advice.Caveats {
+		if !strings.Contains(strings.Join(strings.Fields(text), " "), caveat) {
+			left++
+		}
+	}
+	wantInOrder(t, text, advice.Text, advice.Changes[0].Text, "today advised", "Wait on 4g", "Cost a month", "Size",
+		advice.Declined[0].Why, "Assumed", advice.Caveats[0], fmt.Sprintf("%d more caveats", left))
+	wantInOrder(t, render(t, report.Terminal, r), advice.Text, "Reason 99", "Note 99", "Caveat 99", advice.Changes[0].Steps[0].Text)
 }
 
 func TestManySetupsShowTheOnesThatMatter(t *testing.T) {
@@ -30,7 +43,7 @@ func TestManySetupsShowTheOnesThatMatter(t *testing.T) {
 	}
 	_, waits, _ := strings.Cut(render(t, report.Terminal, r), "Waiting time: 4g")
 	waits, _, _ = strings.Cut(waits, "\n\n")
-	wantInOrder(t, waits, "← advised", "← today", "These are 14 of 28 set-ups")
+	wantInOrder(t, waits, "← today", "← advised", "These are 14 of 28 set-ups")
 	if strings.Contains(waits, "→ modelled") || !strings.Contains(render(t, report.HTML, r), "→ modelled") {
 		t.Errorf("estimates belong on the page alone:\n%s", waits)
 	}
@@ -54,23 +67,7 @@ func TestRowsWithFewerSamplesSaySo(t *testing.T) {
 func TestAnEndThatOnlyReadsIsRankedByThat(t *testing.T) {
 	r := resultstest.Advised()
 	r.Codecs = slices.DeleteFunc(r.Codecs, func(row results.Codec) bool { return row.Operation != results.Decode })
-	wantInOrder(t, render(t, report.Terminal, r), "Codec time", "vtprotobuf protobuf 212 µs", "encoding/json ← today, advised json 2.65 ms", "Speed is of the decode")
-}
-
-func TestAMixOfCodingsIsNotMarkedAsOneOfThem(t *testing.T) {
-	_, average, _ := strings.Cut(render(t, report.Terminal, resultstest.API(20)), "Size: the average call")
-	average, _, _ = strings.Cut(average, "\n\n")
-	wantInOrder(t, average, "today →", "The mix comes to 70 kB as advised.")
-	if strings.Contains(average, "advised →") {
-		t.Errorf("small replies stay uncompressed, so no column is the advised one:\n%s", average)
-	}
-}
-
-func TestStayingShowsOnlyToday(t *testing.T) {
-	r := resultstest.Advised()
-	advice := r.Recommendation
-	advice.Advice, advice.Text, advice.Advised, r.Question.Traffic = results.Stay, "Stay as you are.", advice.Today, 0
-	wantInOrder(t, render(t, report.Terminal, r), "Stay as you are. today Wait on 4g 339 ms Cost per million $28.00 Server CPU 510 µs")
+	wantInOrder(t, render(t, report.Terminal, r), "Codec time", "encoding/json ← today, advised json 2.65 ms", "vtprotobuf protobuf 212 µs", "Speed is of the decode")
 }
 
 func TestAnEndpointThatStaysIsMarkedAsItIs(t *testing.T) {
@@ -88,16 +85,12 @@ func TestALargeAPIStaysReadable(t *testing.T) {
 			t.Errorf("%s grew from %d lines to %d", name, lines(few), lines(many))
 		}
 	}
-	if last := many.Endpoints[999].Name; !strings.Contains(render(t, report.HTML, many), last) {
+	if last := many.Endpoints[150].Name; !strings.Contains(render(t, report.HTML, many), last) {
 		t.Errorf("the page lacks %s", last)
 	}
 }
 
 func TestATargetIsNamedInWords(t *testing.T) {
-	r := full()
-	r.Question.Server, r.Question.ServerLibrary = "target", ""
-	wantInOrder(t, render(t, report.Terminal, r), "from your server to a go client. Today: encoding/json, uncompressed.")
-
 	bare := &results.Results{Rows: results.Rows{Fetches: []results.Fetch{{Server: "target", Client: "go", Format: "json"}}}}
 	if first := slices.Collect(strings.Lines(render(t, report.Terminal, bare)))[0]; first != "Your server\n" {
 		t.Errorf("with no input the heading is %q", first)
