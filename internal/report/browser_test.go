@@ -3,8 +3,10 @@ package report_test
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -23,7 +25,7 @@ type browser struct {
 	lastID  int
 	// complaints and requests are what the current page has logged and asked for.
 	complaints, requests []string
-	loaded               bool
+	loaded, saved        bool
 }
 
 func startBrowser(t *testing.T) *browser {
@@ -113,6 +115,8 @@ func (b *browser) next() (m message) {
 	switch m.Method {
 	case "Page.loadEventFired":
 		b.loaded = true
+	case "Browser.downloadProgress":
+		b.saved = strings.Contains(string(m.Params), `"completed"`)
 	case "Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded":
 		b.complaints = append(b.complaints, string(m.Params))
 	case "Network.requestWillBeSent":
@@ -132,12 +136,52 @@ var laptop, phone = size{1280, 720}, size{390, 844}
 // open shows a file on a screen of that size, with the colour scheme "light" or "dark".
 func (b *browser) open(path string, screen size, scheme string) {
 	b.call("Emulation.setDeviceMetricsOverride", params{"width": screen.width, "height": screen.height, "deviceScaleFactor": 1, "mobile": false}, nil)
-	b.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
+	b.emulate("", scheme)
 	b.complaints, b.requests, b.loaded = nil, nil, false
 	b.call("Page.navigate", params{"url": "file://" + path}, nil)
 	for !b.loaded {
 		b.next()
 	}
+}
+
+func (b *browser) emulate(media, scheme string) {
+	b.call("Emulation.setEmulatedMedia", params{"media": media, "features": []params{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
+}
+
+// click presses the mouse on an element, as a person would.
+func (b *browser) click(selector string) {
+	at := evaluate[[2]float64](b, fmt.Sprintf(`(element => {
+		element.scrollIntoView({ block: "center" });
+		const box = element.getBoundingClientRect();
+		return [box.x + box.width / 2, box.y + box.height / 2];
+	})(document.querySelector(%q))`, selector))
+	for _, event := range []string{"mousePressed", "mouseReleased"} {
+		b.call("Input.dispatchMouseEvent", params{"type": event, "x": at[0], "y": at[1], "button": "left", "clickCount": 1}, nil)
+	}
+}
+
+// copied returns what a click leaves on the clipboard.
+func (b *browser) copied(selector string) string {
+	b.call("Browser.grantPermissions", params{"permissions": []string{"clipboardReadWrite", "clipboardSanitizedWrite"}}, nil)
+	b.call("Emulation.setFocusEmulationEnabled", params{"enabled": true}, nil)
+	evaluate[any](b, fmt.Sprintf(`window.changed = new Promise(done =>
+		new MutationObserver(done).observe(document.querySelector(%q), { childList: true })); 0`, selector))
+	b.click(selector)
+	return evaluate[string](b, `changed.then(() => navigator.clipboard.readText())`)
+}
+
+// downloaded returns the content of the file that a click saves under that name.
+func (b *browser) downloaded(selector, name string) string {
+	folder := b.t.TempDir()
+	b.call("Browser.setDownloadBehavior", params{"behavior": "allow", "downloadPath": folder, "eventsEnabled": true}, nil)
+	b.saved = false
+	b.click(selector)
+	for !b.saved {
+		b.next()
+	}
+	content, err := os.ReadFile(filepath.Join(folder, name))
+	check(b.t, err)
+	return string(content)
 }
 
 func evaluate[T any](b *browser, expression string) T {
