@@ -1,13 +1,14 @@
 package record
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"whichwire/internal/input/api"
@@ -34,9 +35,6 @@ type call struct {
 // RoundTrip sees the reply before the proxy removes the headers of the connection, which count on the wire.
 func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
 	c.url = request.URL
-	if request.Body != nil {
-		c.request.ReadCloser, request.Body = request.Body, &c.request
-	}
 	reply, err := c.transport.RoundTrip(request)
 	if err != nil {
 		return nil, err
@@ -55,6 +53,7 @@ func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
 type message struct {
 	io.ReadCloser
 	header http.Header
+	ended  atomic.Bool
 
 	mu       sync.Mutex
 	body     api.Body
@@ -73,22 +72,32 @@ func (m *message) begin(firstLines string, header http.Header, transferEncoding 
 		ContentType: header.Get("Content-Type"), ContentEncoding: header.Get("Content-Encoding"),
 		HeaderBytes: len(firstLines) + text.Len() + len("\r\n\r\n"),
 	}
-	m.skipping = !api.Body{ContentType: m.body.ContentType, Content: []byte("{}")}.IsJSON()
 }
 
 func (m *message) Read(p []byte) (int, error) {
 	n, err := m.ReadCloser.Read(p)
+	m.ended.Store(errors.Is(err, io.EOF))
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	// JSON has no zero byte, and a video or an archive under a vague type soon has one.
-	isBinary := m.body.ContentEncoding == "" && bytes.IndexByte(p[:n], 0) >= 0
+	if m.body.WireBytes == 0 && n > 0 {
+		m.skipping = !mayBeJSON(m.body, p[0])
+	}
 	m.body.WireBytes += n
-	if m.skipping || isBinary || m.body.WireBytes > maxBody {
+	if m.skipping || m.body.WireBytes > maxBody {
 		m.skipping, m.body.Content = true, nil
 	} else {
 		m.body.Content = append(m.body.Content, p[:n]...)
 	}
 	return n, err
+}
+
+// mayBeJSON goes by the type and, where that says little, by the first byte, so that a video is never held.
+func mayBeJSON(body api.Body, first byte) bool {
+	const starts = "{[ \t\r\n\ufeff"
+	if body.ContentEncoding != "" || strings.IndexByte(starts, first) >= 0 {
+		body.Content = []byte("{}")
+	}
+	return body.IsJSON()
 }
 
 func (m *message) passed() api.Body {

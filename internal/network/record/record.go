@@ -49,6 +49,7 @@ func (r *Recorder) Serve(ctx context.Context, listener net.Listener) (err error)
 	// Over TLS an app would use HTTP/2 where the server offers it, and its headers would weigh far less.
 	r.transport.Protocols.SetHTTP2(true)
 	r.transport.MaxIdleConnsPerHost, r.transport.ExpectContinueTimeout = 100, time.Second
+	r.transport.DialContext = dialPatiently
 	defer r.transport.CloseIdleConnections()
 	// Ending this context also ends the upgraded connections, which the server no longer tracks.
 	calls, cutOff := context.WithCancel(context.Background())
@@ -81,11 +82,28 @@ func (r *Recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		go r.save(c)
 	}()
 	// By default, net/http reads the whole request before it lets a reply out, and guesses a missing Content-Type.
-	_ = http.NewResponseController(w).EnableFullDuplex()
-	defer request.Body.Close()
+	control := http.NewResponseController(w)
+	_ = control.EnableFullDuplex()
 	w.Header()["Content-Type"] = nil
+	request = request.WithContext(c.stopwatch.Watch(request.Context()))
+	c.request.ReadCloser, request.Body = request.Body, &c.request
+	answeredEarly := false
+	noteAnswer := func() {
+		// What is left of the upload must never be read as the connection's next request.
+		if answeredEarly = request.ContentLength != 0 && !c.request.ended.Load(); answeredEarly {
+			w.Header().Set("Connection", "close")
+		}
+	}
 	proxy := httputil.ReverseProxy{
-		Transport: c, FlushInterval: -1, ErrorLog: silent, ErrorHandler: r.fail,
+		Transport: c, FlushInterval: -1, ErrorLog: silent,
+		ModifyResponse: func(*http.Response) error {
+			noteAnswer()
+			return nil
+		},
+		ErrorHandler: func(w http.ResponseWriter, request *http.Request, err error) {
+			noteAnswer()
+			r.fail(w, request, err)
+		},
 		Rewrite: func(p *httputil.ProxyRequest) {
 			// ReverseProxy has removed these, and the parts of the query that it can't parse.
 			p.Out.URL.RawQuery = p.In.URL.RawQuery
@@ -97,7 +115,10 @@ func (r *Recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 			p.SetURL(r.upstream)
 		},
 	}
-	proxy.ServeHTTP(w, request.WithContext(c.stopwatch.Watch(request.Context())))
+	proxy.ServeHTTP(w, request)
+	if answeredEarly {
+		finishUpload(control, request.Body)
+	}
 }
 
 func (r *Recorder) fail(w http.ResponseWriter, request *http.Request, err error) {
