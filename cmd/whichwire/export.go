@@ -34,7 +34,8 @@ func exportCommand() *cobra.Command {
 		Use:   "export " + strings.Join(exportEngines(), "|") + " INPUT... --out DIR",
 		Short: "Write a ready project for an outside load engine",
 		Long: "Writes the workload's scenarios, once for each format, as a project that the engine runs as it is.\n" +
-			"With no scenarios, or with --records, it writes the load that the flags describe.\n\n" + inputHelp,
+			"With no scenarios, or with --records, it writes the load that the flags describe.\n" +
+			"Its requests hold your data, with the values that are named or shaped like secrets masked.\n\n" + inputHelp,
 		Example: `  whichwire export gatling bank --out bank-gatling
   whichwire export k6 orders.json --operation list,save --rate 200 --out orders-k6`,
 		RunE: f.export,
@@ -81,6 +82,7 @@ func (f *exportFlags) export(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(err, f.checkTarget(), checkChoices("format", format.Names(), f.formats...)); err != nil {
 		return err
 	}
+	f.Mask = true // the project is meant to be committed
 	w, err := f.load(cmd, args[1:])
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/machine"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/earlier"
 	"whichwire/internal/workload"
 )
 
@@ -76,7 +77,7 @@ func (f *outputFlags) finish(cmd *cobra.Command, r *results.Results, stageErr er
 	var saveErr error
 	outcome := "Kept the earlier"
 	if r.Measured() || !exists(resultsPath) && !exists(reportPath) {
-		outcome, saveErr = "Wrote", errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
+		outcome, saveErr = "Wrote", f.save(cmd, r)
 	}
 	if err := errors.Join(f.show(cmd, r), saveErr); err != nil {
 		return err
@@ -98,6 +99,22 @@ func (f *outputFlags) show(cmd *cobra.Command, r *results.Results) error {
 		return results.Write(cmd.OutOrStdout(), r)
 	}
 	return report.Terminal(cmd.OutOrStdout(), r)
+}
+
+// save moves the folder's earlier results and report into a folder of their own, and writes the new ones.
+func (f *outputFlags) save(cmd *cobra.Command, r *results.Results) error {
+	kept := earlier.Name(f.out + string(filepath.Separator))
+	for _, name := range []string{"results.json", "report.html"} {
+		if path := filepath.Join(f.out, name); exists(path) {
+			if err := errors.Join(os.MkdirAll(kept, 0o755), os.Rename(path, filepath.Join(kept, name))); err != nil {
+				return err
+			}
+		}
+	}
+	if exists(kept) {
+		cmd.PrintErrf("The earlier results are kept in %s\n", filepath.Clean(kept))
+	}
+	return errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
 }
 
 func exists(path string) bool {

@@ -16,15 +16,9 @@ import (
 	"whichwire/internal/testkit/testenv"
 )
 
-// A run has every stage, so codec, fetch and load need no turn of their own.
-func TestMarkedValuesStayOutOfARunAndTheServicesLog(t *testing.T) {
+func TestMarkedValuesStayOutOfTheServicesLog(t *testing.T) {
 	testenv.Slow(t)
 	capture := markedCapture(t)
-	run := keepsSecrets(t, append([]string{"run", capture, "--quick", "--format", "json,protobuf", "--compression", "none", "--network", "loopback"},
-		markedServer(t, http.StatusOK, markedRecords)...)...)
-	run.OK(t)
-	reportsKeepSecrets(t, run)
-
 	cmd := clitest.Command(t, "serve", capture, "--listen", ":0", "--log-requests")
 	var log strings.Builder
 	cmd.Stderr = &log

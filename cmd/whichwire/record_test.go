@@ -5,9 +5,13 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"compress/flate"
 	"compress/gzip"
+	"compress/zlib"
+	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -17,6 +21,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/testenv"
@@ -30,9 +36,14 @@ type recording struct {
 
 func startRecording(t *testing.T, handler http.Handler) *recording {
 	t.Helper()
+	return startRecordingTo(t, filepath.Join(t.TempDir(), "calls.har"), handler)
+}
+
+func startRecordingTo(t *testing.T, file string, handler http.Handler) *recording {
+	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	r := &recording{direct: server.URL, file: filepath.Join(t.TempDir(), "calls.har")}
+	r := &recording{direct: server.URL, file: file}
 	r.cmd = clitest.Command(t, "record", "--target", server.URL, "--listen", ":0", "--out", r.file)
 	stdout, err := r.cmd.StdoutPipe()
 	if err == nil {
@@ -164,6 +175,128 @@ func TestRecordPassesStreamsAsTheyComeAndSurvivesAKill(t *testing.T) {
 	_ = r.cmd.Wait()
 	if e := clitest.Results(t, "size", r.file).Endpoints; len(e) != 1 || e[0].Name != "GET /status" {
 		t.Errorf("the endpoints are %+v", e)
+	}
+}
+
+func TestRecordKeepsWhatWasSent(t *testing.T) {
+	t.Parallel()
+	text := `{"note": "` + strings.Repeat("caf\\u00e9 ", 100) + `"}`
+	replies, codings := map[string]string{}, []string{"gzip", "x-gzip", "deflate", "Deflate"}
+	for i, coding := range codings {
+		var body bytes.Buffer
+		bare, _ := flate.NewWriter(&body, 1)
+		packer := []io.WriteCloser{gzip.NewWriter(&body), gzip.NewWriter(&body), zlib.NewWriter(&body), bare}[i]
+		_, _ = io.WriteString(packer, text)
+		_ = packer.Close()
+		replies[coding] = fmt.Sprintf("HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Encoding: %s\r\nKeep-Alive: timeout=5\r\n"+
+			"ETag: W/\"7\"\r\nX-Powered-By: Express\r\nContent-Length: %d\r\n\r\n%s", coding, body.Len(), &body)
+	}
+	r := startRecording(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		_, _ = io.WriteString(conn, replies[r.URL.Query().Get("coding")])
+		_ = conn.Close()
+	}))
+	for i, coding := range codings {
+		cookie := fmt.Sprintf("session=user%d; visit=%d", i/2, i)
+		bodyOf(t, send(t, http.MethodGet, r.url+"/notes?size=20&coding="+coding, nil, "Cookie", cookie))
+	}
+	r.stop(t)
+
+	var capture struct {
+		Log struct {
+			Entries []struct {
+				Client   string `json:"_client"`
+				Request  struct{ URL string }
+				Response struct {
+					HeadersSize, BodySize int
+					Headers               []struct{ Name, Value string }
+					Content               struct {
+						Text        string
+						Compression int
+					}
+				}
+			}
+		}
+	}
+	if err := json.Unmarshal([]byte(readFile(t, r.file)), &capture); err != nil || len(capture.Log.Entries) != len(codings) {
+		t.Fatalf("%v in %s", err, readFile(t, r.file))
+	}
+	clients := map[string]string{}
+	for _, e := range capture.Log.Entries {
+		coding := strings.TrimPrefix(e.Request.URL, r.direct+"/notes?size=20&coding=")
+		_, body, _ := strings.Cut(replies[coding], "\r\n\r\n")
+		got := e.Response
+		if got.Content.Text != text || got.BodySize != len(body) || got.HeadersSize != len(replies[coding])-len(body) || got.Content.Compression != len(text)-len(body) {
+			t.Errorf("%s was recorded as %+v", coding, got)
+		}
+		contains(t, fmt.Sprint(got.Headers), `{Etag W/"7"}`, "{X-Powered-By Express}")
+		clients[coding] = e.Client
+	}
+	if clients["gzip"] != clients["x-gzip"] || clients["deflate"] != clients["Deflate"] || clients["gzip"] == clients["deflate"] {
+		t.Errorf("two users got the labels %v", clients)
+	}
+}
+
+func TestRecordLosesNoEarlierCapture(t *testing.T) {
+	t.Parallel()
+	file := clitest.File(t, "calls.har", "the earlier capture")
+	startRecordingTo(t, file, http.NotFoundHandler()).stop(t)
+	if readFile(t, file) != "the earlier capture" {
+		t.Error("a recording with no call replaced the file")
+	}
+	r := startRecordingTo(t, file, http.NotFoundHandler())
+	clitest.Run(t, "record", "--target", r.direct, "--listen", ":0", "--out", file).BadInput(t, "another recorder")
+	bodyOf(t, send(t, http.MethodGet, r.url+"/later", nil))
+	r.stop(t)
+	contains(t, readFile(t, file), "/later")
+	files, _ := os.ReadDir(filepath.Dir(file))
+	if info, err := os.Stat(file); err != nil || info.Mode() != 0o600 || readFile(t, file+".old1") != "the earlier capture" || len(files) != 2 {
+		t.Errorf("the folder has %v, and the capture is %v, %v", files, info, err)
+	}
+}
+
+func TestRecordPassesUploadsThatAreAnsweredEarly(t *testing.T) {
+	t.Parallel()
+	const uploads, size = 100, 20 << 20
+	r := startRecording(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		_, _ = io.WriteString(conn, "HTTP/1.1 413 Too Large\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nno\r\n0\r\n\r\n")
+		_ = conn.Close()
+	}))
+	body := make([]byte, size)
+	upload := func(sent int) error {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(r.url, "http://"))
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		_ = conn.SetDeadline(time.Now().Add(time.Minute))
+		_, _ = fmt.Fprintf(conn, "POST /videos HTTP/1.1\r\nHost: app\r\nContent-Length: %d\r\n\r\n", size)
+		if _, err := conn.Write(body[:sent]); err != nil {
+			return err
+		}
+		reply, err := http.ReadResponse(bufio.NewReader(conn), nil)
+		if err != nil {
+			return err
+		}
+		defer reply.Body.Close()
+		if text, err := io.ReadAll(reply.Body); err != nil || string(text) != "no" {
+			return fmt.Errorf("after %d bytes: %s, %q, %v", sent, reply.Status, text, err)
+		}
+		return nil
+	}
+	var apps errgroup.Group
+	apps.SetLimit(20)
+	for i := range uploads {
+		// Most give up part of the way, as curl does. Some read nothing until all is sent, as Python does.
+		apps.Go(func() error { return upload([]int{size, 100, 10 << 10, 100 << 10, 1 << 20}[i%5]) })
+	}
+	if err := apps.Wait(); err != nil {
+		t.Error(err)
+	}
+	r.stop(t)
+	if calls := strings.Count(readFile(t, r.file), `"status":413`); calls != uploads {
+		t.Errorf("%d calls were recorded", calls)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"slices"
 	"strings"
@@ -122,6 +123,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return err
 	}
+	f.Mask = beyondLoopback(options.Listen) || beyondLoopback(options.GRPCListen)
 	w, err := f.load(cmd, inputs)
 	if err != nil {
 		return err
@@ -156,6 +158,12 @@ func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
 	}
 	describeService(cmd.OutOrStdout(), w, process.Info, options.Network, certificate)
 	return process.Wait()
+}
+
+// beyondLoopback reports whether other machines may reach an address. One with no host means loopback.
+func beyondLoopback(address string) bool {
+	host, _, _ := net.SplitHostPort(address)
+	return host != "" && host != "localhost" && !net.ParseIP(host).IsLoopback()
 }
 
 func saveCertificate(pem string) (string, error) {

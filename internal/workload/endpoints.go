@@ -162,7 +162,7 @@ func (l *loader) modelParts(source *schema.Source, parts []*part, names map[*par
 func (l *loader) bindPart(p *part, a *api.API) bool {
 	for _, s := range p.picked() {
 		doc := l.parseBody(s.content)
-		value, err := l.sampler.Read(doc, p.message, &doc.Root)
+		value, err := l.bind(doc, p.message, &doc.Root)
 		if err != nil { // its text would quote the body
 			a.Fail(p.payloadName(), fmt.Sprintf("a body doesn't fit %s", p.message.Desc.Name()))
 			return false

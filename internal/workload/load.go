@@ -13,6 +13,7 @@ import (
 	"whichwire/internal/input/api"
 	"whichwire/internal/input/bind"
 	"whichwire/internal/input/infer"
+	"whichwire/internal/input/secret"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/internal/sys/badinput"
@@ -34,6 +35,8 @@ type Options struct {
 	// Seed is for fake data. 0 means DefaultSeed.
 	Seed  uint64
 	Stdin io.Reader
+	// Mask replaces the data's secrets, for a command that hands the data to others.
+	Mask bool
 	// Calls are those made to a URL. They count as one more capture among the inputs.
 	Calls []api.Call
 	// Names and Kept are for a schema that is inferred in order to be written out.
@@ -50,6 +53,7 @@ type loader struct {
 	options Options
 	w       *Workload
 	sampler *bind.Sampler
+	masker  *secret.Masker
 
 	// content is the one data file's, from when it is told from an API until it is parsed.
 	content []byte
@@ -62,7 +66,7 @@ type loader struct {
 func newLoader(f *file, options Options) *loader {
 	f.override(options)
 	w := &Workload{Name: f.Name, Adapters: f.Adapters, Service: f.Service, Scenarios: f.Scenarios, Objects: f.Objects}
-	return &loader{file: f, options: options, w: w, sampler: bind.NewSampler(), passedHosts: map[string]bool{}}
+	return &loader{file: f, options: options, w: w, sampler: bind.NewSampler(), masker: secret.NewMasker(), passedHosts: map[string]bool{}}
 }
 
 // Load reads an example's name, a workload file, a .proto, data, or a .proto and data. Data is one
@@ -203,11 +207,23 @@ func (l *loader) fromData() error {
 
 func (l *loader) bindSample(doc *input.Document) (err error) {
 	l.w.Warnings = append(l.w.Warnings, doc.Warnings(l.isField)...)
-	l.w.Data, err = l.sampler.Read(doc, l.w.Root, &doc.Root)
+	l.w.Data, err = l.bind(doc, l.w.Root, &doc.Root)
 	return err
 }
 
+// bind is the one way by which the user's data becomes values.
+func (l *loader) bind(doc *input.Document, m *schema.Message, node *input.Node) (schema.Value, error) {
+	value, err := l.sampler.Read(doc, m, node)
+	if err == nil && l.options.Mask {
+		value = l.masker.Message(m, value)
+	}
+	return value, err
+}
+
 func (l *loader) learn() error {
+	if l.masker.Masked > 0 {
+		l.warn("secrets-masked", "values that are named or shaped like secrets (%d) are replaced by random text of the same length", l.masker.Masked)
+	}
 	l.w.Warnings = append(l.w.Warnings, l.sampler.Apply(l.w.Schema)...)
 	l.warnOfFieldNames()
 	if l.w.Synthetic {

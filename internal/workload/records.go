@@ -185,7 +185,7 @@ func (l *loader) readRows(entry fill, m *schema.Message) ([]schema.Value, error)
 	l.w.Warnings = append(l.w.Warnings, doc.Warnings(l.isField)...)
 	rows := make([]schema.Value, doc.Root.Len())
 	for i, row := range doc.Root.All() {
-		if rows[i], err = l.sampler.Read(doc, m, &row); err != nil {
+		if rows[i], err = l.bind(doc, m, &row); err != nil {
 			return nil, err
 		}
 	}

@@ -15,7 +15,7 @@ func (m *Masker) JSON(content []byte) []byte {
 	w := &rewriter{Masker: m, content: content, out: make([]byte, 0, len(content))}
 	w.decoder = jsontext.NewDecoder(bytes.NewBuffer(content), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for w.decoder.PeekKind() != jsontext.KindInvalid {
-		if _, err := w.value(Place{}); err != nil {
+		if _, err := w.value(place{}); err != nil {
 			return nil
 		}
 	}
@@ -25,24 +25,24 @@ func (m *Masker) JSON(content []byte) []byte {
 	return append(w.out, content[w.copied:]...)
 }
 
-// Members finds the places of one object's members, in their order.
-type Members struct {
-	Masker *Masker
-	Parent Place
+// members finds the places of one object's members, in their order.
+type members struct {
+	*Masker
+	parent place
 	// label is the object's "name" or "key", which says what its "value" is, as in a list of headers or settings.
 	label string
 }
 
-// Place returns the place of the next member.
-func (o *Members) Place(name string) Place {
+// next returns the place of the next member.
+func (o *members) next(name string) place {
 	if name == "value" && o.label != "" {
 		name = o.label
 	}
-	return o.Masker.Under(o.Parent, name)
+	return o.under(o.parent, name)
 }
 
-// Saw notes a member that is a string.
-func (o *Members) Saw(name, text string) {
+// saw notes a member that is a string.
+func (o *members) saw(name, text string) {
 	if name == "name" || name == "key" {
 		o.label = text
 	}
@@ -57,7 +57,7 @@ type rewriter struct {
 }
 
 // value masks the next value, and returns its text if it is a string.
-func (w *rewriter) value(at Place) (string, error) {
+func (w *rewriter) value(at place) (string, error) {
 	if kind := w.decoder.PeekKind(); kind == '{' || kind == '[' {
 		return "", w.container(at)
 	}
@@ -68,13 +68,13 @@ func (w *rewriter) value(at Place) (string, error) {
 	switch raw.Kind() {
 	case '0':
 		if at.within {
-			w.replace(raw, []byte(w.Number(at, string(raw))))
+			w.replace(raw, []byte(w.number(string(raw))))
 		}
 	case '"':
 		// Their only error is for invalid UTF-8, which they replace.
 		unquoted, _ := jsontext.AppendUnquote(nil, raw)
 		text := string(unquoted)
-		if masked := w.String(at, text); masked != text {
+		if masked := w.string(at, text); masked != text {
 			quoted, _ := jsontext.AppendQuote(nil, masked)
 			w.replace(raw, quoted)
 		}
@@ -83,26 +83,26 @@ func (w *rewriter) value(at Place) (string, error) {
 	return "", nil
 }
 
-func (w *rewriter) container(at Place) error {
+func (w *rewriter) container(at place) error {
 	open, err := w.decoder.ReadToken()
 	if err != nil {
 		return err
 	}
 	isObject := open.Kind() == '{'
-	members := Members{Masker: w.Masker, Parent: at}
+	object := members{Masker: w.Masker, parent: at}
 	for kind := w.decoder.PeekKind(); kind != '}' && kind != ']'; kind = w.decoder.PeekKind() {
-		name, place := "", at
+		name, inner := "", at
 		if isObject {
-			if name, err = w.value(Place{}); err != nil {
+			if name, err = w.value(place{}); err != nil {
 				return err
 			}
-			place = members.Place(name)
+			inner = object.next(name)
 		}
-		text, err := w.value(place)
+		text, err := w.value(inner)
 		if err != nil {
 			return err
 		}
-		members.Saw(name, text)
+		object.saw(name, text)
 	}
 	_, err = w.decoder.ReadToken()
 	return err

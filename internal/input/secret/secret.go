@@ -15,6 +15,9 @@ import (
 // Masker gives equal secrets equal masks. Its seed is never stored, so a guess can't be checked against a
 // mask. It is not safe for concurrent use.
 type Masker struct {
+	// Masked counts the values that it has replaced.
+	Masked int
+
 	seed maphash.Seed
 	// names remembers Named, and known the secrets that may come again under another name.
 	names, known map[string]bool
@@ -38,24 +41,24 @@ func (m *Masker) Learn(secret string) {
 	}
 }
 
-// Place is where a value lies in a body. The zero Place is the top.
-type Place struct {
+// place is where a value lies in a body. The zero place is the top.
+type place struct {
 	// named is true directly under a secret's name, and within at any depth below one.
 	named, within bool
 }
 
-// Under returns the place of the member that has this name.
-func (m *Masker) Under(parent Place, name string) Place {
+// under returns the place of the member that has this name.
+func (m *Masker) under(parent place, name string) place {
 	named, seen := m.names[name]
 	if !seen {
 		named = Named(name)
 		m.names[name] = named
 	}
-	return Place{named: named, within: named || parent.within}
+	return place{named: named, within: named || parent.within}
 }
 
-// String masks a string at a place in a body.
-func (m *Masker) String(at Place, text string) string {
+// string masks a string at a place in a body.
+func (m *Masker) string(at place, text string) string {
 	if at.named {
 		m.Learn(text)
 	}
@@ -65,17 +68,14 @@ func (m *Masker) String(at Place, text string) string {
 	return m.Text(text)
 }
 
-// Number masks the digits of a number at a place in a body. The result is no longer, and has no new leading zero.
-func (m *Masker) Number(at Place, literal string) string {
-	if !at.within {
-		return literal
-	}
+// number masks a number's digits. The result is no longer, and has no leading zero.
+func (m *Masker) number(literal string) string {
 	digits, _, _ := strings.Cut(strings.ToLower(literal), "e")
 	masked := m.scramble(digits)
 	// With a first digit of 1, a long number still fits the integer type that it had.
 	const fitsAnyType = 9
 	first := strings.IndexAny(masked, "0123456789")
-	if masked[first] == '0' || len(digits) > fitsAnyType {
+	if first >= 0 && (masked[first] == '0' || len(digits) > fitsAnyType) {
 		masked = masked[:first] + "1" + masked[first+1:]
 	}
 	return masked + literal[len(digits):]
@@ -100,7 +100,7 @@ func (m *Masker) Text(text string) string {
 		text = replaceLastGroup(parameter, text, m.parameter)
 	}
 	if strings.Contains(text, `"`) {
-		text = replaceLastGroup(argument, text, func(name, value string) string { return m.String(m.Under(Place{}, name), value) })
+		text = replaceLastGroup(argument, text, func(name, value string) string { return m.string(m.under(place{}, name), value) })
 	}
 	return text
 }
@@ -174,6 +174,7 @@ func replaceLastGroup(pattern *regexp.Regexp, text string, mask func(first, last
 var kinds = []string{"ghijklmnopqrstuvwxyz", "0123456789", "abcdef", "ABCDEF", "GHIJKLMNOPQRSTUVWXYZ", "-", ".", "="}
 
 func (m *Masker) scramble(text string) string {
+	m.Masked++
 	random := rand.New(rand.NewPCG(maphash.String(m.seed, text), 0))
 	masked := []byte(text)
 	for i, c := range masked {
