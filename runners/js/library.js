@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
+import { asInJSON } from "./plain.js";
+
 /**
  * The calls that are timed, for one type of message.
  * @typedef {object} Codec
@@ -82,7 +84,8 @@ export async function openCodec(library, message) {
  * @returns {Promise<Conversions>}
  */
 export async function openConversions(library, message) {
-  const { plain } = await importLibrary(library);
+  const { plain, format } = await importLibrary(library);
+  if (format === "cbor" || format === "msgpack") return { fromPlain: asInJSON, toPlain: (value) => value };
   return plain ? plain(model, message) : { fromPlain: (value) => value, toPlain: (value) => value };
 }
 

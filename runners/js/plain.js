@@ -35,3 +35,27 @@ export const spell = {
   // protobufjs keeps a map's 64-bit key as its eight bytes.
   hashed: (key, signed) => String(Buffer.from(key, "latin1")[signed ? "readBigInt64LE" : "readBigUInt64LE"]()),
 };
+
+/**
+ * Copies what JSON.stringify would write of a value, as the advised step does before CBOR or MessagePack. Their
+ * libraries ignore toJSON, and write a whole number beyond 32 bits as a float unless it is a BigInt.
+ * @param {any} value
+ * @returns {unknown}
+ */
+export function asInJSON(value) {
+  if (typeof value?.toJSON === "function") value = value.toJSON();
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) return null;
+    return Number.isSafeInteger(value) && (value >= 2 ** 32 || value < -(2 ** 31)) ? BigInt(value) : value;
+  }
+  if (typeof value === "function" || typeof value === "symbol") return undefined;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => asInJSON(item) ?? null);
+  /** @type {Record<string, unknown>} */
+  const copy = {};
+  for (const key of Object.keys(value)) {
+    const member = asInJSON(value[key]);
+    if (member !== undefined) copy[key] = member;
+  }
+  return copy;
+}

@@ -13,7 +13,7 @@ const config = JSON.parse(readFileSync(process.argv[2], "utf8"));
 /** The host writes this file. @type {import("./store.js").Layout & {app: string}} */
 const layout = JSON.parse(readFileSync(new URL("server.json", import.meta.url), "utf8"));
 /** @type {typeof import("./express/app.js")} */
-const { createApp } = await import(pathToFileURL(layout.app).href);
+const { codings, createApp } = await import(pathToFileURL(layout.app).href);
 
 const plainLimit = { feature: "int53", reason: "a plain object rounds integers beyond 2^53; quote them in the JSON" };
 const conversionLimit = { feature: "any", reason: "the Express server can't build an Any from a plain object" };
@@ -47,8 +47,8 @@ server.listen(Number(config.listen.slice(colon + 1)), config.listen.slice(0, col
     chosen,
     operations: ["list", "get", "accept"],
     transports: ["http1"],
-    compressions: ["none", "gzip", "br"],
-    features: ["tls", "payloads", "objects"],
+    compressions: ["none", ...codings],
+    features: ["tls", "payloads", "objects", "etag", "as-sent"],
   }));
 });
 

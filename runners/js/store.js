@@ -14,7 +14,9 @@ import { readFrames } from "./protocol.js";
  * @property {string[]} libraries
  * @property {{json: string}} data
  * @property {string[]} keys
- * @property {{message: string, data: {json: string}}[]} payloads
+ * @property {{message: string, data: {json: string}, sent?: string}[]} payloads
+ * @property {boolean} etag
+ * @property {boolean} as_sent
  * @property {string} objects
  * @property {Record<string, number>} levels
  * @property {{certificate: string, key: string}} [tls]
@@ -28,7 +30,8 @@ import { readFrames } from "./protocol.js";
 
 /**
  * A reply's value. Generated holds it in each library's own form, once that has been asked for.
- * @typedef {{message: string, plain: unknown, generated?: Record<string, unknown>}} Resource
+ * Sent takes the place of its JSON.
+ * @typedef {{message: string, plain: unknown, sent?: string, generated?: Record<string, unknown>}} Resource
  * @typedef {{encode: (value: unknown) => Uint8Array, decode: (bytes: Buffer) => unknown, build: (plain: unknown) => unknown}} Coder
  */
 
@@ -73,8 +76,9 @@ export class Store {
     config.keys.forEach((key, i) => {
       if (!this.records.has(key)) this.records.set(key, { message: layout.record, plain: this.#list[i] });
     });
-    config.payloads.forEach(({ message, data }, i) => {
-      const samples = readFrames(data.json).map((bytes) => ({ message, plain: JSON.parse(bytes.toString()) }));
+    config.payloads.forEach(({ message, data, sent }, i) => {
+      const texts = config.as_sent && sent ? readFrames(sent).map(String) : [];
+      const samples = readFrames(data.json).map((bytes, j) => ({ message, plain: JSON.parse(bytes.toString()), sent: texts[j] }));
       this.payloads.set(String(i), { message, samples: new Map(samples.map((sample, j) => [String(j), sample])) });
     });
 

@@ -1,6 +1,7 @@
 """The FastAPI application. "Servers" in docs/runner-protocol.md is the contract."""
 
 import functools
+import hashlib
 import zlib
 from http import HTTPStatus
 from time import perf_counter
@@ -8,9 +9,9 @@ from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette_compress import CompressMiddleware, add_compress_type
 
 import negotiation
 from store import Resource, Store
@@ -36,10 +37,18 @@ def gunzip(body: bytes, limit: int) -> bytes:
 def create_app(config: dict[str, Any], store: Store) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     paging, body_limit = config["paging"], config["limits"]["body_bytes"]
-    level = config["levels"].get("gzip", 9)
+    levels = {"gzip": 9, "br": 4, "zstd": 4} | config["levels"]
     offer = ", ".join(store.format_of)
 
-    app.add_middleware(GZipMiddleware, minimum_size=500, compresslevel=level)
+    for media_type in store.format_of:
+        add_compress_type(media_type)
+    app.add_middleware(
+        CompressMiddleware,
+        minimum_size=0,
+        gzip_level=levels["gzip"],
+        brotli_quality=levels["br"],
+        zstd_level=levels["zstd"],
+    )
 
     @functools.lru_cache
     def choose(accept: str) -> str | None:
@@ -53,9 +62,17 @@ def create_app(config: dict[str, Any], store: Store) -> FastAPI:
             raise HTTPException(406, f"ask for one of {offer}")
         value, (encode, _, _) = store.outgoing(resource, media_type)
         start = perf_counter()
-        response = Response(bytes(encode(value)), media_type=media_type, headers={"Vary": "Accept, Accept-Encoding"})
-        response.raw_headers.append((b"server-timing", timing("encode", start).encode()))
-        return response
+        body = bytes(encode(value))
+        headers = {"Vary": "Accept", "Server-Timing": timing("encode", start)}
+        if resource.sent and store.format_of[media_type] == "json":
+            body = resource.sent
+        if config["etag"]:
+            # The advised middleware and Django's hash in the same way, so that all cost the same.
+            tag = f'W/"{hashlib.md5(body, usedforsecurity=False).hexdigest()}"'
+            headers |= {"ETag": tag, "Cache-Control": "private, no-cache"}
+            if tag in request.headers.get("if-none-match", ""):
+                return Response(status_code=304, headers=headers)
+        return Response(body, media_type=media_type, headers=headers)
 
     @app.get("/healthz")
     async def health() -> str:

@@ -70,8 +70,8 @@ def main(config: dict[str, Any], layout: dict[str, Any]) -> None:
         "chosen": {key: name for key, (name, _) in chosen.items()},
         "operations": ["list", "get", "accept"],
         "transports": ["http1"],
-        "compressions": ["none", "gzip"],
-        "features": ["tls", "payloads", "objects"],
+        "compressions": ["none", "gzip", "br", "zstd"],
+        "features": ["tls", "payloads", "objects", "etag", "as-sent"],
     }
     print(json.dumps(ready), flush=True)
     server.run([listener])

@@ -12,9 +12,11 @@ from timing import read_frames
 class Resource:
     """A reply's value."""
 
-    def __init__(self, message: str, plain: object) -> None:
+    def __init__(self, message: str, plain: object, sent: bytes | None = None) -> None:
         self.message = message
         self.plain = plain
+        # What takes the place of its JSON.
+        self.sent = sent
         # The same in each format's own form, once that has been asked for.
         self.generated: dict[str, object] = {}
 
@@ -47,8 +49,9 @@ class Store:
         self.samples: dict[tuple[str, str], Resource] = {}
         for i, payload in enumerate(config["payloads"]):
             self.messages[str(i)] = payload["message"]
+            sent = dict(enumerate(read_frames(payload["sent"]))) if config["as_sent"] and payload.get("sent") else {}
             for j, sample in enumerate(read_frames(payload["data"]["json"])):
-                self.samples[str(i), str(j)] = Resource(payload["message"], json.loads(sample))
+                self.samples[str(i), str(j)] = Resource(payload["message"], json.loads(sample), sent.get(j))
 
         self.formats = [entry for entry in config["formats"] if entry["name"] in chosen]
         self.format_of = {media_type: entry["name"] for entry in self.formats for media_type in entry["media_types"]}

@@ -134,12 +134,14 @@ func newZstdReader() reader {
 	return r
 }
 
+// zstdAt has the options of gzhttp, the middleware that Go servers are advised to use. Its small window
+// decides the size of a large reply.
 func zstdAt(level int) func(dst, src []byte) ([]byte, error) {
-	encoder := sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.EncoderLevelFromZstd(level)), zstd.WithWindowSize(zstdWindow), zstd.WithZeroFrames(true))
-		return e
+	return pooledWriter(func() writer {
+		w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.EncoderLevelFromZstd(level)), zstd.WithWindowSize(128<<10),
+			zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true), zstd.WithZeroFrames(true))
+		return w
 	})
-	return func(dst, src []byte) ([]byte, error) { return encoder().EncodeAll(src, dst), nil }
 }
 
 // A brotli writer picks its match finder by whether its first input reaches 1 MiB, and keeps it through

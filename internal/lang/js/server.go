@@ -18,7 +18,7 @@ const appModule = "express/app.js"
 
 var express = runner.Server{
 	Framework: "Express",
-	Codings:   []results.Coding{{Compression: "gzip", Level: 6}, {Compression: "br", Level: 4}},
+	Codings:   []results.Coding{{Compression: "gzip", Level: 6}, {Compression: "br", Level: 4}, {Compression: "zstd", Level: 3}},
 	Undoes:    []string{"gzip", "br"},
 	TLS:       true,
 	WarmUp:    runner.WarmUp{Time: time.Second, Calls: 3000},

@@ -123,7 +123,7 @@ func announce(l *listeners, b *backend.Backend, listing any) error {
 		Compressions: compress.Names(),
 		Features: []string{
 			contract.FeatureTLS, contract.FeatureFloor, contract.FeatureStores, contract.FeatureLog,
-			contract.FeaturePayloads, contract.FeatureObjects, contract.FeatureEndpoints,
+			contract.FeaturePayloads, contract.FeatureObjects, contract.FeatureEndpoints, contract.FeatureETag, contract.FeatureAsSent,
 		},
 	}
 	if l.grpcListener != nil {

@@ -31,6 +31,27 @@ function time(res, name) {
   onHeaders(res, () => res.setHeader("Server-Timing", `${name};dur=${(performance.now() - start).toFixed(4)}`));
 }
 
+/** Node.js has zstd from 22.15. */
+export const codings = "zstdCompressSync" in zlib ? ["zstd", "br", "gzip"] : ["br", "gzip"];
+
+/**
+ * The compression package has no zstd.
+ * @param {number} level
+ * @returns {express.RequestHandler}
+ */
+const zstd = (level) => (req, res, next) => {
+  if (!req.headers["accept-encoding"]?.startsWith("zstd")) return next();
+  const { zstdCompressSync, constants } = /** @type {any} */ (zlib);
+  const end = res.end.bind(res);
+  res.end = (/** @type {any} */ body) => {
+    if (!body || res.statusCode !== 200) return end(body);
+    const compressed = zstdCompressSync(body, { params: { [constants.ZSTD_c_compressionLevel]: level } });
+    res.set({ "Content-Encoding": "zstd", "Content-Length": compressed.length });
+    return end(compressed);
+  };
+  next();
+};
+
 /**
  * Escapes all that Express would read as a pattern, but the {id}.
  * @param {string} route
@@ -44,22 +65,25 @@ const pattern = (route) => route.split("{id}").map((part) => part.replace(/[^\w/
 export function createApp(config, store) {
   const app = express();
   const { mediaTypes, binaryTypes } = store;
-  const codings = ["br", "gzip"];
-  const threshold = 1024;
   const limit = config.limits.body_bytes;
-  const { gzip: level = 6, br: quality = 4 } = config.levels;
+  const { gzip: level = 6, br: quality = 4, zstd: zstdLevel = 3 } = config.levels;
 
+  app.set("etag", config.etag ? "weak" : false);
+
+  // These three are the middleware that is advised, so that both cost the same.
   app.use((req, res, next) => {
-    if (req.headers["accept-encoding"]) req.headers["accept-encoding"] = req.acceptsEncodings(codings) || "identity";
+    if (req.headers["accept-encoding"]) req.headers["accept-encoding"] = codings.filter((coding) => req.acceptsEncodings(coding)).join() || "identity";
     next();
   });
 
   app.use(compression({
-    threshold,
+    threshold: 0,
     level,
     brotli: { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: quality } },
-    filter: (req, res) => compression.filter(req, res) || binaryTypes.includes(String(res.get("Content-Type"))),
+    filter: (req, res) => res.statusCode === 200,
   }));
+
+  if (codings.includes("zstd")) app.use(zstd(zstdLevel));
 
   // Reading Accept against a dozen types would cost more than it does in an app with two.
   let last = { accept: /** @type {string | undefined} */ (undefined), mediaType: /** @type {string | false} */ (mediaTypes[0]) };
@@ -82,8 +106,10 @@ export function createApp(config, store) {
     const { value, encode } = store.outgoing(resource, mediaType);
     time(res, "encode");
     res.vary("Accept").type(mediaType);
-    if (binaryTypes.includes(mediaType)) res.send(encode(value));
-    else res.json(value);
+    if (config.etag) res.set("Cache-Control", "private, no-cache");
+    if (binaryTypes.includes(mediaType)) return res.send(encode(value));
+    const text = JSON.stringify(value);
+    res.send(resource.sent ?? text);
   }
 
   /** @type {express.RequestHandler} */

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -23,6 +24,8 @@ type Payload struct {
 	Input  *Input
 	// samples return the values that Output takes. Each is made once, at first use.
 	samples []func() (any, error)
+	// Sent maps a sample's position to what is sent in place of its encoding.
+	Sent map[string][]byte
 }
 
 // Samples counts the payload's samples.
@@ -52,8 +55,15 @@ func (b *Backend) addPayload(spec contract.Payload) error {
 	if err != nil {
 		return err
 	}
+	sent, err := b.readSent(spec)
+	if err != nil {
+		return err
+	}
 	for _, f := range b.Formats {
 		p := &Payload{Output: b.Output(f, m), Input: b.Input(f, m)}
+		if f.Name == "json" {
+			p.Sent = sent
+		}
 		for _, sample := range samples {
 			p.samples = append(p.samples, sync.OnceValues(func() (any, error) { return p.Output.Ready(sample) }))
 		}
@@ -62,21 +72,39 @@ func (b *Backend) addPayload(spec contract.Payload) error {
 	return nil
 }
 
-// readSamples returns the plain values in a file of Protobuf messages, each after its length.
-func readSamples(m *codec.Message, path string) (samples []any, err error) {
-	rest, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+func (b *Backend) readSent(spec contract.Payload) (map[string][]byte, error) {
+	if !b.Config.AsSent || spec.Sent == "" {
+		return nil, nil
 	}
-	for len(rest) > 0 {
-		end := 4 + binary.LittleEndian.Uint32(rest)
-		sample, err := plainFromProtobuf(m, rest[4:end])
+	texts, err := readFrames(spec.Sent)
+	sent := map[string][]byte{}
+	for i, text := range texts {
+		sent[strconv.Itoa(i)] = text
+	}
+	return sent, err
+}
+
+// readSamples returns the plain values in a file of Protobuf messages.
+func readSamples(m *codec.Message, path string) (samples []any, err error) {
+	messages, err := readFrames(path)
+	for _, message := range messages {
+		sample, err := plainFromProtobuf(m, message)
 		if err != nil {
 			return nil, err
 		}
-		samples, rest = append(samples, sample), rest[end:]
+		samples = append(samples, sample)
 	}
-	return samples, nil
+	return samples, err
+}
+
+// readFrames reads a file in which each item comes after its length.
+func readFrames(path string) (frames [][]byte, err error) {
+	rest, err := os.ReadFile(path)
+	for len(rest) > 0 {
+		end := 4 + binary.LittleEndian.Uint32(rest)
+		frames, rest = append(frames, rest[4:end]), rest[end:]
+	}
+	return frames, err
 }
 
 func plainFromProtobuf(m *codec.Message, data []byte) (any, error) {

@@ -1,6 +1,8 @@
 package httpapi
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"errors"
 	"math"
 	"net/http"
@@ -17,7 +19,10 @@ import (
 	"whichwire/runners/go/server/problem"
 )
 
-var varyHeader = []string{"Accept, Accept-Encoding"}
+var (
+	varyHeader    = []string{"Accept, Accept-Encoding"}
+	privateHeader = []string{"private, no-cache"}
+)
 
 // source is where a reply comes from.
 type source interface {
@@ -105,6 +110,15 @@ func (a *api) read(w http.ResponseWriter, r *http.Request, x *exchange, from sou
 	}
 
 	timing := metrics.AppendTiming(make([]byte, 0, 64), "encode", reply.encoding)
+	if reply.tag != "" {
+		header["Etag"], header["Cache-Control"] = []string{reply.tag}, privateHeader
+	}
+	if reply.unchanged {
+		header["Server-Timing"] = []string{string(timing)}
+		x.Status, x.Codec = http.StatusNotModified, reply.encoding
+		w.WriteHeader(x.Status)
+		return nil
+	}
 	if coding > 0 {
 		header["Content-Encoding"] = a.codingNames[coding : coding+1 : coding+1]
 		timing = metrics.AppendTiming(timing, "compress", reply.compressing)
@@ -127,6 +141,9 @@ type reply struct {
 	compressor            *compress.Compressor
 	encoded, compressed   *[]byte
 	encoding, compressing time.Duration
+	// tag is the ETag, and unchanged is true where the client has it.
+	tag       string
+	unchanged bool
 }
 
 func (p *reply) make(a *api, r *http.Request, from source) ([]byte, error) {
@@ -135,12 +152,27 @@ func (p *reply) make(a *api, r *http.Request, from source) ([]byte, error) {
 		return nil, err
 	}
 	p.encoded = buffers.Get()
-	if *p.encoded, p.encoding, err = p.out.Encode(*p.encoded, value); err != nil || p.compressor.Name == compress.None {
-		return *p.encoded, err
+	if *p.encoded, p.encoding, err = p.out.Encode(*p.encoded, value); err != nil {
+		return nil, err
+	}
+	body := *p.encoded
+	if payload, isSample := from.(sampleSource); isSample {
+		if sent, found := p.format.Payloads[payload].Sent[r.PathValue(KeyName)]; found {
+			body = sent
+		}
+	}
+	if a.Config.ETag && a.NoCodec == nil {
+		// The advised middleware hashes in the same way, so that both cost the same.
+		sum := sha256.Sum256(body)
+		p.tag = `W/"` + base64.RawURLEncoding.EncodeToString(sum[:16]) + `"`
+		p.unchanged = strings.Contains(r.Header.Get("If-None-Match"), p.tag)
+	}
+	if p.unchanged || p.compressor.Name == compress.None {
+		return body, nil
 	}
 	p.compressed = buffers.Get()
 	start := time.Now()
-	*p.compressed, err = p.compressor.Compress(*p.compressed, *p.encoded)
+	*p.compressed, err = p.compressor.Compress(*p.compressed, body)
 	p.compressing = time.Since(start)
 	return *p.compressed, err
 }

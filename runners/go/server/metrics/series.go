@@ -54,8 +54,8 @@ type Series struct {
 	once           sync.Once
 	received, sent prometheus.Counter
 	latency, codec prometheus.Observer
-	// successes holds the counters of the statuses from 200 to 204.
-	successes [5]func() prometheus.Counter
+	// successes holds the counter of each status that is no problem.
+	successes map[int]func() prometheus.Counter
 }
 
 // Series returns the series with these labels.
@@ -67,8 +67,9 @@ func (s *Series) resolve() {
 	m := s.metrics
 	s.received, s.sent = m.received.WithLabelValues(s.route, s.format, s.transport), m.sent.WithLabelValues(s.route, s.format, s.transport)
 	s.latency, s.codec = m.latency.WithLabelValues(s.route, s.format, s.transport), m.codec.WithLabelValues(s.route, s.format, s.transport)
-	for i := range s.successes {
-		s.successes[i] = sync.OnceValue(func() prometheus.Counter { return s.requests(http.StatusOK + i) })
+	s.successes = map[int]func() prometheus.Counter{}
+	for _, status := range []int{http.StatusOK, http.StatusCreated, http.StatusNoContent, http.StatusNotModified} {
+		s.successes[status] = sync.OnceValue(func() prometheus.Counter { return s.requests(status) })
 	}
 }
 
@@ -81,7 +82,7 @@ func (s *Series) Observe(r Request) {
 	s.once.Do(s.resolve)
 	elapsed := Now() - r.Start
 	if r.Problem == nil {
-		s.successes[r.Status-http.StatusOK]().Inc()
+		s.successes[r.Status]().Inc()
 	} else {
 		r.Status = r.Problem.Status
 		s.reject(r.Problem)
