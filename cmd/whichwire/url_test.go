@@ -26,15 +26,19 @@ func TestURLGivesTheSampleTheCompressionAndTheServersTime(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		case !strings.HasSuffix(r.URL.Path, "/"):
 			http.Redirect(w, r, r.URL.Path+"/?"+r.URL.RawQuery, http.StatusMovedPermanently)
+		case r.Header.Get("Accept-Encoding") == "":
+			_, _ = io.WriteString(w, `{"total":3,"note":"MARKbody"}`)
 		default:
 			time.Sleep(20 * time.Millisecond)
 			w.Header().Set("Content-Encoding", "gzip")
+			w.Header().Set("Etag", `"1"`)
 			compressed := gzip.NewWriter(w)
 			_, _ = io.WriteString(compressed, "{\n  \"total\": 3,\n  \"note\": \"MARKbody\"\n}")
 			_ = compressed.Close()
 		}
 	}))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.EnableHTTP2 = true
 	server.StartTLS()
 	defer server.Close()
 	certificate := clitest.File(t, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
@@ -54,11 +58,19 @@ func TestURLGivesTheSampleTheCompressionAndTheServersTime(t *testing.T) {
 	if e := r.Endpoints; len(e) != 1 || e[0].Name != "GET /orders/{id}" || e[0].Compression != "gzip" || e[0].ServerMS < 10 || !e[0].PrettyPrinted {
 		t.Errorf("the endpoints are %+v", e)
 	}
+	if e := r.Endpoints[0]; e.WireBytes < 50 || e.WireBytes > 70 || !e.HTTP2 || e.HeaderBytes == 0 || e.HeaderBytes > 60 || !e.ETag || e.Unchanged != nil {
+		t.Errorf("what was sent is %+v", e)
+	}
 	contains(t, run.Stderr, "pretty-printed")
 	if all := run.Stdout + run.Stderr + readFile(t, filepath.Join(out, "results.json")) + readFile(t, filepath.Join(out, "report.html")); strings.Contains(all, "MARK") {
 		t.Errorf("a marked value got out: %.200s", all[strings.Index(all, "MARK"):])
 	}
 
+	audit := clitest.Run(t, append([]string{"verify", url}, access...)...)
+	contains(t, audit.Stdout, "GET /orders/{id}\n", "ok    status")
+	if strings.Contains(audit.Stdout+audit.Stderr, "MARK") {
+		t.Errorf("a marked value got out: %s%s", audit.Stdout, audit.Stderr)
+	}
 	contains(t, clitest.Run(t, append([]string{"encode", url, "--format", "json"}, access...)...).OK(t), `{"total":3,"note":"MARKbody"}`)
 	clitest.Run(t, "size", url).BadInput(t, "--ca-cert")
 	clitest.Run(t, "size", url, "--ca-cert", certificate).BadInput(t, "401", "--header")
@@ -75,6 +87,10 @@ func TestURLThatCannotBeUsed(t *testing.T) {
 			http.Redirect(w, r, "/circle", http.StatusFound)
 		case "/page", "/login":
 			_, _ = io.WriteString(w, "<html></html>")
+		case "/events":
+			w.Header().Set("Content-Type", "text/event-stream")
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
 		case "/empty":
 			w.WriteHeader(http.StatusNoContent)
 		default:
@@ -82,7 +98,7 @@ func TestURLThatCannotBeUsed(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	for path, want := range map[string]string{"/private": "sign-in", "/circle": "not followed", "/page": "isn't JSON", "/empty": "isn't JSON", "/gone": "404"} {
+	for path, want := range map[string]string{"/private": "sign-in", "/circle": "not followed", "/page": "isn't JSON", "/empty": "isn't JSON", "/gone": "404", "/events": "stream"} {
 		requests.Store(0)
 		clitest.Run(t, "size", server.URL+path).BadInput(t, want)
 		if n := requests.Load(); n > 20 {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +17,9 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/scratch"
 	"whichwire/internal/verify"
+	"whichwire/internal/workload"
 )
 
 type verifyFlags struct {
@@ -84,7 +88,7 @@ func (f *verifyFlags) job(cmd *cobra.Command, inputs []string) (job verify.Job, 
 		if job.Advice, err = results.Read(f.results); err != nil {
 			return job, err
 		}
-		if job.Advice.Recommendation == nil {
+		if job.Advice.Recommendation == nil || job.Advice.Question == nil {
 			return job, badinput.Errorf("--results %s: it holds no advice; give the results.json of `whichwire run`", f.results)
 		}
 	}
@@ -101,15 +105,38 @@ func (f *verifyFlags) job(cmd *cobra.Command, inputs []string) (job verify.Job, 
 	if sampled {
 		announce(job.MostRequestsWithURL())
 	}
-	if job.Before, err = f.load(cmd, inputs); err != nil {
+	if job.Before, err = f.loadWithSchema(cmd, inputs, job.Advice); err != nil {
 		return job, err
 	}
 	if most := job.MostRequests(); !sampled && most > 0 {
 		announce(most)
+		for _, caveat := range job.Caveats() {
+			cmd.PrintErrln(report.Visible(caveat))
+		}
 	}
 	display.Clear()
 	return job, nil
 }
+
+// loadWithSchema reads the inputs by the run's schema where a format was advised, since the server's field
+// numbers come from it.
+func (f *verifyFlags) loadWithSchema(cmd *cobra.Command, inputs []string, advice *results.Results) (*workload.Workload, error) {
+	if advice == nil || advice.Recommendation.Advice != results.Migrate || slices.ContainsFunc(inputs, isProto) {
+		return f.load(cmd, inputs)
+	}
+	dir, err := scratch.New()
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Remove()
+	proto := filepath.Join(dir.Path, "schema.proto")
+	if err := os.WriteFile(proto, []byte(advice.Workload.Proto), 0o600); err != nil {
+		return nil, err
+	}
+	return f.load(cmd, append(inputs, proto))
+}
+
+func isProto(name string) bool { return input.Extension(name) == ".proto" }
 
 func (f *verifyFlags) server(inputs []string) (*target.Target, error) {
 	at := slices.IndexFunc(inputs, target.IsURL)
@@ -118,7 +145,7 @@ func (f *verifyFlags) server(inputs []string) (*target.Target, error) {
 		return nil, badinput.Errorf("name the server to check with --target URL, or give its URL as INPUT")
 	case at < 0:
 		return f.access.server("--target", f.url)
-	case f.url != "" || slices.ContainsFunc(inputs, func(name string) bool { return name != inputs[at] && input.Extension(name) != ".proto" }):
+	case f.url != "" || slices.ContainsFunc(inputs, func(name string) bool { return name != inputs[at] && !isProto(name) }):
 		return nil, badinput.Errorf("INPUT: a URL is checked by itself; for a capture, name the server with --target")
 	}
 	t, err := f.access.server("INPUT", inputs[at])

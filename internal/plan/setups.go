@@ -125,9 +125,10 @@ func (p *Plan) onTarget(payload workload.Payload) (workload.Payload, bool) {
 	switch {
 	case payload.Route == "":
 		return payload, true
+	case len(paths) > 0:
 	case !strings.Contains(payload.Route, "{"):
 		paths = []string{payload.Route}
-	case len(paths) == 0:
+	default:
 		p.skip(payload.Name+" on your server", "its path needs an id", "give that URL as --target, with --endpoint")
 		return payload, len(p.workload.Endpoints) == 1
 	}

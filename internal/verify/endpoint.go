@@ -35,7 +35,6 @@ type endpoint struct {
 
 // recordedURL is the GETs of one path and query.
 type recordedURL struct {
-	address *url.URL
 	// last is the latest call that the server answered in full, and position its number in the capture.
 	last     *api.Call
 	position int
@@ -50,15 +49,20 @@ func (u *recordedURL) status() int { return u.last.Status }
 func (u *recordedURL) request() request {
 	accept := u.last.RequestHeader.Get("Accept")
 	switch {
-	case target.IsStream(u.last.Reply.ContentType):
+	case u.isStream():
 		accept = cmp.Or(accept, "*/*")
 	case !strings.Contains(accept, "json") || strings.Contains(accept, ","):
 		accept = "application/json"
 	}
-	return request{path: u.address.RequestURI(), accept: accept}
+	return request{path: u.last.Target(), accept: accept}
 }
 
-func (e *endpoint) isStream() bool { return target.IsStream(e.urls[0].last.Reply.ContentType) }
+// isStream is true too for a URL's lines of JSON, which were sampled as one list.
+func (u *recordedURL) isStream() bool {
+	return target.IsStream(cmp.Or(u.last.ReplyHeader.Get("Content-Type"), u.last.Reply.ContentType))
+}
+
+func (e *endpoint) isStream() bool { return e.urls[0].isStream() }
 
 // recorded outlines the latest replies that the capture has for a URL.
 func (e *endpoint) recorded(u *recordedURL) (before bodies) {
@@ -82,7 +86,7 @@ func (j Job) endpoints() (endpoints []*endpoint) {
 	add := func(name string, message *schema.Message, urls []*recordedURL) {
 		endpoints = append(endpoints, &endpoint{name: name, message: message, urls: urls, outliner: outliner{fields, map[string]bool{}}})
 	}
-	recorded := recordedURLs(j.Before.Calls, j.Host())
+	recorded := recordedURLs(j.Before.Calls, j.host())
 	for _, p := range j.Before.Payloads {
 		urls := slices.DeleteFunc(slices.Clone(recorded), func(u *recordedURL) bool {
 			return u.last.Endpoint != p.Name || len(u.bodies) == 0
@@ -96,7 +100,7 @@ func (j Job) endpoints() (endpoints []*endpoint) {
 		// Their paths were never sorted into routes and ids, so no part of one is shown.
 		switch {
 		case len(endpoints) == most || j.OnlyEndpoints:
-		case target.IsStream(u.last.Reply.ContentType) && u.status() == http.StatusOK:
+		case u.isStream() && u.status() == http.StatusOK:
 			add(fmt.Sprintf("Call %d of the capture, a stream", u.position), nil, []*recordedURL{u})
 		case slices.Contains(lastingErrors, u.status()) && len(u.bodies) > 0:
 			add(fmt.Sprintf("Call %d of the capture, an error", u.position), nil, []*recordedURL{u})
@@ -108,9 +112,9 @@ func (j Job) endpoints() (endpoints []*endpoint) {
 // lastingErrors depend on the request alone, unlike a 401, a 429 or a 503.
 var lastingErrors = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusGone, http.StatusUnprocessableEntity}
 
-// Host is the one in the capture whose calls are sent: the target's own, or else the one with the most JSON.
+// host is the one in the capture whose calls are sent: the target's own, or else the one with the most JSON.
 // A browser's capture holds other people's calls too, which aren't for this server to see.
-func (j Job) Host() string {
+func (j Job) host() string {
 	counts := map[string]int{}
 	for _, call := range j.Before.Calls {
 		if address, err := url.Parse(call.URL); err == nil && call.Reply.IsJSON() {
@@ -127,6 +131,27 @@ func (j Job) Host() string {
 		}
 	}
 	return busiest
+}
+
+// Caveats say what of the capture isn't sent.
+func (j Job) Caveats() (caveats []string) {
+	host := j.host()
+	var elsewhere, stripped bool
+	for _, call := range j.Before.Calls {
+		address, err := url.Parse(call.URL)
+		if err != nil || call.Method != http.MethodGet || call.Endpoint == "" {
+			continue
+		}
+		elsewhere = elsewhere || address.Host != host
+		stripped = stripped || address.Host == host && call.Target() != address.RequestURI()
+	}
+	if elsewhere {
+		caveats = append(caveats, "Only the capture's calls to "+host+" are sent; choose another with --host.")
+	}
+	if stripped {
+		caveats = append(caveats, "Query values that look like secrets aren't sent; put any that the server needs in --target's query.")
+	}
+	return caveats
 }
 
 // recordedURLs leaves out what the capture itself went on to delete.
@@ -147,7 +172,7 @@ func recordedURLs(calls []api.Call, host string) []*recordedURL {
 		if byPath[address.Path] == nil {
 			byPath[address.Path] = map[string]*recordedURL{}
 		}
-		u := cmp.Or(byPath[address.Path][address.RawQuery], &recordedURL{address: address, last: call})
+		u := cmp.Or(byPath[address.Path][address.RawQuery], &recordedURL{last: call})
 		byPath[address.Path][address.RawQuery] = u
 		u.add(call, i+1)
 	}

@@ -35,6 +35,8 @@ type negotiation struct {
 	// compressed and binary are the replies that came in a coding, and in another format.
 	compressed, binary []reply
 	rounds             int
+	// revalidates is true where an ETag is sent, and nothing shows that it fails.
+	revalidates bool
 }
 
 func (e *endpoint) negotiate(first reply) *negotiation {
@@ -265,5 +267,6 @@ func (n *negotiation) checkETag() {
 			fault = what + " changes though the reply doesn't, so it never gives a 304"
 		}
 	}
+	n.revalidates = fault == ""
 	n.report("etag", fault, text)
 }

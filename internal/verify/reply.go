@@ -63,6 +63,7 @@ func (e *endpoint) get(r request) reply {
 		e.stop(e.Target.Unanswered(err))
 	}
 	e.answered = true
+	e.roundTripMS = cmp.Or(e.roundTripMS, call.RoundTripMS)
 	return answer
 }
 

@@ -7,9 +7,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"whichwire/internal/format"
+	"whichwire/internal/network/link"
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
@@ -35,12 +37,19 @@ type audit struct {
 	stop     context.CancelCauseFunc
 	caller   *target.Caller
 	answered bool
-	checks   []results.Check
+	// roundTripMS is the network's part of a wait.
+	roundTripMS float64
+	checks      []results.Check
+
+	// The rest is for the Advice. seen marks its changes that some reply could show.
+	network link.Network
+	seen    map[int]bool
+	totals  totals
 }
 
 // Run returns a check for each thing that it could ask. The error is for a server that doesn't answer at all.
 func (j Job) Run(ctx context.Context) ([]results.Check, error) {
-	a := &audit{Job: j, caller: j.Target.Caller()}
+	a := &audit{Job: j, caller: j.Target.Caller(), seen: map[int]bool{}}
 	defer a.caller.Close()
 	a.ctx, a.stop = context.WithCancelCause(ctx)
 	defer a.stop(nil)
@@ -49,6 +58,9 @@ func (j Job) Run(ctx context.Context) ([]results.Check, error) {
 	if len(endpoints) == 0 {
 		return nil, badinput.Errorf("%s: it has no recorded GET, and verify sends nothing else; give a capture with some, or a URL", j.Before.Name)
 	}
+	if err := a.readAdvice(endpoints); err != nil {
+		return nil, err
+	}
 	for _, e := range endpoints {
 		e.audit = a
 		e.check()
@@ -56,19 +68,42 @@ func (j Job) Run(ctx context.Context) ([]results.Check, error) {
 			return nil, context.Cause(a.ctx)
 		}
 	}
+	if j.Advice != nil {
+		a.reportUnseen()
+		a.reportTotals()
+	}
 	return a.checks, nil
+}
+
+func (a *audit) readAdvice(endpoints []*endpoint) (err error) {
+	switch {
+	case a.Advice == nil:
+		return nil
+	case !slices.ContainsFunc(endpoints, func(e *endpoint) bool { return a.advised(e.name) != nil }):
+		return badinput.Errorf("--results: that run was of %s, and has none of these endpoints; give the same INPUT as it had", a.Advice.Workload.Name)
+	}
+	a.network, err = link.Parse(a.Advice.Question.Network)
+	return err
 }
 
 // MostRequests is the most that Run sends.
 func (j Job) MostRequests() (most int) {
 	for _, e := range j.endpoints() {
-		most += len(e.urls) + negotiationRequests
+		most += len(e.urls) + j.furtherRequests()
 	}
 	return most
 }
 
 // MostRequestsWithURL is MostRequests for a URL that has yet to be sampled, with those samples.
-func (j Job) MostRequestsWithURL() int { return target.MostSampleRequests + 1 + negotiationRequests }
+func (j Job) MostRequestsWithURL() int { return target.MostSampleRequests + 1 + j.furtherRequests() }
+
+// furtherRequests are an endpoint's after the first to each of its URLs.
+func (j Job) furtherRequests() int {
+	if j.Advice == nil {
+		return negotiationRequests
+	}
+	return negotiationRequests + timedRequests*len(j.clients())
+}
 
 // report adds a check, which has passed unless there is a fault.
 func (e *endpoint) report(name, fault, text string) {
@@ -108,9 +143,13 @@ func (e *endpoint) check() {
 	if keysFault != "" || len(sound) > 0 {
 		e.report("keys", prefixed("against "+e.Before.Name+", ", keysFault), "no key is added, lost or renamed")
 	}
-	if len(sound) > 0 {
-		// The largest is the likeliest to be compressed.
-		e.negotiate(sound[len(sound)-1])
+	if len(sound) == 0 {
+		return
+	}
+	// The largest is the likeliest to be compressed.
+	negotiated := e.negotiate(sound[len(sound)-1])
+	if expected := e.advised(e.name); expected != nil && len(sound) == len(e.urls) {
+		negotiated.follow(expected, sound)
 	}
 }
 

@@ -43,6 +43,9 @@ func (l *loader) describeTraffic(parts []*part, offered map[string]float64) {
 		delete(offered, e.Host())
 	}
 	l.w.Observed = api.Observe(calls)
+	if len(l.w.Calls) == len(l.options.Calls) {
+		l.w.Observed.Callers = nil // we made them all, and are none of the user's clients
+	}
 	if rounding := 1e-9 * all; all-measured > rounding {
 		l.w.Unmeasured = 1 - measured/all
 	}

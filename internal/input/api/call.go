@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"whichwire/internal/input/secret"
 )
 
 // Call is one request with its reply.
@@ -34,19 +36,17 @@ type Call struct {
 	NoHistory bool
 }
 
-// credential matches the names under which a query carries a secret.
-var credential = regexp.MustCompile(`(?i)^(key|auth|sig|sid|jwt|pwd|otp|pin)$|api.?key|access.?key|token$|secret|passw|signature|session|credential|authoriz`)
-
 // Target is the path and query with which to make the call again. Like its headers, the credentials in
-// its query stay behind.
+// its query stay behind, and so do the masks that record put in their place.
 func (c *Call) Target() string {
 	address, err := url.Parse(c.URL)
 	if err != nil {
 		return ""
 	}
 	kept := slices.DeleteFunc(strings.Split(address.RawQuery, "&"), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return credential.MatchString(name)
+		plain, _ := url.PathUnescape(pair)
+		name, value, _ := strings.Cut(plain, "=")
+		return secret.InQuery(name, value)
 	})
 	address.RawQuery = strings.Join(kept, "&")
 	return address.RequestURI()

@@ -40,8 +40,8 @@ func Named(name string) bool {
 	return secretName.MatchString(words) && !harmlessName.MatchString(words)
 }
 
-// inQuery is stricter than a body's rule, since queries often carry a key under a short name.
-func inQuery(name, value string) bool {
+// InQuery is stricter than a body's rule, since queries often carry a key under a short name.
+func InQuery(name, value string) bool {
 	const shortestCode, shortestToken, scraps = 6, 20, 4
 	switch {
 	case Named(name) || secretParameter.MatchString(name):

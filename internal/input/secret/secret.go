@@ -130,7 +130,7 @@ func (m *Masker) parameter(name, value string) string {
 		name = plain
 	}
 	return m.escaped(value, func(plain string) string {
-		if inQuery(name, plain) && !strings.HasPrefix(plain, "{") {
+		if InQuery(name, plain) && !strings.HasPrefix(plain, "{") {
 			return m.scramble(plain)
 		}
 		return m.Text(plain)

@@ -2,7 +2,6 @@ package record
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -62,15 +61,10 @@ type message struct {
 
 // begin takes what net/http has parsed. It keeps Transfer-Encoding apart from the other headers.
 func (m *message) begin(firstLines string, header http.Header, transferEncoding []string) {
-	var text strings.Builder
-	_ = header.Write(&text)
-	for _, name := range transferEncoding {
-		fmt.Fprintf(&text, "Transfer-Encoding: %s\r\n", name)
-	}
 	m.header = header.Clone()
 	m.body = api.Body{
 		ContentType: header.Get("Content-Type"), ContentEncoding: header.Get("Content-Encoding"),
-		HeaderBytes: len(firstLines) + text.Len() + len("\r\n\r\n"),
+		HeaderBytes: target.HeaderBytes(firstLines, header, transferEncoding),
 	}
 }
 

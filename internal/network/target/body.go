@@ -15,7 +15,11 @@ import (
 // MaxBody is the largest reply that is read or decompressed.
 const MaxBody = 256 << 20
 
-var errTooLarge = errors.New("the reply is over the limit of 256 MiB")
+var (
+	errTooLarge      = errors.New("the reply is over the limit of 256 MiB")
+	errEvents        = errors.New("the reply is a stream of events, which has no end")
+	errUnknownCoding = errors.New("the Content-Encoding is unknown")
+)
 
 // readBody reads in pieces, so that a reply past the limit costs no more memory than the limit.
 func readBody(reply *http.Response) ([]byte, error) {
@@ -33,25 +37,35 @@ func readBody(reply *http.Response) ([]byte, error) {
 	return nil, errTooLarge
 }
 
-// compressorOf finds the compressor that a Content-Encoding names.
-func compressorOf(contentEncoding string) (compress.Compressor, bool) {
+// compressionOf is our name for a Content-Encoding.
+func compressionOf(contentEncoding string) string {
 	name := strings.TrimPrefix(strings.ToLower(contentEncoding), "x-")
 	if name == "" || name == "identity" {
-		name = compress.None
+		return compress.None
 	}
-	return compress.Named(name)
+	return name
 }
 
 // Decompress undoes a Content-Encoding, up to MaxBody.
 func Decompress(contentEncoding string, body []byte) ([]byte, error) {
-	if strings.EqualFold(contentEncoding, "deflate") {
+	name := compressionOf(contentEncoding)
+	c, known := compress.Named(name)
+	switch {
+	case name == compress.None:
+		return body, nil
+	case name == "deflate":
 		return inflate(body)
+	case !known:
+		return nil, errUnknownCoding
 	}
-	c, known := compressorOf(contentEncoding)
-	if !known {
-		return nil, errors.New("the Content-Encoding is unknown")
+	// Measuring first keeps nothing, so a body past the limit costs no memory.
+	size, err := c.DecompressedSize(body, MaxBody)
+	if errors.Is(err, compress.ErrTooLarge) {
+		return nil, errTooLarge
+	} else if err != nil {
+		return nil, err
 	}
-	return decompress(c, body)
+	return c.Decompress(make([]byte, 0, size+bytes.MinRead), body, MaxBody)
 }
 
 // inflate takes both things that servers send as "deflate": zlib, and the bare stream (RFC 9110, 8.4.1.2).
@@ -61,16 +75,4 @@ func inflate(body []byte) ([]byte, error) {
 		stream = flate.NewReader(bytes.NewReader(body))
 	}
 	return readBody(&http.Response{Body: stream})
-}
-
-// decompress measures first and keeps nothing, so that a body past the limit costs no memory.
-func decompress(c compress.Compressor, body []byte) ([]byte, error) {
-	if c.Name == compress.None {
-		return body, nil
-	}
-	size, err := c.DecompressedSize(body, MaxBody)
-	if err != nil {
-		return nil, err
-	}
-	return c.Decompress(make([]byte, 0, size+bytes.MinRead), body, MaxBody)
 }

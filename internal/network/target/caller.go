@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"regexp"
 
-	"whichwire/internal/format/compress"
 	"whichwire/internal/input/api"
 )
 
@@ -57,13 +56,10 @@ func (c *Caller) Get(ctx context.Context, url string, header http.Header) (api.C
 	}
 	call.Reply.WireBytes = len(body)
 	call.Reply.Content, err = Decompress(call.Reply.ContentEncoding, body)
-	switch {
-	case errors.Is(err, compress.ErrTooLarge):
-		return call, errTooLarge
-	case err != nil:
-		return call, fmt.Errorf("the body isn't what its Content-Encoding says: %w", err)
+	if err != nil && !errors.Is(err, errTooLarge) {
+		err = fmt.Errorf("the body isn't what its Content-Encoding says: %w", err)
 	}
-	return call, nil
+	return call, err
 }
 
 // firstByte looks past gzip's header, which comes even while the data is held back.

@@ -13,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"whichwire/internal/format"
-	"whichwire/internal/format/compress"
 )
 
 // A refusal says why a reply isn't what was asked for.
@@ -51,12 +50,9 @@ func (p *prober) check(offer *Offer, reply *http.Response, body []byte) *refusal
 
 // unpack gives the offer the body of a successful reply, and returns the compression that it came in.
 func unpack(offer *Offer, reply *http.Response, body []byte, keys []string) (string, *refusal) {
-	coding := cmp.Or(strings.ToLower(reply.Header.Get("Content-Encoding")), "identity")
-	compressor, known := compressorOf(coding)
+	coding := compressionOf(reply.Header.Get("Content-Encoding"))
 	var err error
-	if known {
-		offer.Body, err = decompress(compressor, body)
-	}
+	offer.Body, err = Decompress(coding, body)
 	if moved := redirectOf(reply, offer.Body); moved != nil {
 		if refused := moved.refusal(keys); refused != nil {
 			return "", refused
@@ -68,16 +64,16 @@ func unpack(offer *Offer, reply *http.Response, body []byte, keys []string) (str
 		refused := refuseStatus(reply, keys)
 		refused.compressionOnly = reply.StatusCode == http.StatusNotAcceptable && ContentCoding(offer.Compression) != "identity"
 		return "", refused
-	case !known:
+	case errors.Is(err, errUnknownCoding):
 		return "", &refusal{compressionOnly: true, reason: fmt.Sprintf("the server answered with the unknown Content-Encoding %.40q", coding),
 			remedy: "make it honour Accept-Encoding"}
-	case errors.Is(err, compress.ErrTooLarge):
+	case errors.Is(err, errTooLarge):
 		return "", &refusal{reason: errTooLarge.Error() + " once decompressed", remedy: "ask for a smaller page"}
 	case err != nil:
 		return "", &refusal{compressionOnly: true, reason: fmt.Sprintf("the body isn't valid %s: %v", coding, err),
 			remedy: "check the server's compression"}
 	}
-	return compressor.Name, nil
+	return coding, nil
 }
 
 func (p *prober) checkFormat(offer *Offer, reply *http.Response) *refusal {
@@ -111,7 +107,7 @@ func refuseStatus(reply *http.Response, keys []string) *refusal {
 	case http.StatusNoContent:
 		refused.remedy = "that leaves nothing to decode, so give --target with no INPUT"
 	case http.StatusUnauthorized, http.StatusForbidden:
-		refused.remedy = "pass its credentials with --header"
+		refused.remedy = "pass its credentials with --header, or in the URL's query"
 	case http.StatusNotFound:
 		refused.remedy = "give the resource's whole URL, or name its route under routes in a workload file"
 	case http.StatusNotAcceptable, http.StatusUnsupportedMediaType:

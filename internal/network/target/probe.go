@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"whichwire/internal/format"
@@ -193,6 +194,9 @@ func get(ctx context.Context, client *http.Client, url string, header http.Heade
 		return nil, nil, Cause(err)
 	}
 	defer reply.Body.Close()
+	if strings.HasPrefix(reply.Header.Get("Content-Type"), "text/event-stream") {
+		return reply, nil, errEvents
+	}
 	body, err := readBody(reply)
 	return reply, body, err
 }

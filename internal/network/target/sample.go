@@ -18,8 +18,6 @@ const (
 	MostSampleRequests = sampleRequests + mostRedirects
 	// sampleTime is how long a slow endpoint is asked again.
 	sampleTime = 5 * time.Second
-	// Browsers also offer deflate, which servers choose last.
-	browserCodings = "gzip, br, zstd"
 )
 
 // IsURL tells a live endpoint from a file among the inputs.
@@ -32,8 +30,9 @@ func IsURL(input string) bool {
 func (t *Target) Sample(ctx context.Context) ([]api.Call, error) {
 	transport := t.Transport()
 	defer transport.CloseIdleConnections()
+	transport.Protocols.SetHTTP2(true)
 	header := t.Header.Clone()
-	for name, value := range map[string]string{"Accept": "application/json, */*;q=0.1", "Accept-Encoding": browserCodings} {
+	for name, value := range map[string]string{"Accept": "application/json, */*;q=0.1", "Accept-Encoding": BrowserCodings} {
 		if header.Get(name) == "" {
 			header.Set(name, value)
 		}
@@ -59,6 +58,8 @@ func (t *Target) sampleOnce(ctx context.Context, client *http.Client, url string
 	var stopwatch Stopwatch
 	reply, body, err := get(stopwatch.Watch(ctx), client, url, header)
 	switch {
+	case errors.Is(err, errEvents):
+		return api.Call{}, fmt.Errorf("%s: %w; give the URL of an endpoint that answers a GET with JSON", t.Origin(), err)
 	case errors.Is(err, errTooLarge):
 		return api.Call{}, fmt.Errorf("%s: %w; ask for a smaller page", t, err)
 	case err != nil:
@@ -77,7 +78,19 @@ func (t *Target) sampleOnce(ctx context.Context, client *http.Client, url string
 	}
 	call := api.Call{
 		Method: http.MethodGet, URL: reply.Request.URL.String(), Status: reply.StatusCode,
-		Reply: api.Body{ContentType: "application/json", ContentEncoding: ContentCoding(coding), Content: offer.Body},
+		Reply: api.Body{
+			ContentType: "application/json", ContentEncoding: ContentCoding(coding), Content: offer.Body,
+			WireBytes: len(body), HeaderBytes: HeaderBytes("HTTP/1.1 "+reply.Status, reply.Header, reply.TransferEncoding),
+		},
+		ReplyHeader: http.Header{}, HTTP2: reply.ProtoMajor == 2,
+	}
+	for _, name := range api.KeptHeaders {
+		if values := reply.Header[name]; values != nil {
+			call.ReplyHeader[name] = values
+		}
+	}
+	if call.HTTP2 {
+		call.Reply.PackedHeaderBytes = repeatedHeaderBytes(reply.Header)
 	}
 	call.WaitMS, call.RoundTripMS = stopwatch.Milliseconds()
 	return call, nil

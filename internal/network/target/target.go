@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,10 +78,10 @@ func (t *Target) String() string { return t.Origin() + t.url.EscapedPath() }
 // Origin is the scheme, host and port as the user wrote them.
 func (t *Target) Origin() string { return t.url.Scheme + "://" + t.url.Host }
 
-// Root returns the same server, without the URL's path and query.
+// Root returns the same server, and query, without the URL's path.
 func (t *Target) Root() *Target {
 	root := *t
-	root.url = url.URL{Scheme: t.url.Scheme, Host: t.url.Host}
+	root.url = url.URL{Scheme: t.url.Scheme, Host: t.url.Host, RawQuery: t.url.RawQuery}
 	return &root
 }
 
@@ -98,21 +99,30 @@ func address(u *url.URL) string {
 	return net.JoinHostPort(strings.ToLower(u.Hostname()), port)
 }
 
-// URL returns the address of a workload's route, which is a path with an optional query, under the
-// target's own path and with the target's own query. An empty route gives the target as it is.
+// URL returns the address of a route, which is a path with an optional query. It goes under the target's own
+// path, unless it is there already, and the target's query overrides its own. An empty route gives the target as it is.
 func (t *Target) URL(route string) string {
 	if route == "" {
 		return t.url.String()
 	}
 	path, query, _ := strings.Cut(route, "?")
-	joined := strings.TrimSuffix(t.String(), "/")
-	if !strings.HasSuffix(joined, path) {
-		joined += path
+	switch base := strings.TrimSuffix(t.url.EscapedPath(), "/"); {
+	case strings.HasPrefix(path, base+"/"):
+	case strings.HasSuffix(base, path):
+		path = base
+	default:
+		path = base + path
 	}
-	if query = strings.Trim(t.url.RawQuery+"&"+query, "&"); query != "" {
-		joined += "?" + query
+	own := t.url.Query()
+	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		name, _ = url.QueryUnescape(name)
+		return own.Has(name)
+	})
+	if query = strings.Trim(t.url.RawQuery+"&"+strings.Join(pairs, "&"), "&"); query != "" {
+		path += "?" + query
 	}
-	return joined
+	return t.Origin() + path
 }
 
 // NewRequest makes a request that has its own copy of header, and honours a Host in it.

@@ -44,6 +44,8 @@ func TestURL(t *testing.T) {
 		{"http://localhost", "/beers?limit=5", "http://localhost/beers?limit=5"},
 		{"http://u:p@localhost/api/", "/beers", "http://localhost/api/beers"},
 		{"http://localhost/api/beers?key=k", "/beers?limit=5", "http://localhost/api/beers?key=k&limit=5"},
+		{"http://localhost/api", "/api/beers?limit=5", "http://localhost/api/beers?limit=5"},
+		{"http://localhost?key=k&a%5B%5D=1", "/beers?a[]=2&q=a+b&key=masked", "http://localhost/beers?key=k&a%5B%5D=1&q=a+b"},
 		{"http://localhost/a%2Fb?x=1#top", "", "http://localhost/a%2Fb?x=1"},
 	} {
 		if got := parse(t, c[0]).URL(c[1]); got != c[2] {
