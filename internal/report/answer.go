@@ -17,7 +17,7 @@ const answerLines = 34
 // Answer prints the recommendation on one screen, and says what only the report has room for.
 // The results must have one.
 func Answer(w io.Writer, r *results.Results) error {
-	s, a := newConsole(w), outline.New(r).Answer
+	s, a := newConsole(w), outline.NewAnswer(r)
 	const closingLines = 2
 	shown := s.answer(a, answerLines-closingLines)
 	var rest []string

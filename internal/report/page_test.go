@@ -94,6 +94,11 @@ func checkPage(b *browser, name string) {
 				const box = e.getBoundingClientRect(), card = e.closest(".card").getBoundingClientRect();
 				return box.right > card.right || box.left < card.left;
 			}).length`,
+		"figures that break over lines": `[...document.querySelectorAll("tbody .number")].filter(e => e.lastChild?.data).filter(e => {
+			const range = new Range();
+			range.selectNode(e.lastChild);
+			return range.getClientRects().length > 1;
+		}).length`,
 		"cells that are hidden":              `[...document.querySelectorAll("tbody :is(th, td)")].filter(e => e.textContent && !e.checkVisibility()).length`,
 		"elements that we didn't put in":     `document.querySelectorAll("img, [onerror]").length + document.scripts.length - 1`,
 		"figures that came out as no number": `(document.querySelector("main").textContent.match(/NaN|Inf\b|undefined/g) ?? []).length`,

@@ -46,7 +46,8 @@ func (g Gauge) String() string { return g.Text + when(g.Change != "", " ("+g.Cha
 
 const estimateNote = "~ marks an estimate: added up from parts, not measured whole."
 
-func answer(r *results.Results) *Answer {
+// NewAnswer returns nil where the results have no recommendation.
+func NewAnswer(r *results.Results) *Answer {
 	advice := r.Recommendation
 	if advice == nil {
 		return nil

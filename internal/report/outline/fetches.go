@@ -101,7 +101,7 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 	figure.Table.addSamples("samples", counts)
 	figure.Charts, figure.Notes = onOneScale(figure.Charts), fetchNotes(rows)
 	if e, _ := endpointOf(r, rows[0].Payload); e.ServerMS >= 1 && rows[0].Server != targetServer && r.Recommendation != nil {
-		figure.Notes = append(figure.Notes, "The endpoint's wait is the warm one here, plus your server's own "+units.Milliseconds(e.ServerMS)+".")
+		figure.Notes = append(figure.Notes, "These leave out your server's own time, about "+units.Milliseconds(e.ServerMS)+", which the answer adds to the warm one.")
 	}
 	figure.setLongTable(figure.Table.Trimmed(), "set-up", func(row int) bool { return shown[row] })
 	figure.Details = append(figure.Details, details.Trimmed())

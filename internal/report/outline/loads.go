@@ -85,7 +85,7 @@ func loadFigure(title string, rows []loadCase) Figure {
 	if !slices.ContainsFunc(samples, func(row []float64) bool { return len(row) < 2 }) {
 		places = ranks(samples)
 	}
-	rows = append(withCodec, filter(rows, isNoCodec)...)
+	rows = slices.Concat(withCodec, filter(rows, isNoCodec))
 
 	figure.Table.Columns = []Column{
 		number("#"), label("library"), {Name: "format", Optional: true}, number("CPU/request"), number("requests/s"), number("capacity"),
@@ -96,11 +96,11 @@ func loadFigure(title string, rows []loadCase) Figure {
 	var counts []int
 	for i, row := range rows {
 		counts = append(counts, len(row.ServerCPUSamplesUS))
-		place := ""
+		rank := ""
 		if i < len(places) {
-			place = places[i]
+			rank = places[i]
 		}
-		figure.Table.addMarked(row.mark, row.colour, place, row.name, row.colour, when(row.ServerCPUUS > 0, units.Microseconds(row.ServerCPUUS)),
+		figure.Table.addMarked(row.mark, row.colour, rank, row.name, row.colour, when(row.ServerCPUUS > 0, units.Microseconds(row.ServerCPUUS)),
 			units.Number(row.Rate), when(row.Capacity > 0, units.Number(row.Capacity)),
 			positive(row.P50MS, units.Milliseconds), positive(row.P95MS, units.Milliseconds), positive(row.P99MS, units.Milliseconds),
 			units.Count(row.Failed))
@@ -116,6 +116,7 @@ func loadFigure(title string, rows []loadCase) Figure {
 	figure.Table.addSamples("samples", counts)
 	figure.Table, figure.Notes = figure.Table.Trimmed(), loadNotes(rows)
 	figure.Charts = []Chart{cpu, rate}
+	slices.SortStableFunc(withCodec, func(a, b loadCase) int { return place(a.mark) - place(b.mark) })
 	// The no-codec rows would double the number of lines.
 	figure.addPercentiles(withCodec)
 	figure.addDistribution(withCodec)

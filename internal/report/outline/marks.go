@@ -1,6 +1,10 @@
 package outline
 
-import "whichwire/internal/results"
+import (
+	"slices"
+
+	"whichwire/internal/results"
+)
 
 // Mark points out a figure, such as that of today's set-up or of the advised one. Most figures have none.
 type Mark string
@@ -11,6 +15,11 @@ const (
 	Advised Mark = "advised"
 	Both    Mark = "today, advised"
 )
+
+// place ranks today's before the advised, and both before whatever has no mark.
+func place(marks ...Mark) int {
+	return slices.IndexFunc([]Mark{Today, Both, Advised, ""}, func(mark Mark) bool { return mark == "" || slices.Contains(marks, mark) })
+}
 
 // targetServer is the server of the rows that were measured on the user's own.
 const targetServer = "target"

@@ -62,7 +62,7 @@ func New(r *results.Results) Outline {
 		Title:     cmp.Or(r.Workload.Name, "Your server"),
 		Summary:   summary(r),
 		Synthetic: r.Workload.Synthetic,
-		Answer:    answer(r),
+		Answer:    NewAnswer(r),
 		Ranking:   filled(r, endpoints(r)),
 		Evidence:  filled(r, weighed(r), sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)),
 		Checks:    checks(r),

@@ -63,6 +63,11 @@ func (t Table) LabelColumn() int {
 	return max(0, slices.IndexFunc(t.Columns, func(c Column) bool { return c.Label }))
 }
 
+// Wide reports whether a phone lacks the room for the columns side by side.
+func (t Table) Wide() bool {
+	return len(t.Columns) > 4 || len(filter(t.Columns, func(c Column) bool { return !c.Numeric })) > 2
+}
+
 // Without returns a copy that lacks one column.
 func (t Table) Without(column int) Table {
 	rest := Table{Title: t.Title, Columns: slices.Delete(slices.Clone(t.Columns), column, column+1)}
@@ -86,10 +91,7 @@ func (t Table) Trimmed() Table {
 
 // leadWithMarks moves today's rows to the top, and the advised ones under them.
 func (t Table) leadWithMarks() {
-	place := func(row Row) int {
-		return slices.IndexFunc([]Mark{Today, Both, Advised, ""}, func(mark Mark) bool { return mark == "" || slices.Contains(row.Marks, mark) })
-	}
-	slices.SortStableFunc(t.Rows, func(a, b Row) int { return place(a) - place(b) })
+	slices.SortStableFunc(t.Rows, func(a, b Row) int { return place(a.Marks...) - place(b.Marks...) })
 }
 
 // A table or list that can grow with the input shows shownRows. The page folds away up to MostRows.
