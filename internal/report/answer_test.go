@@ -77,17 +77,25 @@ func TestAnEndpointThatStaysIsMarkedAsItIs(t *testing.T) {
 	wantInOrder(t, sizes, "json today, advised → 311 kB 70 kB")
 }
 
-func TestALargeAPIStaysReadable(t *testing.T) {
+func TestALargeAPIStaysSmall(t *testing.T) {
 	few, many := resultstest.API(50), resultstest.API(1000)
-	for _, name := range []string{"terminal", "markdown"} {
-		lines := func(r *results.Results) int { return strings.Count(render(t, textReports[name], r), "\n") }
-		if lines(many) > lines(few)+2 {
-			t.Errorf("%s grew from %d lines to %d", name, lines(few), lines(many))
-		}
+	many.Workload.Proto = strings.Repeat("message Reply { string name = 1; }\n", 20_000)
+	for i := range 1000 {
+		many.Warnings = append(many.Warnings, results.Warning{Message: fmt.Sprint("operation ", i, " has no example")})
 	}
-	if last := many.Endpoints[150].Name; !strings.Contains(render(t, report.HTML, many), last) {
-		t.Errorf("the page lacks %s", last)
+	lines := func(r *results.Results) int { return strings.Count(render(t, report.Terminal, r), "\n") }
+	if lines(many) > lines(few)+2 {
+		t.Errorf("the terminal grew from %d lines to %d", lines(few), lines(many))
 	}
+	// GitHub refuses a longer comment.
+	if size := len(render(t, report.Markdown, many)); size > 65_536 {
+		t.Errorf("the Markdown has %d bytes", size)
+	}
+	page := render(t, report.HTML, many)
+	if len(page) > 1_200_000 {
+		t.Errorf("the page has %d bytes", len(page))
+	}
+	wantInOrder(t, page, "results.json lists them all", many.Endpoints[150].Name, "more, which results.json lists", "too long for this page")
 }
 
 func TestATargetIsNamedInWords(t *testing.T) {

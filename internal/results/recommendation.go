@@ -86,6 +86,8 @@ type Outcome struct {
 	Capacity float64 `json:"capacity"`
 	// CostPerMillion is the dollars that a million requests cost in server CPU and bytes sent.
 	CostPerMillion float64 `json:"cost_per_million"`
+	// CostPerMonth is that of 30 days of the question's traffic. Only the outcomes of the whole API have it.
+	CostPerMonth float64 `json:"cost_per_month,omitempty"`
 	// Estimated is true where any part was summed or modelled, not measured whole.
 	Estimated bool `json:"estimated"`
 }

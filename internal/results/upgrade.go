@@ -18,10 +18,13 @@ func upgrade(r *Results) {
 		r.Recommendation = recommendationOf(r)
 	}
 	if advice := r.Recommendation; advice != nil && advice.Changes == nil {
-		addChanges(advice)
-		if r.Question != nil {
-			addFacts(r.Question)
+		if q := r.Question; q != nil {
+			addFacts(q)
+			millionsAMonth := q.Traffic * 30 * 24 * 60 * 60 / 1e6
+			advice.Today.CostPerMonth = advice.Today.CostPerMillion * millionsAMonth
+			advice.Advised.CostPerMonth = advice.Advised.CostPerMillion * millionsAMonth
 		}
+		addChanges(advice)
 	}
 }
 

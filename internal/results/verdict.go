@@ -43,12 +43,6 @@ type Question struct {
 	StandIns  []StandIn `json:"stand_ins,omitempty"`
 }
 
-// Monthly is what 30 days of the traffic cost, from what a million requests do.
-func (q *Question) Monthly(perMillion float64) float64 {
-	const seconds = 30 * 24 * 60 * 60
-	return perMillion * q.Traffic * seconds / 1e6
-}
-
 // Fact is one thing about today, such as the server or the traffic, with a value that is fit to show.
 type Fact struct {
 	Name   string `json:"name"`

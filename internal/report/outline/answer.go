@@ -60,9 +60,8 @@ func NewAnswer(r *results.Results) *Answer {
 	wait, cost := waitMeasure, costMeasure
 	wait.name = join(" on ", wait.name, q.Network)
 	measures := []measure{wait, cost, sizeMeasure, cpuMeasure, capacityMeasure}
-	if q.Traffic > 0 {
-		cost.name = "Cost a month"
-		cost.of = func(o results.Outcome) float64 { return q.Monthly(o.CostPerMillion) }
+	if advice.Today.CostPerMonth > 0 {
+		cost = monthMeasure
 		measures = slices.Insert(measures, 1, cost)
 	}
 	a.WaitTitle, a.CostTitle, a.Figures = wait.name, cost.name, todayAndAdvised(advice, measures)
@@ -96,6 +95,7 @@ type measure struct {
 var (
 	waitMeasure     = measure{"Wait", func(o results.Outcome) float64 { return o.WaitMS }, units.Milliseconds}
 	costMeasure     = measure{"Cost per million", func(o results.Outcome) float64 { return o.CostPerMillion }, units.Dollars}
+	monthMeasure    = measure{"Cost a month", func(o results.Outcome) float64 { return o.CostPerMonth }, units.Dollars}
 	sizeMeasure     = measure{"Size", func(o results.Outcome) float64 { return float64(o.Bytes) }, units.Bytes}
 	headersMeasure  = measure{"Headers", func(o results.Outcome) float64 { return float64(o.HeaderBytes) }, units.Bytes}
 	cpuMeasure      = measure{"Server CPU", func(o results.Outcome) float64 { return o.ServerCPUUS }, units.Microseconds}
@@ -144,7 +144,7 @@ func key(r *results.Results, q *results.Question) string {
 	return join(" ",
 		"Wait is from sending "+cmp.Or(when(len(r.Endpoints) > 1, "the average"), "a")+" request to having its values ready to use.",
 		when(r.Recommendation.Today.CostPerMillion > 0, fmt.Sprintf(prices, decimal(q.PriceCPU), decimal(q.PriceEgress))),
-		when(q.Traffic > 0, "A month is 30 days at "+units.Number(q.Traffic)+" requests a second."),
+		when(r.Recommendation.Today.CostPerMonth > 0, "A month is 30 days at "+units.Number(q.Traffic)+" requests a second."),
 		when(slices.ContainsFunc(ledger(r.Recommendation), func(c results.Change) bool { return c.Outcome.Estimated }), estimateNote))
 }
 

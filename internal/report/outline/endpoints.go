@@ -30,7 +30,7 @@ func endpoints(r *results.Results) Section {
 	}
 	figure.Notes = append(figure.Notes, notCounted(r)...)
 	section.Figures = []Figure{figure}
-	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.WireBytes > 0 || e.Unchanged != nil }) {
+	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.WireBytes > 0 || e.Compression != uncompressed }) {
 		section.Figures = append(section.Figures, recorded(ranked))
 	}
 	for i := range section.Figures {
@@ -154,7 +154,7 @@ func traffic(r *results.Results, ranked []results.Endpoint) Figure {
 	}
 
 	figure := Figure{Title: when(total > 0, "ranked by the bytes that they send")}
-	figure.Table.Columns = []Column{number("#"), label("endpoint"), number("calls"), number("of bytes"), text("sent as")}
+	figure.Table.Columns = []Column{number("#"), label("endpoint"), number("calls"), number("of bytes")}
 	compressed, _ := find(r.Sizes, func(row results.Size) bool { return row.Compression != uncompressed })
 	var bodies [][2]string
 	for _, format := range []string{"json", "protobuf"} {
@@ -166,7 +166,7 @@ func traffic(r *results.Results, ranked []results.Endpoint) Figure {
 	}
 	for i, e := range ranked {
 		share := when(sent(e) > 0, units.Percent(sent(e)/total))
-		cells := []string{strconv.Itoa(i + 1), endpointLabel(e), units.Count(e.Calls), share, e.Compression}
+		cells := []string{strconv.Itoa(i + 1), endpointLabel(e), units.Count(e.Calls), share}
 		for _, body := range bodies {
 			cells = append(cells, positive(sizes[e.Payload][body], units.Bytes))
 		}

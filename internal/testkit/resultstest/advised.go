@@ -27,8 +27,8 @@ func Advised() *results.Results {
 	q := r.Question
 	q.Format, q.Direction, q.Objects, q.PriceCPU, q.PriceEgress = "json", results.Reply, results.Plain, 0.04, 0.09
 	q.Clients = []results.Client{{Name: "go", Share: 1, Library: "encoding/json"}}
-	today := results.Outcome{Setup: plainJSON, WaitMS: 339, ServerCPUUS: 510, Bytes: 311000, CostPerMillion: 28}
-	advised := results.Outcome{Setup: gzippedJSON, WaitMS: 130, ServerCPUUS: 4240, Bytes: 70000, CostPerMillion: 6.35}
+	today := results.Outcome{Setup: plainJSON, WaitMS: 339, ServerCPUUS: 510, Bytes: 311000, CostPerMillion: 28, CostPerMonth: 36288}
+	advised := results.Outcome{Setup: gzippedJSON, WaitMS: 130, ServerCPUUS: 4240, Bytes: 70000, CostPerMillion: 6.35, CostPerMonth: 8229.6}
 	r.Recommendation = &results.Recommendation{
 		Advice: results.Compress, Setup: gzippedJSON, Text: "Turn on gzip. Don't migrate.", Label: "with gzip", Today: today, Advised: advised,
 		Reasons:    []string{"It saves $28,058 a month."},
@@ -38,7 +38,7 @@ func Advised() *results.Results {
 		Clients:    []results.ClientAdvice{{Client: "go", Share: 1, Today: today, Advised: advised}},
 	}
 	migrated := advised
-	migrated.Format, migrated.WaitMS, migrated.CostPerMillion = "protobuf", 122, 6.1
+	migrated.Format, migrated.WaitMS, migrated.CostPerMillion, migrated.CostPerMonth = "protobuf", 122, 6.1, 7905.6
 	steps := []results.Step{{Text: "Wrap your `handler`.", Install: "go get example.com/zip", Code: "if accepted {\n\tdefer zipper.Close()\n}\n", File: "main.go"}}
 	r.Recommendation.Changes = []results.Change{{Kind: results.Compress, Text: "Turn on gzip in net/http.", Work: "a few lines", Outcome: advised, Steps: steps}}
 	r.Recommendation.Declined = []results.Change{{
