@@ -28,13 +28,13 @@ type compareFlags struct {
 }
 
 // changeWriters are the choices of compare's --format.
-var changeWriters = map[string]func(io.Writer, compare.Comparison) error{
+var changeWriters = map[string]func(w io.Writer, c compare.Comparison, threshold float64) error{
 	"text": report.Changes, "markdown": report.ChangesMarkdown, "json": changesJSON,
 }
 
 var changeFormats = slices.Sorted(maps.Keys(changeWriters))
 
-func changesJSON(w io.Writer, c compare.Comparison) error {
+func changesJSON(w io.Writer, c compare.Comparison, _ float64) error {
 	if err := jsonv2.MarshalWrite(w, c, jsontext.WithIndent("  ")); err != nil {
 		return err
 	}
@@ -47,9 +47,8 @@ func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare OLD NEW",
 		Short: "What changed between two results files",
-		Long: `Lists the changes that noise can't explain, the fields that made a reply grow, the rows that only one
-run has, and new failures. It also says when the server stopped compressing or started to pretty-print,
-and when the recommendation changed.
+		Long: `Says what the server now does otherwise (compression, white space, ETags), whether the recommendation changed,
+and which fields made a reply grow. Then it lists the figures that moved by more than noise.
 With --threshold it exits 1 on a regression, so that CI can guard a payload's size or a codec's time.`,
 		Example: `  whichwire compare old.json new.json
   whichwire compare old.json new.json --stage size --threshold 5% --format markdown > comment.md`,
@@ -92,7 +91,10 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) error {
 
 	c := compare.Runs(runs[0], runs[1], f.stages)
 	report.Warnings(cmd.ErrOrStderr(), c.Warnings)
-	err = changeWriters[f.format](cmd.OutOrStdout(), c)
+	if !guarding {
+		percent = math.Inf(1)
+	}
+	err = changeWriters[f.format](cmd.OutOrStdout(), c, percent/100)
 	switch regressions := c.Regressions(percent / 100); {
 	case err != nil || !guarding:
 		return err

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,20 +19,11 @@ import (
 )
 
 // sizesOfCapture sizes a capture in which a small endpoint gave this reply, beside a larger one that never changes.
-func sizesOfCapture(t *testing.T, reply, encoding string) string {
-	type object = map[string]any
-	entry := func(path, body, encoding string) object {
-		return object{"request": object{"method": "GET", "url": "https://shop.invalid" + path}, "response": object{
-			"status": 200, "headers": []object{{"name": "Content-Encoding", "value": encoding}},
-			"content": object{"mimeType": "application/json", "text": body},
-		}}
-	}
-	entries := []object{entry("/news", `{"text":"`+strings.Repeat("news ", 200)+`"}`, "gzip"), entry("/me", reply, encoding)}
-	capture, err := json.Marshal(object{"log": object{"version": "1.2", "entries": entries}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return clitest.File(t, "results.json", clitest.Run(t, "size", clitest.File(t, "shop.har", string(capture)), "--json").OK(t))
+func sizesOfCapture(t *testing.T, body, encoding string) string {
+	return sizesOfReplies(t, []sentReply{
+		{url: "https://shop.invalid/news", body: newsOf(200), wireBytes: 40, headers: []string{"Content-Encoding", "gzip"}},
+		{url: "https://shop.invalid/me", body: body, wireBytes: map[string]int{"gzip": 100}[encoding], headers: []string{"Content-Encoding", encoding}},
+	})
 }
 
 func TestCompareNamesWhatChangedInAnEndpoint(t *testing.T) {
@@ -54,6 +47,91 @@ func TestCompareNamesWhatChangedInAnEndpoint(t *testing.T) {
 	clitest.Run(t, "compare", before, grown, "--format", "html").BadInput(t, "html", "markdown")
 }
 
+// sentReply is one call of a capture, with headers as names and values in turn.
+type sentReply struct {
+	url, body string
+	wireBytes int
+	headers   []string
+}
+
+// sizesOfReplies sizes a capture. routes are given to it as an OpenAPI document's, to group it otherwise.
+func sizesOfReplies(t *testing.T, replies []sentReply, routes ...string) string {
+	type object = map[string]any
+	var entries []object
+	for _, r := range replies {
+		headers := []object{}
+		for pair := range slices.Chunk(r.headers, 2) {
+			headers = append(headers, object{"name": pair[0], "value": pair[1]})
+		}
+		entries = append(entries, object{"request": object{"method": "GET", "url": r.url}, "response": object{
+			"status": 200, "headers": headers, "bodySize": cmp.Or(r.wireBytes, len(r.body)), "content": object{"mimeType": "application/json", "text": r.body},
+		}})
+	}
+	capture, _ := json.Marshal(object{"log": object{"version": "1.2", "entries": entries}})
+	args := []string{"size", clitest.File(t, "shop.har", string(capture)), "--json"}
+	if len(routes) > 0 {
+		paths, content := object{}, object{"application/json": object{"schema": object{"type": "object"}}}
+		for _, route := range routes {
+			paths[route] = object{"get": object{"responses": object{"200": object{"description": "It", "content": content}}}}
+		}
+		document, _ := json.Marshal(object{"openapi": "3.0.0", "info": object{"title": "Shop", "version": "1"}, "paths": paths})
+		args = append(args, clitest.File(t, "openapi.json", string(document)))
+	}
+	return clitest.File(t, "results.json", clitest.Run(t, args...).OK(t))
+}
+
+func newsOf(words int) string {
+	text := "news"
+	for i := range words {
+		text += fmt.Sprint(" ", 1000+i*7919%9000)
+	}
+	return `{"text":"` + text + `"}`
+}
+
+func TestComparePassesTheSameAPIUnderOtherNames(t *testing.T) {
+	t.Parallel()
+	session := func(port, words int) []sentReply {
+		host := fmt.Sprint("http://localhost:", port)
+		return []sentReply{
+			{url: host + "/status", body: newsOf(3)}, {url: fmt.Sprint("http://localhost:", port+1, "/status"), body: `{"up":true}`},
+			{url: host + "/pets/17", body: newsOf(words)}, {url: host + "/pets/18", body: newsOf(words + 7)},
+			{url: host + "/pets/search", body: `{"found":[` + newsOf(300) + `]}`},
+		}
+	}
+	before := sizesOfReplies(t, session(3000, 100))
+	for _, after := range []string{sizesOfReplies(t, session(4000, 100)), sizesOfReplies(t, session(3000, 100), "/pets/{name}")} {
+		contains(t, clitest.Run(t, "compare", before, after, "--threshold", "0").OK(t), "No significant change", "The same calls under other names")
+		clitest.Run(t, "compare", after, before, "--threshold", "0").OK(t)
+	}
+	for want, after := range map[string]string{
+		"+":    sizesOfReplies(t, session(4000, 400), "/pets/{name}"),
+		"Gone": sizesOfReplies(t, session(4000, 100)[:4]),
+	} {
+		if worse := clitest.Run(t, "compare", before, after, "--threshold", "10"); worse.Code != exitFailed || !strings.Contains(worse.Stdout, want) {
+			t.Errorf("exit %d, and no %q in:\n%s", worse.Code, want, worse.Stdout)
+		}
+	}
+}
+
+func TestCompareLeadsWithWhatTheServerDoes(t *testing.T) {
+	t.Parallel()
+	const url = "https://shop.invalid/news"
+	plain := sizesOfReplies(t, []sentReply{{url: url, body: " " + strings.Replace(newsOf(400), ":", ":\n", 1), headers: []string{"ETag", `"1"`}}})
+	longer := strings.Replace(newsOf(400), "news", "newer", 1)
+	packed := sizesOfReplies(t, []sentReply{{url: url, body: longer, wireBytes: 60, headers: []string{"ETag", `"2"`, "Content-Encoding", "gzip"}}})
+	better := clitest.Run(t, "compare", plain, packed, "--threshold", "10").OK(t)
+	contains(t, better, "GET /news is now compressed with gzip (2.02 kB on the wire, then 60 B)", "no longer pretty-printed", "Left out: ")
+	if strings.Contains(better, "protobuf") {
+		t.Errorf("differences of a byte are listed:\n%s", better)
+	}
+	contains(t, clitest.Run(t, "compare", plain, packed, "--threshold", "0").Stdout, "protobuf")
+
+	untagged := sizesOfReplies(t, []sentReply{{url: url, body: longer, wireBytes: 60, headers: []string{"Content-Encoding", "gzip"}}})
+	if lost := clitest.Run(t, "compare", packed, untagged, "--threshold", "10"); lost.Code != exitFailed || !strings.Contains(lost.Stdout, "lost its ETag") {
+		t.Errorf("exit %d:\n%s", lost.Code, lost.Stdout)
+	}
+}
+
 func TestCompareNoticesATargetThatGotWorse(t *testing.T) {
 	testenv.Slow(t)
 	fetch := func(reply string, compresses bool) string {
@@ -74,7 +152,8 @@ func TestCompareNoticesATargetThatGotWorse(t *testing.T) {
 	}
 	before, after := fetch("{\"name\":\"Ada\"}\n", true), fetch("{\n  \"name\": \"Ada\"\n}\n", false)
 	contains(t, clitest.Run(t, "compare", before, after).OK(t), "your server's reply is no longer compressed", "your server's reply is now pretty-printed")
-	if better := clitest.Run(t, "compare", after, before).OK(t); strings.Contains(better, "The server changed") {
+	better := clitest.Run(t, "compare", after, before).OK(t)
+	if contains(t, better, "is now compressed with gzip", "is no longer pretty-printed"); strings.Contains(better, "worse") {
 		t.Errorf("a server that got better:\n%s", better)
 	}
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"whichwire/internal/report/outline"
 	"whichwire/internal/results"
@@ -10,35 +11,76 @@ import (
 	"whichwire/internal/results/units"
 )
 
-// commentRows is the most rows of one table or list in Markdown, since a comment's length is limited.
-const commentRows = 40
+// mostRows is the length of a table or a list in Markdown, since a comment's length is limited.
+const mostRows = 40
+
+// changeSheet is a comparison in the order in which it matters: causes, then figures, then the rest.
+type changeSheet struct {
+	headline, count string
+	causes, rest    []titledList
+	fields, stages  []outline.Table
+}
+
+type titledList struct {
+	title string
+	items []string
+}
+
+// newChangeSheet only counts the slight changes, unless they fail the threshold.
+func newChangeSheet(c compare.Comparison, threshold float64) changeSheet {
+	changes := slices.DeleteFunc(slices.Clone(c.Changes), func(change compare.Change) bool { return change.Slight(threshold) })
+	sheet := changeSheet{
+		headline: "No significant change", count: fmt.Sprintf("in the %s that both runs have.", units.Plural(c.Compared, "figure")),
+		causes: []titledList{
+			{"The server got worse", messages(c.Server)}, {"The server got better", messages(c.Improved)},
+			{"Now failing", failedLines(c.Failed)}, {"Gone from the new run", c.Gone}, {"The recommendation changed", adviceLines(c.Recommendation)},
+		},
+		rest:   []titledList{{"The same calls under other names", c.Regrouped}, {"Only in the new run", c.Added}},
+		stages: stageTables(changes),
+	}
+	if len(changes) > 0 {
+		sheet.headline, sheet.fields = units.Plural(len(changes), "significant change"), fieldTables(c.Fields)
+	}
+	if slight := len(c.Changes) - len(changes); slight > 0 {
+		sheet.count += fmt.Sprintf(" Left out: %s that moved by no more than 1%% or 2 bytes.", units.Plural(slight, "size"))
+	}
+	switch {
+	case len(c.Server) > 0:
+		sheet.headline, sheet.count = "The server now sends more than it needs to.", sheet.headline+" "+sheet.count
+	case len(c.Improved) > 0:
+		sheet.headline, sheet.count = "The server now sends its replies in a better way.", sheet.headline+" "+sheet.count
+	}
+	return sheet
+}
 
 // Changes prints a comparison for a terminal. See also Warnings.
-func Changes(w io.Writer, c compare.Comparison) error {
-	s := newConsole(w)
-	count, among := changeCount(c)
-	s.paragraph("", count, among, s.plain)
-	s.list("The recommendation changed", adviceLines(c.Recommendation))
-	s.list("The server changed", messages(c.Server))
-	for _, table := range append(fieldTables(c.Fields), stageTables(c.Changes)...) {
+func Changes(w io.Writer, c compare.Comparison, threshold float64) error {
+	s, sheet := newConsole(w), newChangeSheet(c, threshold)
+	s.paragraph("", sheet.headline, sheet.count, s.plain)
+	for _, list := range sheet.causes {
+		s.list(list.title, list.items)
+	}
+	for _, table := range append(sheet.fields, sheet.stages...) {
 		s.heading(table.Title, "")
 		s.table(table)
 	}
-	s.list("Now failing", failedLines(c.Failed))
-	s.list("Gone from the new run", c.Gone)
-	s.list("Only in the new run", c.Added)
+	for _, list := range sheet.rest {
+		s.list(list.title, list.items)
+	}
 	return s.writeTo(w)
 }
 
 // ChangesMarkdown writes a comparison for a pull request: the causes in the open, and the figures folded away.
-func ChangesMarkdown(w io.Writer, c compare.Comparison) error {
+func ChangesMarkdown(w io.Writer, c compare.Comparison, threshold float64) error {
 	var m markdown
-	count, among := changeCount(c)
-	m.printf("## whichwire\n\n**%s** %s\n", count, among)
-	list := func(title string, items []string) {
-		shown, rest := firstRows(items)
-		m.list(title, shown)
-		m.paragraph(rest)
+	sheet := newChangeSheet(c, threshold)
+	m.printf("## whichwire\n\n**%s** %s\n", sheet.headline, sheet.count)
+	lists := func(lists []titledList) {
+		for _, list := range lists {
+			shown, rest := firstRows(list.items)
+			m.list(list.title, shown)
+			m.paragraph(rest)
+		}
 	}
 	table := func(t outline.Table) {
 		var rest string
@@ -46,42 +88,26 @@ func ChangesMarkdown(w io.Writer, c compare.Comparison) error {
 		m.table(t)
 		m.paragraph(rest)
 	}
-	list("The recommendation changed", adviceLines(c.Recommendation))
-	list("The server changed", messages(c.Server))
-	for _, fields := range fieldTables(c.Fields) {
+	lists(sheet.causes)
+	for _, fields := range sheet.fields {
 		m.printf("\n### %s\n\n", fields.Title)
 		table(fields)
 	}
-	for _, stage := range stageTables(c.Changes) {
+	for _, stage := range sheet.stages {
 		m.printf("\n<details><summary>%s: %s</summary>\n\n", stage.Title, units.Plural(len(stage.Rows), "change"))
 		table(stage)
 		m.printf("\n</details>\n")
 	}
-	list("Now failing", failedLines(c.Failed))
-	list("Gone from the new run", c.Gone)
-	list("Only in the new run", c.Added)
-	list("Warnings", messages(c.Warnings))
+	lists(append(sheet.rest, titledList{"Warnings", messages(c.Warnings)}))
 	_, err := io.WriteString(w, m.text.String())
 	return err
 }
 
 func firstRows[T any](rows []T) (shown []T, rest string) {
-	if len(rows) <= commentRows {
+	if len(rows) <= mostRows {
 		return rows, ""
 	}
-	return rows[:commentRows], "And " + units.Count(len(rows)-commentRows) + " more."
-}
-
-func changeCount(c compare.Comparison) (count, among string) {
-	count = "No significant change"
-	if len(c.Changes) > 0 {
-		count = units.Plural(len(c.Changes), "significant change")
-	}
-	among = fmt.Sprintf("in the %s that both runs have", units.Plural(c.Compared, "figure"))
-	if len(c.Server) > 0 {
-		return "The server now sends more than it needs to.", count + " " + among + "."
-	}
-	return count, among + "."
+	return rows[:mostRows], "And " + units.Count(len(rows)-mostRows) + " more."
 }
 
 func adviceLines(advice *compare.Advice) []string {

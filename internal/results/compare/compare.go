@@ -4,6 +4,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"whichwire/internal/results"
@@ -18,12 +19,15 @@ var Stages = []string{"size", "codec", "fetch", "load", "bundle"}
 type Comparison struct {
 	// Compared counts the figures that both runs have.
 	Compared int `json:"compared"`
-	// Changes are the significant ones, worst first.
+	// Changes are the significant ones: those for the worse and then the rest, each with the largest first.
 	Changes []Change `json:"changes"`
 	// Fields made a payload grow.
 	Fields []Field `json:"fields"`
-	// Server says where the user's server stopped compressing, or started to pretty-print.
-	Server []results.Warning `json:"server"`
+	// Server says where the user's server now sends the same data in a worse way, and Improved in a better.
+	Server   []results.Warning `json:"server"`
+	Improved []results.Warning `json:"improved"`
+	// Regrouped names the endpoints whose calls the two runs file under different names.
+	Regrouped []string `json:"regrouped"`
 	// Recommendation is nil unless both runs have one, and they advise different set-ups.
 	Recommendation *Advice `json:"recommendation,omitempty"`
 	// Gone and Added name the rows that only one run has.
@@ -53,23 +57,42 @@ type Advice struct {
 // growth is infinite for a figure that was zero.
 func (c Change) growth() float64 { return (c.New - c.Old) / c.Old }
 
+// weight is alike for a figure that doubled and one that halved.
+func (c Change) weight() float64 { return math.Abs(math.Log(c.New / c.Old)) }
+
+// Slight reports whether it is a size that moved no more than another day's data would move it, and that
+// passes the threshold.
+func (c Change) Slight(threshold float64) bool {
+	const bytes, fraction = 2, 0.01
+	return c.Unit == "bytes" && math.Abs(c.New-c.Old) <= max(bytes, fraction*c.Old) && c.growth() <= threshold
+}
+
 // Runs compares the given stages of two runs.
 func Runs(before, after *results.Results, stages []string) Comparison {
-	c := Comparison{Warnings: warnings(before, after), Server: serverChanges(before, after), Recommendation: changedAdvice(before, after)}
+	c := Comparison{Warnings: warnings(before, after), Recommendation: changedAdvice(before, after)}
 	if slices.Contains(stages, "size") {
 		c.Fields = grownFields(before, after)
 	}
-	olds := comparableFigures(withObjectsOf(after, before), stages)
-	news := comparableFigures(withObjectsOf(before, after), stages)
-	byID := map[string]metric.Metric{}
-	for _, m := range olds {
-		byID[rowID(m)+m.Name] = m
-	}
-	var pairs [][2]metric.Metric
-	for _, m := range news {
-		if old, found := byID[rowID(m)+m.Name]; found {
-			pairs = append(pairs, [2]metric.Metric{old, m})
+	matches := matchEndpoints(before.Endpoints, after.Endpoints)
+	olds := align(comparableFigures(withObjectsOf(after, before), stages), matches, func(m match) []results.Endpoint { return m.old })
+	news := align(comparableFigures(withObjectsOf(before, after), stages), matches, func(m match) []results.Endpoint { return m.now })
+	pairs := pairUp(olds, news)
+	for _, m := range matches {
+		old, now := sendingOf(m.old), sendingOf(m.now)
+		c.noteServer(m.name(), old, now)
+		if slices.Contains(stages, "size") && old.wireBytes > 0 && now.wireBytes > 0 {
+			pairs = append(pairs, [2]metric.Metric{onTheWire(m, old), onTheWire(m, now)})
 		}
+		if was := payloadNames(m.old); was != m.name() {
+			c.Regrouped = append(c.Regrouped, was+" is now "+m.name())
+			c.Fields = slices.DeleteFunc(c.Fields, func(f Field) bool {
+				return slices.ContainsFunc(m.now, func(e results.Endpoint) bool { return e.Payload == f.Payload })
+			})
+		}
+	}
+	old, askedBefore := sendingOfTarget(before)
+	if now, asked := sendingOfTarget(after); asked && askedBefore {
+		c.noteServer("your server's reply", old, now)
 	}
 
 	c.Compared = len(pairs)
@@ -78,7 +101,9 @@ func Runs(before, after *results.Results, stages []string) Comparison {
 			c.Changes = append(c.Changes, Change{Stage: m.Stage, Row: m.Row(), Metric: m.Name, Unit: m.Unit, Old: old.Value, New: m.Value})
 		}
 	}
-	slices.SortStableFunc(c.Changes, func(a, b Change) int { return cmp.Compare(b.growth(), a.growth()) })
+	slices.SortStableFunc(c.Changes, func(a, b Change) int {
+		return cmp.Or(cmp.Compare(b.New, b.Old)-cmp.Compare(a.New, a.Old), cmp.Compare(b.weight(), a.weight()))
+	})
 	c.Gone, c.Added = onlyIn(olds, news, namer(after)), onlyIn(news, olds, namer(before))
 	for _, failed := range after.Failed {
 		if !slices.ContainsFunc(before.Failed, func(old results.Failed) bool { return old.What == failed.What }) {
@@ -86,6 +111,23 @@ func Runs(before, after *results.Results, stages []string) Comparison {
 		}
 	}
 	return c
+}
+
+func pairUp(olds, news []metric.Metric) (pairs [][2]metric.Metric) {
+	byID := map[string]metric.Metric{}
+	for _, m := range olds {
+		byID[rowID(m)+m.Name] = m
+	}
+	for _, m := range news {
+		if old, found := byID[rowID(m)+m.Name]; found {
+			pairs = append(pairs, [2]metric.Metric{old, m})
+		}
+	}
+	return pairs
+}
+
+func onTheWire(m match, s sending) metric.Metric {
+	return metric.Metric{Stage: "size", Name: "on the wire", Unit: "bytes", Value: s.wireBytes, Exact: !m.regrouped()}.WithPayload(m.name())
 }
 
 // Regressions counts the figures that grew by more than the fraction, the rows that are gone, the new
@@ -142,19 +184,20 @@ func rowID(m metric.Metric) string { return fmt.Sprintf("%s %#v", m.Stage, m.Ide
 
 // planned has the keys of each stage that `run` picks by what it has measured so far, and so by noise.
 var planned = map[string][]string{
+	"size":  {"compressor", "level"},
 	"codec": {"operation"},
-	"fetch": {"format", "server_library", "library", "compressor", "compression", "level", "transport"},
-	"load":  {"format", "library", "compressor", "compression", "level", "transport", "objects"},
+	"fetch": {"format", "server_library", "library", "compressor", "compression", "level", "transport", "validation"},
+	"load":  {"format", "library", "compressor", "compression", "level", "transport", "objects", "validation"},
 }
 
-// namer says how to look for a row in r. One that a recommendation had no need of isn't missing.
+// namer says how to look for a row in r. One that a recommendation had no need of isn't missing, and
+// nor is one for JSON as it was sent, which exists only while that has white space to lose.
 func namer(r *results.Results) func(metric.Metric) string {
-	if r.Recommendation == nil {
-		return rowID
-	}
 	return func(m metric.Metric) string {
-		m.Keys = slices.DeleteFunc(slices.Clone(m.Keys), func(key metric.Key) bool { return slices.Contains(planned[m.Stage], key.Name) })
-		return rowID(m)
+		if r.Recommendation != nil {
+			m = m.Without(planned[m.Stage]...)
+		}
+		return rowID(m.Without("as_sent"))
 	}
 }
 

@@ -29,6 +29,8 @@ func significant(before, after metric.Metric, comparisons int) bool {
 		return math.Abs(after.Value-before.Value) >= failedPoints
 	case math.Abs(after.Value-before.Value) < drift*before.Value:
 		return false
+	case after.Unit == "bytes": // a mean of rounded means
+		return math.Abs(after.Value-before.Value) > 1
 	case min(len(a), len(b)) < stats.Enough:
 		return slices.Min(b) > slices.Max(a)*(1+roughGap) || slices.Min(a) > slices.Max(b)*(1+roughGap)
 	}

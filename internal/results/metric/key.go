@@ -25,11 +25,26 @@ func (m Metric) Identity() []Key {
 }
 
 // Payload returns the row's payload, or nothing where it has none.
-func (m Metric) Payload() string {
-	if i := slices.IndexFunc(m.Keys, func(key Key) bool { return key.Name == "payload" }); i >= 0 {
+func (m Metric) Payload() string { return m.Key("payload") }
+
+// Key returns the value of one of the row's keys, or nothing where it has none.
+func (m Metric) Key(name string) string {
+	if i := slices.IndexFunc(m.Keys, func(key Key) bool { return key.Name == name }); i >= 0 {
 		return m.Keys[i].Value
 	}
 	return ""
+}
+
+// Without returns the metric with these keys left out.
+func (m Metric) Without(names ...string) Metric {
+	m.Keys = slices.DeleteFunc(slices.Clone(m.Keys), func(key Key) bool { return slices.Contains(names, key.Name) })
+	return m
+}
+
+// WithPayload returns the metric under another payload's name.
+func (m Metric) WithPayload(name string) Metric {
+	m.Keys = append([]Key{{Name: "payload", Value: name}}, m.Without("payload").Keys...)
+	return m
 }
 
 // Row describes the metric's row in a few words.
