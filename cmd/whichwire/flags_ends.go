@@ -24,6 +24,8 @@ type endFlags struct {
 	server, objects string
 	clients         []string
 	url             string
+	// frameworks are the further names that --server takes in this command.
+	frameworks []string
 }
 
 func (f *endFlags) register(cmd *cobra.Command) {
@@ -40,7 +42,7 @@ func (f *endFlags) register(cmd *cobra.Command) {
 // stack checks the languages, which the user's own runners may add to.
 func (f *endFlags) stack(adapters []runner.Adapter) (stack plan.Stack, err error) {
 	stack.Service = server.Options{Language: f.server, Objects: f.objects}
-	if err := cmp.Or(checkChoices("server", lang.Names(adapters), f.server), checkChoices("objects", objectKinds, cmp.Or(f.objects, results.Plain))); err != nil {
+	if err := cmp.Or(checkChoices("server", append(lang.Names(adapters), f.frameworks...), f.server), checkChoices("objects", objectKinds, cmp.Or(f.objects, results.Plain))); err != nil {
 		return stack, err
 	}
 	stack.Clients, err = parseClients(f.clients, lang.Names(adapters))

@@ -23,8 +23,8 @@ import (
 func measuredWhole(t *testing.T, r *results.Results) *results.Recommendation {
 	t.Helper()
 	a := r.Recommendation
-	if a == nil || len(r.Verdict) != 3 || len(r.Failed) > 0 {
-		t.Fatalf("recommendation %#v; verdict %+v; failed %v", a, r.Verdict, r.Failed)
+	if a == nil || len(r.Failed) > 0 {
+		t.Fatalf("recommendation %#v; failed %v", a, r.Failed)
 	}
 	for _, setup := range []results.Setup{a.Today.Setup, a.Setup} {
 		server := setup
@@ -47,9 +47,6 @@ func TestRunStartsFromTheBaseline(t *testing.T) {
 	}
 	if !slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Transport == results.GRPC && row.Compression == "gzip" }) {
 		t.Errorf("gRPC with its compression wasn't load-tested: %+v", r.Loads)
-	}
-	if bytes := r.Verdict[2]; bytes.Goal != "bytes" || bytes.Format != "protobuf" {
-		t.Errorf("a 200-byte message should beat 330 bytes of gzipped JSON: %+v", bytes)
 	}
 }
 
@@ -107,7 +104,7 @@ func TestRunAdvisesForSeveralClients(t *testing.T) {
 		return row.Client == "js" && row.Library == "protobufjs" && row.ServerLibrary == "protobuf-go"
 	}
 	if clients := measuredWhole(t, r).Clients; len(clients) != 2 || clients[0].Share != 0.75 || clients[0].Today.ClientLibrary != "JSON" || !slices.ContainsFunc(r.Fetches, fetched) {
-		t.Errorf("question %+v; verdict %+v; failed %v; skipped %v", r.Question, r.Verdict, r.Failed, r.Skipped)
+		t.Errorf("question %+v; failed %v; skipped %v", r.Question, r.Failed, r.Skipped)
 	}
 }
 

@@ -72,7 +72,7 @@ func (p *Plan) fetchAsItIs(network Network, budget time.Duration) error {
 	options.Target = p.stack.Target
 	session := p.stages.openFetch(p.ctx, nil, p.common, options)
 	defer p.finishFetching(session)
-	return session.Measure(workload.Payload{Name: workload.All}, stage.End{Language: lang.All[0]}, setups, budget)
+	return session.Measure([]fetch.Batch{{Payload: workload.Payload{Name: workload.All}, Client: stage.End{Language: lang.All[0]}, Setups: setups}}, budget)
 }
 
 func orBlank[T any](items []T) []T {
@@ -88,12 +88,7 @@ func (p *Plan) finishFetching(session fetcher) {
 }
 
 func (p *Plan) fetchPayloads(server serverEnd, network Network, budget time.Duration) error {
-	type batch struct {
-		payload workload.Payload
-		client  stage.End
-		setups  []results.Setup
-	}
-	var batches []batch
+	var batches []fetch.Batch
 	for _, payload := range p.fetchable(p.common.Payloads) {
 		for _, name := range p.clientLanguages() {
 			client := p.clientEnd(name)
@@ -101,7 +96,7 @@ func (p *Plan) fetchPayloads(server serverEnd, network Network, budget time.Dura
 			if err := p.timeStandIns(payload, server, setups); err != nil {
 				return err
 			}
-			batches = append(batches, batch{payload, client, setups})
+			batches = append(batches, fetch.Batch{Payload: payload, Client: client, Setups: setups})
 		}
 	}
 	options := p.fetchOptions(server, network)
@@ -113,12 +108,12 @@ func (p *Plan) fetchPayloads(server serverEnd, network Network, budget time.Dura
 		budget = cmp.Or(budget, p.common.Effort.FetchTime)
 	}
 	end := time.Now().Add(budget)
-	for i, b := range batches {
+	for i := range batches {
 		allowance := p.common.Effort.FetchTime
 		if budget > 0 {
 			allowance = max(0, time.Until(end)) / time.Duration(len(batches)-i)
 		}
-		if err := session.Measure(b.payload, b.client, b.setups, allowance); err != nil {
+		if err := session.Measure(batches[i:i+1], allowance); err != nil {
 			return err
 		}
 		session.Release()

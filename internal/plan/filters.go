@@ -15,13 +15,6 @@ type Filter []string
 // Allows reports whether name passes the filter.
 func (f Filter) Allows(name string) bool { return len(f) == 0 || slices.Contains(f, name) }
 
-func (f Filter) including(name string) Filter {
-	if f.Allows(name) || name == "" {
-		return f
-	}
-	return append(slices.Clone(f), name)
-}
-
 // AllLibraries, among a load's Libraries, asks for every library that the server has.
 const AllLibraries = "all"
 

@@ -114,13 +114,13 @@ func (p *Plan) test(server serverEnd, setting load.Setting, variants []load.Vari
 	var floors []load.Variant
 	for _, v := range variants {
 		v.Transport, v.Objects = cmp.Or(v.Transport, setting.Transport), cmp.Or(v.Objects, p.stack.Service.Objects, setting.Objects, p.objects())
-		if what, reason := refusal(server, setting, v); reason != "" {
+		if what, reason := p.refusal(server, setting, v); reason != "" {
 			p.skip("load "+what, reason, "use --server go")
 			continue
 		}
 		test.Variants = append(test.Variants, v)
-		v.ServerLibrary, v.Coding, v.Transport, v.Objects = results.FloorLibrary, results.Uncompressed, setting.Transport, test.Variants[0].Objects
-		floors = append(floors, v)
+		floor := results.Setup{Format: v.Format, Transport: setting.Transport, Coding: results.Uncompressed, ServerLibrary: results.FloorLibrary}
+		floors = append(floors, load.Variant{Setup: floor, Objects: test.Variants[0].Objects})
 	}
 	if o := pressure.Options; !pressure.NoFloor && o.CapacityP99 == 0 && o.Engine == nil && slices.Contains(server.Features, contract.FeatureFloor) {
 		test.Variants = append(test.Variants, floors...)
@@ -134,14 +134,14 @@ func (p *Plan) objects() string {
 	return cmp.Or(p.stack.Service.Objects, p.workload.Objects, results.Plain)
 }
 
-func refusal(server serverEnd, setting load.Setting, v load.Variant) (what, reason string) {
+func (p *Plan) refusal(server serverEnd, setting load.Setting, v load.Variant) (what, reason string) {
 	lacks := func(thing string) string {
 		return fmt.Sprintf("the %s server doesn't offer %s", server.Language.Name, thing)
 	}
 	if library, _ := server.Find(v.ServerLibrary); library.Runner != nil {
 		return "with " + v.ServerLibrary, lacks(v.ServerLibrary)
 	}
-	if !slices.Contains(server.Transports, v.Transport) {
+	if !slices.Contains(server.Transports, v.Transport) && (v.Transport != results.GRPC || !server.Language.Server.GRPC) {
 		return "over " + v.Transport, lacks(v.Transport)
 	}
 	if v.Transport == results.GRPC && !grpcCarries(v.Coding) {
@@ -155,7 +155,7 @@ func refusal(server serverEnd, setting load.Setting, v load.Variant) (what, reas
 		if !slices.Contains(server.Operations, operation) {
 			return "of " + operation, lacks(operation)
 		}
-		if reason := serverLacks(server.Language, v.Coding, direction); reason != "" {
+		if reason := serverLacks(server.Language, v.Coding, direction); reason != "" && (p.stack.Service.Proxy == "" || direction == results.Request) {
 			return fmt.Sprint("with ", v.Coding), reason
 		}
 	}

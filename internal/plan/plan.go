@@ -44,6 +44,9 @@ type Plan struct {
 	ends map[string]stage.End
 	// features holds what each payload asks of a library, once it is counted.
 	features map[string]map[string]int
+	// sized and fieldsSized say what Run has sized so far.
+	sized       map[sized]bool
+	fieldsSized map[string]bool
 }
 
 // New starts a plan. The workload is nil for a target with no input.
@@ -52,7 +55,7 @@ func New(ctx context.Context, w *workload.Workload, common stage.Options, filter
 	stack.Service.Adapters = common.Adapters
 	return &Plan{
 		ctx: ctx, workload: w, common: common, filters: filters, stack: stack, stages: realStages,
-		ends: map[string]stage.End{}, features: map[string]map[string]int{},
+		ends: map[string]stage.End{}, features: map[string]map[string]int{}, sized: map[sized]bool{}, fieldsSized: map[string]bool{},
 	}
 }
 

@@ -1,28 +1,40 @@
 package plan
 
 import (
+	"bytes"
 	"context"
+	"flag"
+	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"whichwire/internal/format"
+	"whichwire/internal/network/link"
 	"whichwire/internal/results"
-	"whichwire/internal/results/units"
 	"whichwire/internal/runner"
+	"whichwire/internal/stack"
 	"whichwire/internal/stage"
 	"whichwire/internal/sys/badinput"
-	"whichwire/internal/testkit/resultstest"
+	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
 )
 
-func (s *script) advice(t *testing.T, baseline string) *results.Recommendation {
+func (s *script) answer(t *testing.T, baseline string) *results.Results {
 	t.Helper()
 	answer, err := s.ask(baseline)
-	if err != nil || answer.Recommendation == nil {
+	if err != nil || answer.Decision == nil {
 		t.Fatalf("%v; failed %v, skipped %v", err, s.Rows.Failed, s.Rows.Skipped)
 	}
-	return answer.Recommendation
+	r := &results.Results{Version: results.Version, Workload: s.workload.Describe(), LeftOut: s.workload.LeftOut, Rows: s.evidence()}
+	answer.Fill(r, s.workload, "whichwire verify URL --results whichwire-out/results.json")
+	return r
+}
+
+func (s *script) advice(t *testing.T, baseline string) *results.Recommendation {
+	t.Helper()
+	return s.answer(t, baseline).Recommendation
 }
 
 func (s *script) measuredWhole(setup results.Setup) bool {
@@ -32,156 +44,207 @@ func (s *script) measuredWhole(setup results.Setup) bool {
 		slices.ContainsFunc(s.Rows.Loads, func(row results.Load) bool { return row.Setup() == server })
 }
 
-// weighed lists the server's or the client's libraries among the fetch rows of a format.
-func (s *script) weighed(format string, end func(results.Fetch) string) (names []string) {
-	for _, row := range s.Rows.Fetches {
-		if row.Format == format {
-			names = append(names, end(row))
-		}
-	}
-	return unique(names)
+// inADatacenter makes CPU all that counts, so that libraries matter.
+func (s *script) inADatacenter() *script {
+	s.situation.Network.Networks[0], s.situation.Terms.PriceEgress, s.situation.Terms.Traffic = link.Datacenter, 0, 50_000
+	return s
 }
 
-func inServer(row results.Fetch) string { return row.ServerLibrary }
-func inClient(row results.Fetch) string { return row.Library }
-
 func bank(t *testing.T, filters Filters) *script {
+	t.Helper()
 	return newScript(t, "bank", workload.Options{}, filters)
 }
 
-func TestOnlyTheShortlistIsMeasuredWhole(t *testing.T) {
+func capture(t *testing.T, name string, traffic float64) *script {
+	t.Helper()
+	s := newScript(t, testenv.Path("testdata", "cases", name), workload.Options{}, Filters{})
+	s.situation.Terms.Traffic = traffic
+	return s
+}
+
+func changesOf(a *results.Recommendation) (changes []string) {
+	for _, change := range a.Changes {
+		changes = append(changes, change.Kind+" "+change.Where)
+	}
+	return changes
+}
+
+func TestOnlyWhatTheAnswerRestsOnIsMeasured(t *testing.T) {
+	t.Parallel()
 	s := bank(t, Filters{})
 	a := s.advice(t, "")
-	if a.Text != "Turn on gzip. Don't migrate." || !s.measuredWhole(a.Today.Setup) || !s.measuredWhole(a.Setup) || a.Advised.Estimated {
-		t.Errorf("%q, steps %v; fetches %+v", a.Text, a.NextSteps, s.Rows.Fetches)
+	if a.Text != "Turn on gzip. Don't migrate." || a.Compressor != "klauspost" || !s.measuredWhole(a.Today.Setup) || !s.measuredWhole(a.Setup) || a.Advised.Estimated {
+		t.Errorf("%q, %+v; fetches %+v", a.Text, a.Setup, s.Rows.Fetches)
 	}
-	if measured := slices.DeleteFunc(slices.Clone(s.Rows.Fetches), func(row results.Fetch) bool { return row.Estimated }); len(measured) > 5 || len(s.Rows.Fetches) < 20 {
-		t.Errorf("%d of %d set-ups were measured", len(measured), len(s.Rows.Fetches))
+	if protobuf := a.Declined[0].Outcome; protobuf.Format != format.Protobuf || protobuf.Coding != a.Coding || protobuf.Estimated {
+		t.Errorf("Protobuf on top is %+v", protobuf)
 	}
-	if !slices.ContainsFunc(s.Rows.Fetches, func(row results.Fetch) bool { return row.Transport == results.GRPC && !row.Estimated }) {
-		t.Error("gRPC wasn't measured")
+	if len(s.Rows.Fetches) > 4 || len(s.Rows.Codecs) > 0 {
+		t.Errorf("%d set-ups were fetched and %d codecs timed, though no library could matter", len(s.Rows.Fetches), len(s.Rows.Codecs))
 	}
 }
 
 func TestThoroughMeasuresEverySetUp(t *testing.T) {
-	s := bank(t, Filters{})
+	t.Parallel()
+	s := newScript(t, "documents", workload.Options{}, Filters{})
 	s.common.Effort = stage.Thorough
-	s.advice(t, "")
-	for _, row := range s.Rows.Fetches {
-		if !s.measuredWhole(row.Setup()) {
-			t.Errorf("not measured: %+v", row)
-		}
+	answer, err := s.ask("")
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestQuickTimesLessUnlessFormatsAreNamed(t *testing.T) {
-	for _, formats := range []Filter{nil, {"json", "cbor"}} {
-		s := bank(t, Filters{Formats: formats})
-		s.common.Effort, s.libraries = stage.Quick, append(s.libraries, scriptedLibrary{"slow", format.CBOR, 9, 20})
-		if a := s.advice(t, ""); !s.measuredWhole(a.Today.Setup) || !s.measuredWhole(a.Setup) {
-			t.Errorf("with %v, %q rests on an estimate", formats, a.Text)
-		}
-		peeked := slices.ContainsFunc(s.Rows.Codecs, func(row results.Codec) bool { return row.Operation == results.Peek })
-		loaded := slices.ContainsFunc(s.Rows.Loads, func(row results.Load) bool { return row.Format == format.CBOR && row.Compression == "none" })
-		told := slices.ContainsFunc(s.Rows.Warnings, func(w results.Warning) bool { return w.Code == "fewer-rows" })
-		if named := formats != nil; peeked != named || loaded != named || told == named {
-			t.Errorf("with %v: peeked %v, loaded %v, told %v", formats, peeked, loaded, told)
+	for _, c := range answer.Decision.Everything() {
+		if !s.measuredWhole(c.Setup) {
+			t.Errorf("not measured: %+v", c)
 		}
 	}
 }
 
 func TestAMeasurementThatOverturnsAnEstimateCallsForAnother(t *testing.T) {
+	t.Parallel()
+	expected := bank(t, Filters{}).advice(t, "").Coding
 	s := bank(t, Filters{})
-	s.hiddenMS = map[results.Coding]float64{{Compression: "gzip", Level: 6}: 100}
-	if a := s.advice(t, ""); a.Compression != "zstd" || !s.measuredWhole(a.Setup) {
-		t.Errorf("%q; measured whole: %v", a.Text, s.measuredWhole(a.Setup))
+	s.hiddenMS = map[results.Coding]float64{expected: 1000}
+	if a := s.advice(t, ""); a.Coding == expected || !s.measuredWhole(a.Setup) {
+		t.Errorf("%q with %v; measured whole: %v", a.Text, a.Coding, s.measuredWhole(a.Setup))
 	}
 }
 
 func TestEachEndsLibraryIsChosenOnItsOwnWork(t *testing.T) {
-	for direction, want := range map[string][2]string{results.Reply: {"writer", "reader"}, results.Request: {"reader", "writer"}} {
-		s := newScript(t, "beers", workload.Options{Direction: direction}, Filters{})
-		s.advice(t, "")
-		servers, clients := s.weighed("json", inServer), s.weighed("json", inClient)
-		if len(servers) != 2 || len(clients) != 2 || !slices.Contains(servers, want[0]) || !slices.Contains(clients, want[1]) {
-			t.Errorf("a %s: the server has %v, and the client %v", direction, servers, clients)
-		}
-		if protobuf := s.weighed("protobuf", inServer); !slices.Contains(protobuf, "protobuf-go") || !slices.Contains(protobuf, "vtprotobuf") {
-			t.Errorf("the usual library should stand beside the fastest: %v", protobuf)
+	t.Parallel()
+	for direction, want := range map[string]string{results.Reply: "writer", results.Request: "reader"} {
+		s := newScript(t, "bank", workload.Options{Direction: direction}, Filters{Formats: Filter{format.JSON}}).inADatacenter()
+		if a := s.advice(t, ""); a.ServerLibrary != want || !s.measuredWhole(a.Setup) {
+			t.Errorf("a %s: %q", direction, a.Text)
 		}
 	}
 }
 
 func TestALibraryThatFailedIsLeftOutByName(t *testing.T) {
-	s := bank(t, Filters{})
+	t.Parallel()
+	s := bank(t, Filters{}).inADatacenter()
 	s.broken = "writer"
-	s.advice(t, "")
-	if servers := s.weighed("json", inServer); slices.Contains(servers, "writer") || !slices.Contains(servers, "reader") ||
+	if a := s.advice(t, ""); a.ServerLibrary == "writer" ||
 		!slices.ContainsFunc(s.Rows.Skipped, func(row results.Skipped) bool { return strings.Contains(row.What, "go writer") }) {
-		t.Errorf("weighed %v; skipped %v", servers, s.Rows.Skipped)
-	}
-}
-
-func TestATieNeverHidesAGainOfTheMargin(t *testing.T) {
-	row := func(name string, ns float64, traits ...string) results.Codec {
-		return results.Codec{Library: name, MedianNS: ns, SamplesNS: resultstest.Samples(ns, 0.3), Traits: traits}
-	}
-	if got := fastest([]results.Codec{row("safe", 108), row("risky", 100, "no-utf8-check")}, 0.1); got != "safe" {
-		t.Errorf("within the margin and the noise: %s", got)
-	}
-	if got := fastest([]results.Codec{row("safe", 112), row("risky", 100, "no-utf8-check")}, 0.1); got != "risky" {
-		t.Errorf("past the margin: %s", got)
+		t.Errorf("%q; skipped %v", a.Text, s.Rows.Skipped)
 	}
 }
 
 func TestLaunchesGoWhereTheChoiceIsClose(t *testing.T) {
-	x := &run{Plan: bank(t, Filters{}).Plan, Situation: Situation{Question: results.Question{Server: "go", ServerLibrary: "today"}}}
 	var rows []results.Codec
 	for _, ns := range []float64{100, 110, 1000} {
 		rows = append(rows, results.Codec{Language: "go", Format: "json", Operation: results.Encode, MedianNS: ns, SamplesNS: []float64{ns}})
 	}
-	settled := x.settled(x.common.Payloads[0])
-	peek := results.Codec{Language: "go", Format: "json", Operation: results.Peek, MedianNS: 1, SamplesNS: []float64{1}}
-	if settled(rows[0], rows) || settled(rows[1], rows) || !settled(rows[2], rows) || !settled(rows[0], []results.Codec{rows[0], rows[2]}) || !settled(peek, rows) {
+	settled := new(rig).settled
+	if settled(rows[0], rows) || settled(rows[1], rows) || !settled(rows[2], rows) || !settled(rows[0], []results.Codec{rows[0], rows[2]}) {
 		t.Error("only the two close rows should stay open")
 	}
 }
 
 func TestTheBaselineSetsToday(t *testing.T) {
+	t.Parallel()
 	a := bank(t, Filters{}).advice(t, "WRITER+GZIP:1")
 	if today := a.Today; today.ServerLibrary != "writer" || today.Coding != (results.Coding{Compression: "gzip", Level: 1}) || a.Advice == results.Migrate {
 		t.Errorf("%q from %#v", a.Text, today)
 	}
 	s := bank(t, Filters{})
-	if _, err := s.ask("writre"); !badinput.Is(err) || !strings.Contains(err.Error(), "writer") || len(s.Rows.Sizes)+len(s.Rows.Codecs) > 0 {
-		t.Errorf("a typo should be refused before anything is measured: %v", err)
+	if _, err := s.ask("writre"); !badinput.Is(err) || !strings.Contains(err.Error(), "writer") || len(s.Rows.Fetches)+len(s.Rows.Codecs) > 0 {
+		t.Errorf("a typo should be refused before anything is timed: %v", err)
 	}
 }
 
-func TestAFilterLeavesAHoleAndSaysSo(t *testing.T) {
-	for hole, filters := range map[string]Filters{
-		"compression":           {Codings: []results.Coding{results.Uncompressed}},
-		"a faster JSON library": {Libraries: Filter{"vtprotobuf"}},
+func TestAHoleIsNamedAndNeverRuledOn(t *testing.T) {
+	t.Parallel()
+	other := bank(t, Filters{}).inADatacenter()
+	other.situation.Server = stack.Find(stack.Server, "other")
+	lacking := bank(t, Filters{}).inADatacenter()
+	lacking.libraries = lacking.libraries[:3]
+	for hole, s := range map[string]*script{
+		"compression":           bank(t, Filters{Codings: []results.Coding{results.Uncompressed}}),
+		"a faster JSON library": bank(t, Filters{Libraries: Filter{"vtprotobuf"}}).inADatacenter(),
+		"Protobuf wasn't":       bank(t, Filters{Formats: Filter{format.JSON}}),
+		"Protobuf in net/http":  lacking,
+		"the codec's CPU":       other,
 	} {
-		if a := bank(t, filters).advice(t, ""); a.Advice == results.Migrate || !strings.Contains(a.Text, "can't be judged, since "+hole) {
+		if a := s.advice(t, ""); a.Advice == results.Migrate || !strings.Contains(a.Text, "can't be judged, since "+hole) {
 			t.Errorf("%s: %q", hole, a.Text)
 		}
 	}
 }
 
-func TestSizesAreShownBeforeAnythingIsBuilt(t *testing.T) {
+func TestAnEstimateIsShownBeforeAnythingIsBuilt(t *testing.T) {
+	t.Parallel()
 	s := bank(t, Filters{})
 	toldBeforeBuild := ""
 	s.stages.prepare = func(ctx context.Context, w *workload.Workload, language runner.Language, o stage.Options) (*stage.Runner, results.Rows) {
 		toldBeforeBuild = strings.Join(s.told, "\n")
 		return s.prepare(ctx, w, language, o)
 	}
-	if _, err := s.ask(""); err != nil {
-		t.Fatal(err)
+	if s.advice(t, ""); !strings.HasPrefix(toldBeforeBuild, "First estimate: Turn on gzip.") {
+		t.Errorf("told %q", toldBeforeBuild)
 	}
-	for _, f := range []string{format.JSON, format.Protobuf} {
-		if want := f + " " + units.Bytes(s.bytes(s.workload.Payloads[0].Name, f, results.Uncompressed)); !strings.Contains(toldBeforeBuild, want) {
-			t.Errorf("want %q in %q", want, toldBeforeBuild)
+}
+
+func TestTodayIsWhatWasSent(t *testing.T) {
+	t.Parallel()
+	r := capture(t, "nginx_level_1.har", 100).answer(t, "")
+	a, q := r.Recommendation, r.Question
+	if a.Today.Bytes != 15956 || a.Today.Coding != (results.Coding{Compression: "gzip", Level: 1}) || q.Proxy != "nginx" || q.Server != "php" || q.Client != "browser" {
+		t.Errorf("today is %+v, on %+v", a.Today, q)
+	}
+	if got := changesOf(a); !slices.Equal(got, []string{"compress nginx"}) {
+		t.Errorf("%q: %v", a.Text, got)
+	}
+
+	a = capture(t, "escaped_text.har", 1000).advice(t, "")
+	if a.Today.Bytes != 4308 {
+		t.Errorf("today is %+v", a.Today)
+	}
+	a = capture(t, "unchanged_polls.har", 200).advice(t, "")
+	if !slices.Contains(changesOf(a), "revalidate asgi") || math.Abs(float64(a.Advised.Bytes)/float64(a.Today.Bytes)-0.25) > 0.02 {
+		t.Errorf("%q: %v, to %+v", a.Text, changesOf(a), a.Advised)
+	}
+}
+
+func TestAStackWithNoToolchainGetsAnEstimate(t *testing.T) {
+	t.Parallel()
+	s := capture(t, "unchanged_polls.har", 200)
+	s.missing = []string{"python", "browser"}
+	a := s.advice(t, "")
+	if caveats := strings.Join(a.Caveats, " "); a.Advice != results.Revalidate || !a.Advised.Estimated ||
+		!strings.Contains(caveats, "python server can't be built") || !strings.Contains(caveats, "browser client can't be run") {
+		t.Errorf("%q; %s", a.Text, caveats)
+	}
+}
+
+func TestLeavingEndpointsOutDoesNotSpreadTheTraffic(t *testing.T) {
+	t.Parallel()
+	s := capture(t, "nginx_level_1.har", 100)
+	s.workload.Unmeasured = 0.999
+	if a := s.advice(t, ""); a.Advice != results.Stay {
+		t.Errorf("a tenth of a request a second can't save $5 a month: %q, %v", a.Text, a.Reasons)
+	}
+}
+
+var update = flag.Bool("update", false, "rewrite the scripted results")
+
+// TestScriptedResultsAreCurrent keeps the files that the golden reports are made from true to the rules.
+func TestScriptedResultsAreCurrent(t *testing.T) {
+	t.Parallel()
+	for name, s := range map[string]*script{
+		"reply.json": bank(t, Filters{}), "api.json": capture(t, "shop.har", 5000), "polls.json": capture(t, "unchanged_polls.har", 200),
+	} {
+		var text bytes.Buffer
+		if err := results.Write(&text, s.answer(t, "")); err != nil {
+			t.Fatal(err)
+		}
+		path := testenv.Path("testdata", "scripted", name)
+		if *update {
+			if err := os.WriteFile(path, text.Bytes(), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if kept, _ := os.ReadFile(path); !bytes.Equal(kept, text.Bytes()) {
+			t.Errorf("%s is out of date; run `go test ./internal/plan -update`, and then the same for ./cmd/whichwire -run Golden", path)
 		}
 	}
 }

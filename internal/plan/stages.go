@@ -18,6 +18,7 @@ import (
 
 // stages is all of a plan's work that needs a compiler or a clock. Tests script it.
 type stages struct {
+	hasProxy    func(name string) bool
 	prepare     func(context.Context, *workload.Workload, runner.Language, stage.Options) (*stage.Runner, results.Rows)
 	survey      func(context.Context, *workload.Workload, server.Options) (offer, error)
 	verify      func(context.Context, *stage.Runner, runner.Library, workload.Payload) error
@@ -29,15 +30,14 @@ type stages struct {
 
 // fetcher is a fetch.Session.
 type fetcher interface {
-	Estimate(workload.Payload, stage.End, []results.Setup, time.Duration) error
-	Measure(workload.Payload, stage.End, []results.Setup, time.Duration) error
+	Measure([]fetch.Batch, time.Duration) error
 	Rows() results.Rows
 	Release()
 	Close()
 }
 
 var realStages = stages{
-	prepare: stage.Prepare, survey: survey, verify: codec.Verify, codecs: codec.Run, compressors: codec.Compressors, load: load.Run,
+	hasProxy: server.HasProxy, prepare: stage.Prepare, survey: survey, verify: codec.Verify, codecs: codec.Run, compressors: codec.Compressors, load: load.Run,
 	openFetch: func(ctx context.Context, w *workload.Workload, common stage.Options, o fetch.Options) fetcher {
 		return fetch.Open(ctx, w, common, o)
 	},

@@ -9,19 +9,31 @@ import (
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/stage/fetch"
 	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
 )
 
 // probeTarget learns how the user's server compresses today. Before anything is sent, it says how much will be.
-func (x *run) probeTarget() (results.Coding, error) {
-	payloads := x.fetchable(x.weighed[:1])
+func (p *Plan) probeTarget(format string, s Situation, asked []load.Setting) (results.Coding, error) {
+	if p.stack.Target == nil {
+		return results.Coding{}, nil
+	}
+	if len(p.workload.Endpoints) > 1 {
+		if len(asked) > 0 {
+			s.Tell(fmt.Sprintf("Sending %s %s.", p.stack.Target, p.wordLoad(asked, s.Pressure)))
+		} else {
+			p.warn("target-unused", "The capture already holds your server's compression and times, so nothing was sent to --target. Add --rate or --users to load it.")
+		}
+		return results.Coding{}, nil
+	}
+	payloads := p.fetchable(p.common.Payloads[:1])
 	if len(payloads) == 0 {
 		return results.Coding{}, nil
 	}
-	x.Tell(x.announcement())
-	offers, skipped, err := x.stack.Target.Probe(x.ctx, target.Question{
-		Workload: x.workload, Payload: payloads[0], Formats: []string{x.Question.Format}, Compressions: compress.Names(),
+	s.Tell(p.announcement(s, asked))
+	offers, skipped, err := p.stack.Target.Probe(p.ctx, target.Question{
+		Workload: p.workload, Payload: payloads[0], Formats: []string{format}, Compressions: compress.Names(),
 	})
 	if err != nil {
 		return results.Coding{}, err
@@ -37,30 +49,30 @@ func (x *run) probeTarget() (results.Coding, error) {
 	return results.Coding{Compression: offer.Compression}, nil
 }
 
-func (x *run) announcement() string {
+func (p *Plan) announcement(s Situation, asked []load.Setting) string {
 	// A probe may try two paths, and is sent for each compression and then once more.
-	probes, samples := 2*(len(compress.All)+1), x.common.Effort.Fetches
-	fetches := 2*samples + 1 + 2*samples*len(x.Network.Networks)
-	text := fmt.Sprintf("Sending %s at most %d GET requests, one at a time", x.stack.Target, probes+fetches)
-	if len(x.settings) == 0 {
+	probes, samples := 2*(len(compress.All)+1), p.common.Effort.Fetches
+	fetches := 2*samples + 1 + 2*samples*len(s.Network.Networks)
+	text := fmt.Sprintf("Sending %s at most %d GET requests, one at a time", p.stack.Target, probes+fetches)
+	if len(asked) == 0 {
 		return text + ". The alternatives are measured on the built-in service."
 	}
-	return text + ", and then " + x.wordLoad(x.settings) + "."
+	return text + ", and then " + p.wordLoad(asked, s.Pressure) + "."
 }
 
 // wordLoad says how many requests a load will send, or what bounds them.
-func (x *run) wordLoad(settings []load.Setting) string {
+func (p *Plan) wordLoad(settings []load.Setting, pressure Pressure) string {
 	var requests, seconds float64
 	var users []int
 	for _, setting := range settings {
 		for _, shape := range setting.Shapes {
-			length := x.common.Effort.LoadTime
+			length := p.common.Effort.LoadTime
 			if shape.Duration > 0 {
 				length = shape.Duration
 			}
-			length += x.common.Effort.LoadWarmUp
+			length += p.common.Effort.LoadWarmUp
 			switch {
-			case x.Pressure.Options.CapacityP99 > 0:
+			case pressure.Options.CapacityP99 > 0:
 				return "as many as the search for its capacity takes"
 			case shape.Open():
 				requests += max(shape.Rate, shape.RampTo) * length.Seconds()
@@ -80,41 +92,30 @@ func (x *run) wordLoad(settings []load.Setting) string {
 
 // fetchFromTarget measures today's set-up on the user's own server, which shows the time that it takes
 // beyond the built-in one.
-func (x *run) fetchFromTarget() error {
-	if x.stack.Target == nil {
+func (r *rig) fetchFromTarget() error {
+	if r.today.onTarget == (results.Coding{}) {
 		return nil
 	}
-	if len(x.workload.Endpoints) > 1 {
-		if len(x.settings) > 0 {
-			x.Tell(fmt.Sprintf("Sending %s %s.", x.stack.Target, x.wordLoad(x.settings)))
-		} else {
-			x.warn("target-unused", "The capture already holds your server's compression and times, so nothing was sent to --target. Add --rate or --users to load it.")
-		}
-		return nil
-	}
-	q := x.Question
-	options := x.fetchOptions(x.server, x.Network)
-	options.Target = x.stack.Target
-	session := x.stages.openFetch(x.ctx, x.workload, x.common, options)
-	today := results.Setup{Format: q.Format, Transport: results.HTTP1, Coding: x.seen, ClientLibrary: q.ClientLibrary}
-	var err error
-	for _, payload := range x.fetchable(x.weighed[:1]) {
-		err = session.Measure(payload, x.clientEnd(q.Client), []results.Setup{today}, x.common.Effort.FetchTime)
-	}
-	x.finishFetching(session)
-	x.compareSizes()
+	options, client := r.fetchOptions(r.server, r.situation.Network), r.today.Clients[0]
+	options.Target, options.Service.Proxy = r.stack.Target, ""
+	session := r.stages.openFetch(r.ctx, r.workload, r.common, options)
+	today := results.Setup{Format: r.today.Format, Transport: results.HTTP1, Coding: r.today.onTarget, ClientLibrary: client.Library}
+	batch := fetch.Batch{Payload: r.fetchable(r.payloads)[0], Client: r.clientEnd(client.Language), Setups: []results.Setup{today}}
+	err := session.Measure([]fetch.Batch{batch}, r.common.Effort.FetchTime)
+	r.finishFetching(session)
+	r.compareSizes()
 	return err
 }
 
 // compareSizes warns where the sample isn't like what the target sends.
-func (x *run) compareSizes() {
+func (p *Plan) compareSizes() {
 	const unlike = 0.25
-	sent, found := first(x.Rows.Fetches, func(row results.Fetch) bool { return row.Server == target.Name })
-	sample, sized := first(x.Rows.Sizes, func(row results.Size) bool {
+	sent, found := first(p.Rows.Fetches, func(row results.Fetch) bool { return row.Server == target.Name })
+	sample, sized := first(p.Rows.Sizes, func(row results.Size) bool {
 		return row.Payload == sent.Payload && row.Format == sent.Format && row.Compression == sent.Compression
 	})
 	if found && sized && math.Abs(float64(sent.Bytes-sample.Bytes)) > unlike*float64(sample.Bytes)+100 {
-		x.warn("target-differs", fmt.Sprintf("Your server sends %s where the sample comes to %s, and the advice is for the sample. "+
+		p.warn("target-differs", fmt.Sprintf("Your server sends %s where the sample comes to %s, and the advice is for the sample. "+
 			"Give the URL as INPUT to measure what it sends.", units.Bytes(float64(sent.Bytes)), units.Bytes(float64(sample.Bytes))))
 	}
 }

@@ -3,15 +3,17 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
+	"whichwire/internal/advice"
 	"whichwire/internal/format"
-	"whichwire/internal/format/compress"
+	"whichwire/internal/lang"
 	"whichwire/internal/results"
-	"whichwire/internal/schema"
-	"whichwire/internal/stage"
+	"whichwire/internal/results/units"
+	"whichwire/internal/stack"
+	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
 )
 
@@ -36,136 +38,137 @@ func ParseBaseline(text string) (b Baseline, err error) {
 	return b, nil
 }
 
-// findToday settles the question before any timing, so that a wrong name costs no wait.
-func (x *run) findToday() error {
-	q, server := &x.Question, abilities(x.server.Language)
-	var err error
-	if q.Format, err = x.todaysFormat(); err != nil {
-		return err
+// today is what runs now, as far as that can be known before anything is built.
+type today struct {
+	advice.Today
+	// proxy stands in front of the server, or is nil. It is started where it is installed.
+	proxy *stack.Hop
+	facts []results.Fact
+	// onTarget is the compression that the user's own server answered with, if it was asked.
+	onTarget results.Coding
+}
+
+func (t *today) note(name, value, source string) {
+	t.facts = append(t.facts, results.Fact{Name: name, Value: value, Source: source})
+}
+
+func givenOrAssumed(given bool) string {
+	if given {
+		return results.Given
 	}
-	q.Server, q.Framework, q.Network = x.server.Language.Name, server.Framework, x.Network.Networks[0].Name
-	q.ServerLibrary, q.Objects, q.Direction = x.todaysLibrary(x.server.End), x.objects(), x.direction()
-	// The filters narrow the alternatives. With no rows for what the user runs today there could be no advice.
-	x.filters.Formats, x.filters.Libraries = x.filters.Formats.including(q.Format), x.filters.Libraries.including(q.ServerLibrary)
-	for _, client := range x.stack.Clients {
-		if client.Library = x.todaysLibrary(x.clientEnd(client.Name)); client.Library == "" {
-			x.warn("client-left-out", fmt.Sprintf("The %s client has no %s library that can fetch, so it has no part in the advice.", client.Name, q.Format))
-			continue
+	return results.Assumed
+}
+
+// findToday takes each fact from the flags, else from what was recorded, and else assumes it.
+func (p *Plan) findToday(s Situation, asked []load.Setting) (t today, err error) {
+	t.Terms, t.Unmeasured, t.Link, t.TLS = s.Terms, p.workload.Unmeasured, s.Network.Networks[0], !s.Network.NoTLS
+	t.Format = format.JSON
+	if f, isFormat := format.Named(strings.ToLower(s.Baseline.Library)); isFormat {
+		t.Format = f.Name
+	}
+	p.findHops(&t, s)
+	if t.onTarget, err = p.probeTarget(t.Format, s, asked); err != nil {
+		return t, err
+	}
+	p.findEndpoints(&t, s.Baseline.Coding)
+	p.findClients(&t, s.ClientsGiven)
+	t.Offers = p.offers(&t)
+	t.Formats = p.otherFormats(t.Format)
+	t.note("network", t.Link.Name, givenOrAssumed(s.NetworkGiven))
+	t.note("traffic", units.Number(t.Traffic)+" requests a second", givenOrAssumed(s.TrafficGiven))
+	return t, nil
+}
+
+// recognise returns the hop of a role that the most frequent replies name.
+func (p *Plan) recognise(role stack.Role) *stack.Hop {
+	for _, header := range p.workload.Observed.Replies {
+		if hop := stack.Recognise(role, header); hop != nil {
+			return hop
 		}
-		q.Clients, x.filters.Libraries = append(q.Clients, client), x.filters.Libraries.including(client.Library)
 	}
-	var shares float64
-	for _, client := range q.Clients {
-		shares += client.Share
-	}
-	for i := range q.Clients {
-		q.Clients[i].Share /= shares
-	}
-	lead := append(slices.Clone(q.Clients), x.stack.Clients[0])[0]
-	q.Client, q.ClientLibrary, q.Messages = lead.Name, lead.Library, x.countMessages()
-	if err := x.findTodaysCodings(); err != nil {
-		return err
-	}
-	q.Payload = x.headline.Name
 	return nil
 }
 
-func (x *run) todaysFormat() (string, error) {
-	name := x.Baseline.Library
-	ends := append(x.endsOf(x.clientLanguages()), x.server.End)
-	for _, end := range ends {
-		if library, found := first(end.Libraries, func(l stage.Library) bool { return strings.EqualFold(l.Name, name) }); found {
-			return library.Format, nil
+func (p *Plan) findHops(t *today, s Situation) {
+	if !s.NoProxy {
+		t.proxy = cmp.Or(s.Proxy, p.recognise(stack.Proxy))
+	}
+	cdn := p.recognise(stack.CDN)
+	signed := slices.ContainsFunc(p.workload.Observed.Replies, func(h http.Header) bool { return h.Get("Server")+h.Get("X-Powered-By") != "" })
+	switch recognised := p.recognise(stack.Server); {
+	case s.Server != nil:
+		t.App = s.Server
+		t.note("server", t.App.Title, results.Given)
+	case recognised != nil:
+		t.App = recognised
+		t.note("server", t.App.Title, results.Observed)
+	case signed: // Go's servers don't sign their replies, and its steps would be wrong for any other
+		t.App = stack.Find(stack.Server, "other")
+		t.note("server", "a framework that the replies don't name", results.Assumed)
+	default:
+		t.App = stack.Find(stack.Server, lang.Default)
+		t.note("server", "Go's "+t.App.Title, results.Assumed)
+	}
+	t.Server.Language, t.Compressing = cmp.Or(t.App.Language, lang.Default), t.App
+	if !t.App.OwnCodec {
+		t.standInForServer("")
+	}
+
+	if t.proxy != nil {
+		t.Compressing = t.proxy
+		source := results.Observed
+		if s.Proxy != nil {
+			source = results.Given
+		}
+		t.note("proxy", t.proxy.Title, source)
+		if !p.stages.hasProxy(t.proxy.Name) {
+			t.StandIns = append(t.StandIns, t.proxy.Title+" isn't on PATH, so its compression is estimated with the built-in server's.")
 		}
 	}
-	if f, isFormat := format.Named(strings.ToLower(name)); isFormat {
-		return f.Name, nil
+	if cdn != nil {
+		t.note("CDN", cdn.Title, results.Observed)
+		if slices.ContainsFunc(p.workload.Endpoints, func(e results.Endpoint) bool {
+			return e.Direction == results.Reply && e.Compression != results.Uncompressed.Compression
+		}) {
+			t.Compressing = cdn
+		}
 	}
-	if known := libraryNames(ends...); name != "" && len(known) > 0 {
-		return "", badinput.Errorf("--baseline: %q isn't a library of the server or the client; choose from %s", name, strings.Join(known, ", "))
-	}
-	return format.JSON, nil
 }
 
-// todaysLibrary is the baseline's where an end has it, and otherwise the end's usual one for that format.
-func (x *run) todaysLibrary(end stage.End) string {
-	named, _ := first(end.Libraries, func(l stage.Library) bool { return strings.EqualFold(l.Name, x.Baseline.Library) })
-	usual, _ := first(end.Libraries, func(l stage.Library) bool { return l.Format == x.Question.Format })
-	return cmp.Or(named.Name, usual.Name)
+// standInForServer has a built-in server answer for one that can't be run here. why may be empty.
+func (t *today) standInForServer(why string) {
+	t.Server.Unknown = t.App.Title
+	t.StandIns = append(t.StandIns, fmt.Sprintf("%sThe built-in %s server stands in for %s, whose own codec's CPU wasn't measured. Waits, cost and capacity are estimates.",
+		why, t.Server.Language, t.App.Title))
 }
 
-// findTodaysCodings takes the compression from --baseline, or else from the target or the capture.
-func (x *run) findTodaysCodings() error {
-	q, given := &x.Question, x.Baseline.Coding
-	if x.stack.Target != nil && len(x.workload.Endpoints) < 2 {
-		var err error
-		if x.seen, err = x.probeTarget(); err != nil {
-			return err
-		}
-		given = cmp.Or(given, x.seen)
-	}
-	today := x.measurable(cmp.Or(given, results.Uncompressed), x.direction())
-	for i, endpoint := range x.workload.Endpoints {
-		coding := results.Coding{Compression: endpoint.Compression}
-		if endpoint.Direction == x.direction() {
-			coding = cmp.Or(given, coding)
-		}
-		if coding = x.measurable(coding, endpoint.Direction); i == 0 {
-			today, q.Codings = coding, map[string]results.Coding{}
-		} else if coding != today {
-			q.Codings[endpoint.Payload] = coding
+// otherFormats leaves out ProtoJSON, which takes a migration's effort and still sends JSON.
+func (p *Plan) otherFormats(own string) (names []string) {
+	for _, f := range p.filters.formats() {
+		if f.Name != own && f.Name != format.ProtoJSON {
+			names = append(names, f.Name)
 		}
 	}
-	q.Compression, q.Level, q.Compressor = today.Compression, today.Level, today.Compressor
-	if len(x.filters.Codings) == 0 {
-		x.filters.Codings = x.filters.codings(abilities(x.server.Language).Codings)
+	// People come to ask about Protobuf, so it is weighed and shown first.
+	if at := slices.Index(names, format.Protobuf); at > 0 {
+		names = slices.Insert(slices.Delete(names, at, at+1), 0, format.Protobuf)
 	}
-	x.filters.Codings = slices.Concat([]results.Coding{today}, slices.SortedFunc(maps.Values(q.Codings), byName), x.filters.Codings)
-	return nil
+	return names
 }
 
-func byName(a, b results.Coding) int { return strings.Compare(a.String(), b.String()) }
-
-// measurable gives today's compression its level. Where the ends here can't do it, as when a proxy does
-// the compressing, it returns the nearest that they can, and says so.
-func (x *run) measurable(wanted results.Coding, direction string) results.Coding {
-	codings := abilities(x.server.Language).Codings
-	var why string
-	for _, coding := range []results.Coding{wanted, {Compression: wanted.Compression}, {Compression: "gzip"}, results.Uncompressed} {
-		coding = withLevel(coding, codings)
-		_, known := compress.Named(coding.Compression)
-		reason := serverLacks(x.server.Language, coding, direction)
-		for _, client := range x.Question.Clients {
-			reason = cmp.Or(reason, x.clientLacks(x.ends[client.Name].Language, coding, direction))
+// withUsualLibraries gives each end one library of each kind, for an estimate.
+func (t today) withUsualLibraries() *advice.Today {
+	equip := func(end *advice.End) {
+		end.Library, end.Uploads = "today's", []string{"gzip"}
+		end.Libraries = []advice.Library{{Name: "a faster library", Format: t.Format}}
+		for _, name := range t.Formats {
+			end.Libraries = append(end.Libraries, advice.Library{Name: name, Format: name})
 		}
-		if known && reason == "" || coding.Compression == compress.None {
-			if why != "" {
-				x.warn("baseline-compression", fmt.Sprintf("You compress with %s today, but %s, so today is measured with %s.", wanted, why, coding))
-			}
-			return coding
-		}
-		why = cmp.Or(why, reason)
 	}
-	return results.Uncompressed
-}
-
-// countMessages counts the types that a schema needs for each payload.
-func (x *run) countMessages() map[string]int {
-	counts := map[string]int{}
-	for _, payload := range x.workload.Payloads {
-		seen := map[*schema.Message]bool{}
-		var visit func(*schema.Message)
-		visit = func(m *schema.Message) {
-			if m == nil || m.WellKnown || seen[m] {
-				return
-			}
-			seen[m] = true
-			for _, field := range m.Fields {
-				visit(field.Message)
-			}
-		}
-		visit(payload.Message)
-		counts[payload.Name] = len(seen)
+	t.Clients = slices.Clone(t.Clients)
+	equip(&t.Server)
+	for i := range t.Clients {
+		equip(&t.Clients[i].End)
 	}
-	return counts
+	return &t.Today
 }

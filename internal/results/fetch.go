@@ -39,6 +39,9 @@ type Fetch struct {
 	Link Link `json:"link"`
 }
 
+// TargetServer is the Server of a row that was measured on the user's own.
+const TargetServer = "target"
+
 // Setup returns what the row measured.
 func (f Fetch) Setup() Setup {
 	return Setup{f.Format, f.Transport, Coding{f.Compression, f.Level, f.Compressor}, f.ServerLibrary, f.Library, f.Handling}

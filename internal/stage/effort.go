@@ -24,10 +24,9 @@ type Effort struct {
 	LoadSamples          int
 
 	// Run is what `run` may spend on one payload. With Everything, it measures every library and set-up,
-	// and not only those that could change its answer. Lean leaves out even the timings that are there to
-	// compare with.
-	Run              Budget
-	Everything, Lean bool
+	// and not only those that could change its answer.
+	Run        Budget
+	Everything bool
 }
 
 // Budget is the time for each stage of `run`. Load is for one case.
@@ -39,7 +38,7 @@ var (
 		Name: "quick", Launches: 3, WarmUp: 12 * time.Millisecond, Batch: 20 * time.Millisecond,
 		Fetches: 3, FetchTime: 10 * time.Second,
 		LoadTime: time.Second, LoadWarmUp: 200 * time.Millisecond, LoadSamples: 6,
-		Run: Budget{Codec: 9 * time.Second, Fetch: 6 * time.Second, Load: 200 * time.Millisecond}, Lean: true,
+		Run: Budget{Codec: 9 * time.Second, Fetch: 6 * time.Second, Load: 200 * time.Millisecond},
 	}
 	Default = Effort{
 		Name: "default", Launches: 6, WarmUp: 35 * time.Millisecond, Batch: 70 * time.Millisecond,

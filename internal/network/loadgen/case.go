@@ -72,6 +72,8 @@ type Expect struct {
 	Encoding string
 	// Length is the body's size on the wire.
 	Length int
+	// NotModified asks for a 304, in place of a success.
+	NotModified bool
 }
 
 // Shape says how hard and how long to push.

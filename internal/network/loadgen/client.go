@@ -51,6 +51,9 @@ type outcome struct {
 type Reply struct {
 	MediaType, Encoding string
 	Body                []byte
+	// ETag and HeaderBytes are set over HTTP/1.1. Server-Timing isn't counted, since it is there for us.
+	ETag        string
+	HeaderBytes int
 }
 
 // Probe sends one request as a load test would, and returns its reply if that passes the checks.

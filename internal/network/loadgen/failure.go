@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/http"
 	"strconv"
 	"syscall"
 )
@@ -75,7 +76,8 @@ func bodyError(err error) error {
 func (e Expect) judge(status int, media, encoding []byte, length int) outcome {
 	o := outcome{received: length}
 	switch {
-	case status < 200 || status > 299:
+	case e.NotModified && status == http.StatusNotModified:
+	case e.NotModified || status < 200 || status > 299:
 		o.failure = "status " + strconv.Itoa(status)
 	case e.MediaType != "" && !equalFold(media, e.MediaType):
 		o.failure = causeType

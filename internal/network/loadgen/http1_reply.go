@@ -61,11 +61,17 @@ func (r *replyReader) readHead() error {
 	}
 	r.last = bytes.HasPrefix(line, []byte("HTTP/1.0"))
 	r.mediaType, r.encoding, r.chunked, r.declared = r.mediaType[:0], r.encoding[:0], false, -1
+	if r.keep != nil {
+		r.keep.HeaderBytes = len(line) + len("\r\n\r\n")
+	}
 	for {
 		if line, err = r.readLine(); err != nil || len(line) == 0 {
 			return err
 		}
 		name, value, _ := bytes.Cut(line, []byte(":"))
+		if r.keep != nil && !equalFold(name, "Server-Timing") {
+			r.keep.HeaderBytes += len(line) + len("\r\n")
+		}
 		if err := r.noteHeader(name, bytes.TrimSpace(value)); err != nil {
 			return err
 		}
@@ -82,6 +88,8 @@ func (r *replyReader) noteHeader(name, value []byte) (err error) {
 		r.encoding = append(r.encoding[:0], value...)
 	case equalFold(name, "Transfer-Encoding"):
 		r.chunked = hasToken(value, "chunked")
+	case r.keep != nil && equalFold(name, "ETag"):
+		r.keep.ETag = string(value)
 	case equalFold(name, "Connection"):
 		r.last = hasToken(value, "close") || (r.last && !hasToken(value, "keep-alive"))
 	}

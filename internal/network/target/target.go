@@ -17,11 +17,12 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"whichwire/internal/results"
 	"whichwire/internal/sys/badinput"
 )
 
 // Name stands in a row's server column.
-const Name = "target"
+const Name = results.TargetServer
 
 const mostRedirects = 5
 

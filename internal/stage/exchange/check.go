@@ -46,6 +46,19 @@ func (e Exchange) Check(ctx context.Context, to loadgen.Endpoint, first loadgen.
 	return reply, nil
 }
 
+// Revalidating turns requests into those of a client that has their replies already.
+func Revalidating(ctx context.Context, to loadgen.Endpoint, requests []loadgen.Request) error {
+	for i := range requests {
+		reply, err := loadgen.Probe(ctx, to, requests[i], loadgen.DefaultTimeout)
+		if err != nil {
+			return err
+		}
+		requests[i].Header.Set("If-None-Match", reply.ETag)
+		requests[i].Expect = loadgen.Expect{NotModified: true}
+	}
+	return nil
+}
+
 type replyKey struct {
 	payload, format, transport string
 	body                       [sha256.Size]byte

@@ -12,10 +12,12 @@ import (
 	"whichwire/internal/stage/server"
 )
 
-// Compatible reports whether one server can have both set-ups. It has one library for each format, and
-// one level for each compression.
+// Compatible reports whether one server can have both set-ups. It has one library and one text for each
+// format, one level for each compression, and ETags for all or for none.
 func Compatible(a, b results.Setup) bool {
-	return (a.Format != b.Format || a.ServerLibrary == b.ServerLibrary) && (a.Compression != b.Compression || a.Coding == b.Coding)
+	sameCodec := a.Format != b.Format || a.ServerLibrary == b.ServerLibrary && a.AsSent == b.AsSent
+	sameCoding := a.Compression != b.Compression || a.Coding == b.Coding
+	return sameCodec && sameCoding && (a.Validation == "") == (b.Validation == "")
 }
 
 // Group puts each item in the first group with all of which it goes together.
@@ -42,6 +44,10 @@ func Configure(options server.Options, setups []results.Setup) server.Options {
 			options.Libraries = append(options.Libraries, setup.ServerLibrary)
 		}
 		options.Codings = append(options.Codings, setup.Coding)
+		options.AsSent, options.ETag = options.AsSent || setup.AsSent, setup.Validation != ""
+		if setup.Transport == results.GRPC {
+			options.GRPCListen = ":0"
+		}
 	}
 	return options
 }

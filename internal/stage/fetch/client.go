@@ -74,6 +74,7 @@ func (c runnerClient) get(r request, timeout time.Duration) (reply, error) {
 // take fetches once, and turns every kind of bad reply into an error.
 func take(c client, r request, timeout time.Duration) (sample, error) {
 	answer, err := c.get(r, timeout)
+	revalidates := r.Headers["If-None-Match"] != ""
 	switch {
 	case err != nil:
 		return sample{}, err
@@ -81,7 +82,8 @@ func take(c client, r request, timeout time.Duration) (sample, error) {
 		return sample{}, errUnsupported
 	case answer.Error != "":
 		return sample{}, errors.New(answer.Error)
-	case answer.Status != http.StatusOK && answer.Status != http.StatusNoContent:
+	case revalidates && answer.Status == http.StatusNotModified:
+	case revalidates || answer.Status != http.StatusOK && answer.Status != http.StatusNoContent:
 		return sample{}, fmt.Errorf("the server answered with status %d", answer.Status)
 	}
 	return newSample(answer), nil

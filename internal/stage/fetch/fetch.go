@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"time"
 
@@ -45,8 +44,8 @@ type Options struct {
 	CPUSlowdown float64
 }
 
-// Session keeps servers and clients warm from one call to the next, so that a caller can look at every
-// set-up cheaply, and then measure the few that matter.
+// Session keeps servers and clients warm from one call to the next, so that a caller can measure more
+// once it has seen the first figures.
 type Session struct {
 	ctx      context.Context
 	close    context.CancelFunc
@@ -99,17 +98,19 @@ func (s *Session) Release() {
 	clear(s.pools)
 }
 
-// Estimate times the set-ups' work briefly, and leaves their waiting to the slow-start model.
-func (s *Session) Estimate(payload workload.Payload, client stage.End, setups []results.Setup, budget time.Duration) error {
-	routes, err := s.prepare(payload, client, setups)
-	s.timeWork(routes, 0, share(budget, workShare))
-	return cmp.Or(s.ctx.Err(), err)
+// Batch is the set-ups to measure on one payload, with one client.
+type Batch struct {
+	Payload workload.Payload
+	Client  stage.End
+	Setups  []results.Setup
 }
 
 // Measure times the set-ups' work, and their waiting on every network. Those that don't fit the budget
-// keep the model's waiting.
-func (s *Session) Measure(payload workload.Payload, client stage.End, setups []results.Setup, budget time.Duration) error {
-	routes, err := s.prepare(payload, client, setups)
+// get the slow-start model's waiting.
+func (s *Session) Measure(batches []Batch, budget time.Duration) error {
+	step := "Fetching " + batches[0].Payload.InWords()
+	s.common.Progress.Start(step)
+	routes, err := s.prepare(batches)
 	if err != nil {
 		return err
 	}
@@ -119,16 +120,13 @@ func (s *Session) Measure(payload workload.Payload, client stage.End, setups []r
 	var trials []*trial
 	for _, network := range s.options.Networks {
 		for _, r := range working(routes) {
-			if r.trials[network] == nil {
-				// We can't see how busy the user's server is, so it gets one request at a time.
-				r.trials[network] = newTrial(r, network, s.options.Target != nil)
-				trials = append(trials, r.trials[network])
-			}
+			// We can't see how busy the user's server is, so it gets one request at a time.
+			r.trials[network] = newTrial(r, network, s.options.Target != nil)
+			trials = append(trials, r.trials[network])
 		}
 	}
 	left := func() time.Duration { return max(time.Until(end), share(budget, leastWaiting)) }
 	growPools(trials, samples, left(), share(budget, growShare))
-	step := "Fetching " + payload.InWords()
 	schedule := scheduler{
 		end: time.Now().Add(left()), seed: s.common.Seed, pending: queue(trials, samples, left()),
 		progress: func(done, total int) { s.common.Progress.Step(step, done, total) },
@@ -137,20 +135,12 @@ func (s *Session) Measure(payload workload.Payload, client stage.End, setups []r
 	return s.ctx.Err()
 }
 
-// prepare returns the set-ups' routes. Those that are new get a checked server and a warm client.
-func (s *Session) prepare(payload workload.Payload, client stage.End, setups []results.Setup) ([]*route, error) {
-	s.common.Progress.Start("Fetching " + payload.InWords())
-	find := func(setup results.Setup) int {
-		return slices.IndexFunc(s.routes, func(r *route) bool {
-			return r.payload.Name == payload.Name && r.client.Language.Name == client.Language.Name && r.Setup == setup
-		})
-	}
-	var routes, added []*route
-	for _, setup := range setups {
-		if at := find(setup); at >= 0 {
-			routes = append(routes, s.routes[at])
-		} else {
-			added = append(added, s.newRoute(payload, client, setup))
+// prepare gives each set-up a route, with a checked server and a warm client.
+func (s *Session) prepare(batches []Batch) ([]*route, error) {
+	var added []*route
+	for _, b := range batches {
+		for _, setup := range b.Setups {
+			added = append(added, s.newRoute(b.Payload, b.Client, setup))
 		}
 	}
 	connect := s.connectToServices
@@ -163,7 +153,7 @@ func (s *Session) prepare(payload workload.Payload, client stage.End, setups []r
 	}
 	s.warmClients(working(added))
 	s.routes = append(s.routes, added...)
-	return append(routes, added...), s.ctx.Err()
+	return added, s.ctx.Err()
 }
 
 func share(budget time.Duration, fraction float64) time.Duration {

@@ -24,10 +24,8 @@ func (s *Session) Rows() (rows results.Rows) {
 		for _, r := range working(s.routes) {
 			t := r.trials[network]
 			switch {
-			case len(r.direct) == 0, s.ctx.Err() != nil && t != nil && len(t.visits) == 0:
+			case t == nil, s.ctx.Err() != nil && len(t.visits) == 0:
 				continue // the user stopped the run first
-			case t == nil:
-				t = &trial{route: r, network: network, unasked: true}
 			case t.failure != nil:
 				rows.Add(s.trouble(fmt.Sprintf("%s on %s", r, network.Name), r, t.failure))
 				continue

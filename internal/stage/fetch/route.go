@@ -27,6 +27,9 @@ type route struct {
 	// practice is what warms a new client up. It never goes to the user's server.
 	practice request
 
+	// headerBytes is the size of the headers of our own server's reply.
+	headerBytes int
+
 	pool   *pool
 	primed bool
 	// standInMS, where set, replaces the encoding or decoding time of the server that stands in.

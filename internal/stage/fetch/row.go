@@ -24,6 +24,7 @@ func (s *Session) row(t *trial, warm bool) results.Fetch {
 	row := results.Fetch{
 		Payload: t.payload.Name, Format: t.Format, Library: t.ClientLibrary, ServerLibrary: t.ServerLibrary,
 		Compression: t.Compression, Level: t.Level, Compressor: t.Compressor, Transport: t.Transport, Direction: cmp.Or(t.payload.Direction, results.Reply),
+		Handling: t.Handling, HeaderBytes: t.headerBytes,
 		Network: t.network.Name, Connection: "cold", TLS: t.tls,
 		Server: s.serverName(), Client: t.client.Language.Name, Link: t.network.Link, Approximate: t.network.LossPercent > 0,
 	}
@@ -53,8 +54,6 @@ func (s *Session) row(t *trial, warm bool) results.Fetch {
 func (t *trial) estimates(server string, slowdown float64) string {
 	var estimates []string
 	switch {
-	case t.unasked:
-		estimates = append(estimates, "the network's time is from the slow-start model, as this set-up wasn't close to being advised")
 	case len(t.visits) == 0:
 		estimates = append(estimates, "the network's time is from the slow-start model, as waiting for it didn't fit the time budget")
 	case t.network.TooFast():

@@ -3,6 +3,7 @@ package fetch
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -100,10 +101,10 @@ func (s *Session) needOf(r *route) *need {
 
 func (v *service) serves(setup results.Setup) bool {
 	has := func(same func(results.Setup) bool) bool { return slices.ContainsFunc(v.setups, same) }
-	return has(func(own results.Setup) bool {
-		return own.Format == setup.Format && own.ServerLibrary == setup.ServerLibrary
-	}) &&
-		has(func(own results.Setup) bool { return own.Coding == setup.Coding })
+	sameCodec := func(own results.Setup) bool { return own.Format == setup.Format && own.Transport == setup.Transport }
+	sameCoding := func(own results.Setup) bool { return own.Coding == setup.Coding }
+	clashes := func(own results.Setup) bool { return !exchange.Compatible(own, setup) }
+	return has(sameCodec) && has(sameCoding) && !has(clashes)
 }
 
 func (s *Session) startService(needs []*need) {
@@ -129,9 +130,11 @@ func (s *Session) exchangeOf(r *route) exchange.Exchange {
 // check makes sure that the service sends the payload's own values, or takes them.
 func (s *Session) check(n *need) error {
 	requests, err := s.exchangeOf(n.route).Requests(1)
-	if err == nil {
-		_, err = s.exchangeOf(n.route).Check(s.ctx, exchange.Endpoint(n.service.Process, n.Transport), requests[0])
+	if err != nil {
+		return err
 	}
+	reply, err := s.exchangeOf(n.route).Check(s.ctx, exchange.Endpoint(n.service.Process, n.Transport), requests[0])
+	n.headerBytes = reply.HeaderBytes
 	return err
 }
 
@@ -175,6 +178,13 @@ func (s *Session) address(n *need) error {
 		r, err := s.requestFor(n.route, origin, place)
 		if err != nil {
 			return err
+		}
+		if n.Validation == results.NotModified {
+			asked := []loadgen.Request{{Method: http.MethodGet, Path: n.payload.Paths[place], Header: asHeader(r.Headers)}}
+			err = exchange.Revalidating(s.ctx, exchange.Endpoint(n.service.Process, n.Transport), asked)
+			if r.Headers["If-None-Match"] = asked[0].Header.Get("If-None-Match"); err != nil {
+				return err
+			}
 		}
 		r.RootCA = n.service.Certificate
 		n.requests = append(n.requests, r)

@@ -16,9 +16,6 @@ type trial struct {
 	// alone marks a trial that must have the machine, or the user's server, to itself.
 	alone bool
 
-	// unasked marks a trial that nobody asked to have measured.
-	unasked bool
-
 	visits []visit
 	// failure ends this trial, but not the route's others.
 	failure error

@@ -9,11 +9,14 @@ import (
 const fewestFetches = 3
 
 // timeWork fetches each route with no link, one at a time, so that nothing competes with the encoding,
-// compressing and decoding. It aims for the given number of fetches, and for one of each of the payload's
-// values, and stops early after limit.
+// compressing and decoding. It aims for the given number of fetches, and stops early after limit. But our own
+// server always sends each of the payload's values, or two libraries' rows would be of different bodies.
 func (s *Session) timeWork(routes []*route, fetches int, limit time.Duration) {
 	giveUp := time.Now().Add(limit)
-	for round := 0; round < fewestFetches || round < mostValues && time.Now().Before(giveUp); round++ {
+	for round := 0; round < max(fetches, mostValues); round++ {
+		if time.Now().After(giveUp) {
+			fetches = 0
+		}
 		left := slices.Clone(routes)
 		s.random.Shuffle(len(left), func(i, j int) { left[i], left[j] = left[j], left[i] })
 		for len(left) > 0 {

@@ -38,6 +38,8 @@ type Options struct {
 	CapacityP99 time.Duration
 	// Length replaces the effort's time for a case that has no duration and no rounds.
 	Length time.Duration
+	// Together has all the tests take turns on the same services, which then start and warm up only once.
+	Together bool
 
 	// Service starts the built-in service, of which one copy needs about ServiceBytes of memory.
 	Service      server.Options

@@ -66,6 +66,7 @@ func (s *tester) report(t *trial) {
 	v := t.variant
 	row.Format, row.Library, row.Transport, row.Objects = v.Format, v.ServerLibrary, v.Transport, v.Objects
 	row.Compression, row.Level, row.Compressor = v.Compression, v.Level, v.Compressor
+	row.Handling = v.Handling
 	row.Engine, row.Server = BuiltinEngine, s.Service.Language
 	if s.Engine != nil {
 		row.Engine = s.Engine.Name()

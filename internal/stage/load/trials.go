@@ -2,6 +2,7 @@ package load
 
 import (
 	"errors"
+	"slices"
 
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
@@ -23,6 +24,9 @@ func (s *tester) driveService(tests []Test) error {
 			}
 			groups, total = append(groups, group), total+len(group)
 		}
+	}
+	if s.Together {
+		groups = [][]*trial{slices.Concat(groups...)}
 	}
 	s.plan(total)
 	for _, group := range groups {

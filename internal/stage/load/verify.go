@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"whichwire/internal/format/compress"
+	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/internal/stage/exchange"
 	"whichwire/runners/go/server/contract"
@@ -20,6 +21,9 @@ func (s *tester) verify(t *trial) error {
 			return fmt.Errorf("%w; if the store holds other records, use an empty one", err)
 		} else if err != nil {
 			return err
+		}
+		if t.variant.Validation == results.NotModified {
+			return exchange.Revalidating(s.ctx, t.Endpoint, step.Requests)
 		}
 		if !e.Reads() || len(step.Requests) > 1 {
 			continue

@@ -8,7 +8,7 @@ import (
 )
 
 // layers lists the folders of internal. Each may import only those after it.
-var layers = []string{"testkit", "plan", "verify", "stage", "report", "verdict", "advice", "stack", "network", "lang", "runner", "workload", "format", "input", "schema", "results", "sys"}
+var layers = []string{"testkit", "plan", "verify", "stage", "report", "advice", "stack", "network", "lang", "runner", "workload", "format", "input", "schema", "results", "sys"}
 
 func TestImportsRunOneWay(t *testing.T) {
 	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...")

@@ -1,9 +1,16 @@
-package verdict
+package advice
 
 import (
 	"slices"
 
 	"whichwire/internal/results/stats"
+)
+
+const (
+	// Fewer samples than this have no middle half.
+	fewestSamples = 3
+	// unknownNoise is the width of such a figure's range. Single timings on a shared machine spread that far.
+	unknownNoise = 0.2
 )
 
 // figure is a value with the range that noise could move it in. Lower is better.
@@ -27,6 +34,11 @@ func (f figure) plus(other figure) figure {
 
 func (f figure) times(factor float64) figure {
 	return figure{f.value * factor, f.low * factor, f.high * factor}
+}
+
+// atLeast raises what is under a floor.
+func (f figure) atLeast(floor float64) figure {
+	return figure{max(f.value, floor), max(f.low, floor), max(f.high, floor)}
 }
 
 // gainOver is the fraction of the other figure that this one saves.

@@ -1,0 +1,174 @@
+package advice
+
+import (
+	"iter"
+	"slices"
+
+	"whichwire/internal/format"
+	"whichwire/internal/results"
+)
+
+// Decision is the advice as the rows so far have it.
+type Decision struct {
+	rules
+	today, advised *candidate
+	// allowed are the candidates that may be advised, and passing those of them that pass the rules.
+	allowed, passing []*candidate
+	// unjudged has a change for each format that passes, or might, but for something that wasn't measured.
+	unjudged []*change
+}
+
+// Decide weighs every set of the changes that could help today. It returns nil where today has no size.
+func Decide(t *Today, rows results.Rows) *Decision { return decide(newLedger(t, rows)) }
+
+// Estimate is Decide before anything is built. It takes each library at the usual speed of its kind.
+func Estimate(t *Today, rows results.Rows) *Decision {
+	l := newLedger(t, rows)
+	l.rough = true
+	return decide(l)
+}
+
+func decide(l *ledger) *Decision {
+	f := newField(l)
+	if f == nil {
+		return nil
+	}
+	d := &Decision{rules: rules{f, l.Traffic * (1 - l.Unmeasured), 1}, today: f.all[0]}
+	d.allowed = keep(f.all, func(c *candidate) bool { return c.hole() == "" })
+	if len(d.allowed) < len(f.all) {
+		_, passing := d.choose(f.all)
+		for _, change := range f.changes {
+			passes := slices.ContainsFunc(passing, func(c *candidate) bool { return slices.Contains(c.changes, change) })
+			if change.hole != "" && passes && !d.isUnjudged(change.topic) {
+				d.unjudged = append(d.unjudged, change)
+			}
+		}
+	}
+	// Protobuf is the format that people ask about, so no other is advised over a hole in it.
+	if d.isUnjudged(formatName(format.Protobuf)) {
+		d.allowed = keep(d.allowed, func(c *candidate) bool { return c.effort() < aFormat })
+	}
+	d.advised, d.passing = d.choose(d.allowed)
+	return d
+}
+
+func (d *Decision) isUnjudged(topic string) bool {
+	return slices.ContainsFunc(d.unjudged, func(c *change) bool { return c.topic == topic })
+}
+
+// NeedsLibraries reports whether a library that hasn't been timed could change the advice.
+func (d *Decision) NeedsLibraries() bool {
+	return slices.ContainsFunc(d.passing, func(c *candidate) bool { return c.free })
+}
+
+// Codings returns those that matter for a comparison of formats: today's, the advised ones, and the best.
+func (d *Decision) Codings() (codings []results.Coding) {
+	settingsOnly := keep(d.allowed, func(c *candidate) bool { return c.effort() <= aSetting })
+	for _, c := range casesOf(d.today, d.advised, d.best(settingsOnly)) {
+		codings = append(codings, c.Coding)
+	}
+	return unique(codings)
+}
+
+// Essential returns the cases that the answer shows, and that are to be measured whole on every endpoint.
+func (d *Decision) Essential() []Case { return casesOf(d.today, d.advised) }
+
+// Evidence returns the further cases that the answer rests on, for which the heaviest endpoint is enough: each
+// step on the way, the advice without each change, the best of each format that passes, and Protobuf on top.
+func (d *Decision) Evidence() []Case {
+	var rivals []*candidate
+	for i, change := range d.advised.changes {
+		rivals = append(rivals, d.with(d.advised.changes[:i]), d.without(d.advised, change))
+	}
+	for change, best := range d.furtherSteps() {
+		passes := slices.ContainsFunc(d.passing, func(c *candidate) bool { return c.has(change.topic) })
+		if passes || change.effort == aTransport || change.topic == formatName(format.Protobuf) {
+			rivals = append(rivals, best)
+		}
+	}
+	return casesOf(rivals...)
+}
+
+// Everything returns the cases of every candidate.
+func (d *Decision) Everything() []Case { return casesOf(d.all...) }
+
+// casesOf leaves out those with the free codec, which has no name.
+func casesOf(candidates ...*candidate) (cases []Case) {
+	seen := map[*part]bool{}
+	for _, c := range keep(candidates, func(c *candidate) bool { return c != nil }) {
+		for _, p := range c.parts {
+			if !seen[p] && p.cases[0].ServerLibrary != "" {
+				seen[p] = true
+				cases = append(cases, p.cases...)
+			}
+		}
+	}
+	return unique(cases)
+}
+
+// furtherSteps yields, for each topic that the advice leaves alone, its best change with the advice under it.
+// Formats come first, since people came to ask about them.
+func (d *Decision) furtherSteps() iter.Seq2[*change, *candidate] {
+	return func(yield func(*change, *candidate) bool) {
+		// gRPC is a step beyond Protobuf, and means nothing without it.
+		formats := keep(d.changes, func(c *change) bool {
+			return c.effort == aFormat || c.effort == aTransport && d.advised.effort() >= aFormat
+		})
+		others := keep(d.changes, func(c *change) bool { return c.effort < aFormat && !slices.ContainsFunc(d.advised.changes, c.clashes) })
+		done := map[string]bool{}
+		for _, change := range d.advised.changes {
+			done[change.topic] = true
+		}
+		further := slices.Concat(formats, others)
+		for _, lead := range further {
+			if done[lead.topic] {
+				continue
+			}
+			done[lead.topic] = true
+			if added, best := d.bestOf(keep(further, func(c *change) bool { return c.topic == lead.topic })); best != nil && !yield(added, best) {
+				return
+			}
+		}
+	}
+}
+
+// bestOf returns the one of some alternatives that does most on top of the advice. One with real libraries
+// comes before one with the free codec.
+func (d *Decision) bestOf(alternatives []*change) (*change, *candidate) {
+	added := map[*candidate]*change{}
+	var candidates []*candidate
+	for _, change := range alternatives {
+		if c := d.onTop(d.advised, change); c != nil && !slices.Equal(c.parts, d.advised.parts) {
+			candidates, added[c] = append(candidates, c), change
+		}
+	}
+	if named := keep(candidates, func(c *candidate) bool { return d.outcome(c, everyCall).ServerLibrary != "" }); len(named) > 0 {
+		candidates = named
+	}
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+	best := d.lowest(candidates)
+	return added[best], best
+}
+
+// Weighed is one set of changes, for checking the choice from outside.
+type Weighed struct {
+	// Changes has the text of each, and Effort ranks the costliest.
+	Changes []string
+	Effort  int
+	Outcome results.Outcome
+	Passes  bool
+}
+
+// Weighed returns every set of changes that could be advised.
+func (d *Decision) Weighed() (all []Weighed) {
+	for _, c := range d.allowed {
+		w := Weighed{Effort: int(c.effort()), Outcome: d.outcome(c, everyCall), Passes: slices.Contains(d.passing, c)}
+		for _, change := range c.changes {
+			w.Changes = append(w.Changes, change.text)
+		}
+		all = append(all, w)
+	}
+	return all
+}
