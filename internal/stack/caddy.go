@@ -36,11 +36,11 @@ func caddyCompress(change Change) results.Step {
 	}
 	return results.Step{
 		Text: "Put this in the API's site block, beside `reverse_proxy`, and run `caddy reload`." +
-			proxyNotes(change, "Change `/auth/*` to list such routes."),
+			proxyNotes(change, "Change `/session*` to list such routes."),
 		Code: code("caddy/compress.caddyfile",
 			"gzip 5", strings.Join(encoders, "\n\t"),
 			"1024", leastLength(change),
-			"application/json", strings.Join(proxiedTypes(change), "*\n\t\theader Content-Type ")),
+			"application/json", strings.Join(compressedTypes(change), "*\n\t\theader Content-Type ")),
 		File:  "Caddyfile",
 		Check: encodingCheck(change),
 		Undo:  "Take the lines out, and reload.",

@@ -80,6 +80,7 @@ var Hops = []*Hop{
 	&spring, &aspNet, &swiftServer,
 
 	&rails, &php, &other, &nginx, &caddy, &traefik,
+	cloudflare, cloudFront, fastly, otherCDN,
 }
 
 // Find returns the hop of a role with that name, or the server of that language. It is nil where there is none.

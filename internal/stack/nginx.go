@@ -25,11 +25,11 @@ var nginx = Hop{
 func nginxCompress(change Change) results.Step {
 	return results.Step{
 		Text: "Put this in the `location` block that passes requests to the API, and run `nginx -t && nginx -s reload`." +
-			proxyNotes(change, "Change `/auth/` to match such routes, and any HTML page with a token, since nginx compresses HTML too."),
+			proxyNotes(change, "Change `/session` to match such routes, and any HTML page with a token, since nginx compresses HTML too."),
 		Code: code("nginx/compress.conf",
 			"level 5", "level "+strconv.Itoa(cmp.Or(change.Codings[0].Level, 1)),
 			"1024", leastLength(change),
-			"application/json", strings.Join(proxiedTypes(change), "\n    ")),
+			"application/json", strings.Join(compressedTypes(change), "\n    ")),
 		File:  "nginx.conf",
 		Check: encodingCheck(change),
 		Undo:  "Take the lines out, and reload.",

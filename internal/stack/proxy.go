@@ -21,9 +21,13 @@ func onlyCompresses(on func(Change) results.Step, off results.Step) func(Change)
 	}
 }
 
-// proxiedTypes are the media types that a proxy is told to compress. Those of streams are left out, so
+func turnsOnCompression(change Change) bool {
+	return change.Kind == results.Compress && !change.Upload && len(change.Codings) > 0
+}
+
+// compressedTypes are the media types to list for a compressor. Those of streams are left out, so
 // that no event waits in a compressor.
-func proxiedTypes(change Change) []string {
+func compressedTypes(change Change) []string {
 	types := []string{
 		"application/json", "application/problem+json", "application/vnd.api+json",
 		"application/hal+json", "application/ld+json", "application/graphql-response+json",
@@ -39,9 +43,11 @@ func proxiedTypes(change Change) []string {
 // leastLength is never 0, which Caddy and Traefik take to mean their default.
 func leastLength(change Change) string { return strconv.Itoa(max(change.MinBytes, 1)) }
 
+const breachRisk = " A reply that holds both a secret and the caller's own input can leak the secret when compressed (BREACH)."
+
 // proxyNotes are the sentences that every proxy's step ends with. leaveOut says how that proxy spares a route.
 func proxyNotes(change Change, leaveOut string) string {
-	notes := " A reply that holds both a secret and the caller's own input can leak the secret when compressed (BREACH). " + leaveOut
+	notes := breachRisk + " " + leaveOut
 	if change.Compresses {
 		notes += " These lines replace today's: carry over any other media types that you compress, such as CSS. " +
 			"If the application compresses too, turn that off, since a compressed reply is passed on as it is."

@@ -33,7 +33,7 @@ func traefikCompress(change Change) results.Step {
 		Code: code("traefik/compress.yml",
 			"gzip", strings.Join(encodings, ", "),
 			"1024", leastLength(change),
-			"application/json", strings.Join(proxiedTypes(change), "\n          - ")),
+			"application/json", strings.Join(compressedTypes(change), "\n          - ")),
 		File:  "compress.yml",
 		Check: encodingCheck(change),
 		Undo:  "Take `compress-api@file` out of the router's `middlewares`.",

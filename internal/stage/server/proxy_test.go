@@ -39,7 +39,7 @@ func TestAProxyCompressesEveryFormatWithEachOfItsCompressors(t *testing.T) {
 		for _, c := range hop.Compressors {
 			options.Codings = append(options.Codings, results.Coding{Compression: c.Compression, Level: c.Levels[0], Compressor: c.Library})
 		}
-		s := servertest.Start(t, servertest.Load(t, "bank"), options)
+		s := servertest.Start(t, servertest.Load(t, "tasks"), options)
 		// One record is under every proxy's default least size.
 		path := s.Workload.Service.Routes.List + "?" + s.Workload.Service.Paging.Limit + "=1"
 		for _, f := range format.All {
@@ -58,8 +58,8 @@ func TestAProxyCompressesEveryFormatWithEachOfItsCompressors(t *testing.T) {
 
 func TestAProxyWithNoCodingForwardsCountsAndEndsWithTheService(t *testing.T) {
 	eachProxy(t, func(t *testing.T, hop *stack.Hop) {
-		s := servertest.Start(t, servertest.Load(t, "bank"), server.Options{Proxy: hop.Name})
-		reply := s.Get(t, s.Workload.Service.Routes.List, "Accept-Encoding", "gzip, br, zstd")
+		s := servertest.Start(t, servertest.Load(t, "tasks"), server.Options{Proxy: hop.Name})
+		reply := s.Get(t, s.Workload.Service.Routes.List+"?"+s.Workload.Service.Paging.Limit+"=20", "Accept-Encoding", "gzip, br, zstd")
 		if reply.StatusCode != http.StatusOK || reply.Header.Get("Content-Encoding") != "" {
 			t.Errorf("status %d, %v", reply.StatusCode, reply.Header)
 		}
@@ -85,7 +85,7 @@ func TestAProxyWithNoCodingForwardsCountsAndEndsWithTheService(t *testing.T) {
 
 func TestAProxyLeavesNoFiles(t *testing.T) {
 	testenv.Tool(t, "nginx")
-	w, temporary := servertest.Load(t, "bank"), t.TempDir()
+	w, temporary := servertest.Load(t, "tasks"), t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	err := servertest.Start(t, w, server.Options{Proxy: "nginx", TLS: true}).Stop()
 	if left, _ := os.ReadDir(temporary); err != nil || len(left) > 0 {
@@ -97,7 +97,7 @@ func TestAProxyRefusesWhatItCannotSend(t *testing.T) {
 	t.Parallel()
 	for name, coding := range map[string]results.Coding{"nginx": {Compression: "zstd"}, "traefik": {Compression: "gzip", Level: 9}} {
 		testenv.Tool(t, name)
-		_, err := server.Start(t.Context(), servertest.Load(t, "bank"), server.Options{Proxy: name, Codings: []results.Coding{coding}})
+		_, err := server.Start(t.Context(), servertest.Load(t, "tasks"), server.Options{Proxy: name, Codings: []results.Coding{coding}})
 		var unavailable *runner.Unavailable
 		if !errors.As(err, &unavailable) || !strings.Contains(err.Error(), "can't send "+coding.String()) {
 			t.Errorf("%s with %s: %v", name, coding, err)
