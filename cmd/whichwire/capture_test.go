@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"whichwire/internal/input/api"
 	"whichwire/internal/results"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/testenv"
@@ -35,7 +36,7 @@ func hasEndpoints(t *testing.T, r *results.Results, want ...string) {
 	t.Helper()
 	var got []string
 	for _, e := range r.Endpoints {
-		got = append(got, fmt.Sprintf("%s %d/%d", e.Payload, e.Calls, e.Samples))
+		got = append(got, fmt.Sprintf("%s %d/%d", api.PayloadName(e.Name, e.Direction), e.Calls, e.Samples))
 	}
 	slices.Sort(got)
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -175,7 +176,7 @@ func TestOneBadEndpointCostsOnlyItself(t *testing.T) {
 		harGet("https://a/good", "{\n  \"a\": 1\n}"), harGet("https://a/cut", `{"a":`), `{"request":7}`,
 		harGet("https://a/deep", strings.Repeat("[", 600)+strings.Repeat("]", 600)),
 	)))
-	hasEndpoints(t, r, "GET /good 1/1")
+	hasEndpoints(t, r, "GET /cut 1/0", "GET /good 1/1")
 	contains(t, warningsOf(r), "GET /cut can't be judged", "GET /deep is left out", "pretty-printed by GET /good")
 }
 

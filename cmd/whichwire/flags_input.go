@@ -42,6 +42,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.Records, "records", nil, "payloads: all, single, the first `N` records, or names from the workload file")
 	flags.StringVar(&f.Unwrap, "unwrap", "", "measure only what is under this `KEY` of the data")
 	flags.StringArrayVar(&f.Endpoints, "endpoint", nil, "only the endpoints of an API that match this `PATTERN`, as 'GET /orders/*'; repeat for more")
+	flags.StringArrayVar(&f.Routes, "route", nil, "a route of a capture, as a `PATH` in which {name} is an id and * is any word that isn't; repeat for more")
 	flags.StringSliceVar(&f.Hosts, "host", nil, "only the calls of an API to the host of this `NAME`")
 	flags.StringVar(&f.Direction, "direction", "", "the `WAY` that the payload travels: reply or request (default: reply, or both for an API)")
 	flags.StringVar(&f.As, "as", "", "with the `KIND` data, measure a capture or an OpenAPI document as a payload itself")

@@ -63,10 +63,10 @@ func TestWorkloadFileWeighsEndpoints(t *testing.T) {
 	}
 	r := clitest.Results(t, "size", workload(`
   - {name: GET /api/status, weight: 900}
-  - {name: "GET /api/orders*", weight: 50}
-  - {name: POST /events, weight: 50, request: event.json}`))
-	hasEndpoints(t, r, "GET /api/orders 2/2", "GET /api/orders/{id} 3/2", "GET /api/status 5/5", "POST /events (request) 1/1")
-	for i, want := range []float64{0.9, 0.02, 0.03, 0.05} {
+  - {name: "GET /api/orders*", weight: 60}
+  - {name: POST /events, weight: 40, request: event.json}`))
+	hasEndpoints(t, r, "GET /api/orders 2/2", "GET /api/orders/{id} 4/2", "GET /api/status 5/5", "POST /events (request) 1/1")
+	for i, want := range []float64{0.9, 0.02, 0.04, 0.04} {
 		if got := r.Endpoints[i]; got.Weight != want {
 			t.Errorf("%s weighs %v, not %v", got.Name, got.Weight, want)
 		}

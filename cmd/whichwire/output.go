@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,7 +56,7 @@ func (f *measureFlags) collect(w *workload.Workload, rows results.Rows) *results
 	r := &results.Results{Version: results.Version, Environment: machine.Describe(rows)}
 	r.Environment.Command, r.Environment.Effort, r.Environment.Seed = commandLine(os.Args[1:]), f.effort().Name, f.Seed
 	if w != nil {
-		r.Workload, r.Endpoints, r.LeftOut = w.Describe(), w.Endpoints, w.LeftOut
+		r.Workload, r.Endpoints, r.LeftOut = w.Describe(), slices.Concat(w.Endpoints, w.Unjudged), w.LeftOut
 		r.Add(results.Rows{Warnings: w.Warnings})
 	}
 	r.Add(rows)

@@ -105,6 +105,7 @@ func (f *verifyFlags) job(cmd *cobra.Command, inputs []string) (job verify.Job, 
 	if sampled {
 		announce(job.MostRequestsWithURL())
 	}
+	f.KeepsCalls = true
 	if job.Before, err = f.loadWithSchema(cmd, inputs, job.Advice); err != nil {
 		return job, err
 	}

@@ -1,7 +1,9 @@
 package input
 
 import (
+	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -52,4 +54,26 @@ func IsRandom(text string, length, scraps int) bool {
 		}
 	}
 	return false
+}
+
+//go:embed commonwords.txt
+var commonText string
+
+// commonWords are those that programmers often use in routes and keys, in sorted order.
+var commonWords = strings.Fields(commonText)
+
+// IsCommonName reports whether a name is made of such words alone. Any other may be a person's.
+func IsCommonName(name string) bool {
+	isListed := func(word string) bool {
+		_, found := slices.BinarySearch(commonWords, word)
+		return found
+	}
+	for _, part := range piece.FindAllString(acronym.ReplaceAllStringFunc(name, strings.ToLower), -1) {
+		word := strings.ToLower(part)
+		forms := []string{word, strings.TrimSuffix(word, "s"), strings.TrimSuffix(word, "es"), strings.TrimSuffix(word, "ies") + "y"}
+		if word[0] > '9' && !slices.ContainsFunc(forms, isListed) {
+			return false
+		}
+	}
+	return piece.MatchString(name)
 }

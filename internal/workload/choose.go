@@ -58,7 +58,7 @@ func (l *loader) onHosts(calls []api.Call, a *api.API) []api.Call {
 		if err != nil || allows(address.Host) {
 			return false
 		}
-		if call.Reply.IsJSON() || call.Request.IsJSON() {
+		if call.HasJSON() {
 			l.passedHosts[address.Host] = true
 		}
 		a.LeaveOut(otherHosts, 1)

@@ -33,7 +33,7 @@ func (d *dataFiles) add(path, label string, tree *input.Node) {
 	d.groups[at] = append(d.groups[at], dataFile{filepath.Clean(path), label, tree.AppendJSON(nil)})
 }
 
-// group counts each file as a call. It skips those that are parts of an OpenAPI document.
+// group counts each file as a call. It skips those that are parts of a capture or an OpenAPI document.
 func (d *dataFiles) group(direction string, skipped []string) *api.API {
 	a := &api.API{}
 	uses := map[string]int{}

@@ -45,6 +45,7 @@ func (l *loader) fromAPI(a *api.API) (*Workload, error) {
 	l.describeTraffic(parts, offered)
 	l.warnOfHosts(a)
 	l.warnOfParts(parts)
+	l.warnOfGuesses(parts)
 	w.Warnings, w.LeftOut = append(w.Warnings, a.Warnings...), a.LeftOut
 	payloads := func() error { return l.serveParts(parts) }
 	if err := run(l.findRecords, l.learn, l.choosePeeks, l.shapeService, payloads, l.checkObjects); err != nil {

@@ -29,6 +29,8 @@ type Options struct {
 	Direction string
 	// Endpoints and Hosts are patterns that keep a part of an API.
 	Endpoints, Hosts []string
+	// Routes settle which segments of a capture's paths are ids; see api.Group.
+	Routes []string
 	// As is AsData, or empty.
 	As      string
 	Reading input.Options
@@ -39,6 +41,8 @@ type Options struct {
 	Mask bool
 	// Calls are those made to a URL. They count as one more capture among the inputs.
 	Calls []api.Call
+	// KeepsCalls fills Workload.Calls, which holds every body of a capture in memory.
+	KeepsCalls bool
 	// Names and Kept are for a schema that is inferred in order to be written out.
 	Names infer.Names
 	Kept  Kept

@@ -74,7 +74,7 @@ func (l *loader) parseBody(content []byte) *input.Document {
 // observe shows each distinct sample to the schema. Repeats would make a map's keys look like fields.
 func (l *loader) observe(p *part, a *api.API) {
 	ids := p.endpoint.IDs
-	p.observed = &infer.Samples{IsData: func(key string) bool { return ids[key] || input.IsDataKey(key) }}
+	p.observed = &infer.Samples{IsData: func(key string) bool { return ids[key] || input.IsDataKey(key) }, IsPrivate: len(p.endpoint.Recorded) > 0}
 	p.observed.Name, p.observed.Element = p.typeNames()
 	var minified []byte
 	total, indented := 0, 0

@@ -30,7 +30,9 @@ type gathered struct {
 	calls     []api.Call
 	documents []*openapi.Document
 	files     dataFiles
-	bytes     int
+	// attached are the files that are parts of a capture or a document, and so no data of their own.
+	attached []string
+	bytes    int
 }
 
 // describesAPI knows a capture or an OpenAPI document by its content.
@@ -50,7 +52,7 @@ func (l *loader) readAPI() (*api.API, error) {
 	if l.Data != "" {
 		sources = []string{l.Data}
 	}
-	if len(l.Endpoints)+len(l.options.Calls) == 0 && len(sources) <= 1 && !isFolder(l.Data) {
+	if len(l.Endpoints)+len(l.options.Calls) == 0 && len(sources) <= 1 && !isFolder(l.Data) && !l.opensAsCapture(l.Data) {
 		if isAPI, err := l.readOnlyFile(); !isAPI {
 			return nil, err
 		}
@@ -64,21 +66,28 @@ func (l *loader) readAPI() (*api.API, error) {
 			return nil, err
 		}
 	}
-	routes := l.listedRoutes()
+	routes := slices.Concat(l.options.Routes, l.listedRoutes())
 	for _, document := range g.documents {
+		document.Rebase(g.calls)
 		for _, e := range document.Endpoints {
 			routes = append(routes, e.Route)
 		}
 	}
-	l.w.Calls = l.onHosts(g.calls, &g.API)
-	g.Add(api.Group(l.w.Calls, routes))
-	var described []string
+	calls := l.onHosts(g.calls, &g.API)
+	if l.options.KeepsCalls || len(l.options.Calls) > 0 {
+		l.w.Calls = calls
+	}
+	g.Add(api.Group(calls, routes))
 	for _, document := range g.documents {
 		g.Add(&document.API)
-		described = append(described, document.Files...)
+		g.attached = append(g.attached, document.Files...)
 	}
-	g.Add(g.files.group(l.options.Direction, described))
+	g.Add(g.files.group(l.options.Direction, g.attached))
 	return &g.API, l.addListed(&g.API)
+}
+
+func (l *loader) opensAsCapture(path string) bool {
+	return l.options.As != AsData && l.example == "" && har.CanOpen(path)
 }
 
 // readOnlyFile reads the one data file, if there is one, and keeps it, since stdin can't be read twice.
@@ -145,19 +154,26 @@ func (l *loader) gather(g *gathered, source string) error {
 
 // gatherFile reports whether the file is of a kind that it reads. label is its name in an endpoint's.
 func (l *loader) gatherFile(g *gathered, path, label string, isData bool) (known bool, err error) {
+	name := displayName(path)
+	if l.opensAsCapture(path) {
+		capture, err := har.Open(path)
+		if err != nil {
+			return true, err
+		}
+		return true, g.addCapture(name, capture)
+	}
 	content, err := l.readBytes(path)
 	if err != nil {
 		return false, err
 	}
-	name := displayName(path)
 	text, _ := input.Text(name, content) // a fault in the text is for its reader to report
 	switch detect := l.options.As != AsData; {
 	case detect && har.Is(text):
-		calls, err := har.Read(name, text)
+		capture, err := har.Read(name, text, har.Beside(path))
 		if err != nil {
 			return true, err
 		}
-		g.calls, g.Remedy = append(g.calls, calls...), har.Remedy
+		return true, g.addCapture(name, capture)
 	case detect && openapi.Is(text):
 		document, err := openapi.Read(name, text, l.seed())
 		if err != nil {
@@ -175,6 +191,13 @@ func (l *loader) gatherFile(g *gathered, path, label string, isData bool) (known
 	}
 	g.bytes += len(content)
 	return true, g.checkLimits(name)
+}
+
+func (g *gathered) addCapture(name string, capture *har.Capture) error {
+	g.calls, g.Remedy = append(g.calls, capture.Calls...), har.Remedy
+	g.attached = append(g.attached, capture.Attached...)
+	g.bytes += capture.Bytes
+	return g.checkLimits(name)
 }
 
 func (g *gathered) checkLimits(name string) error {

@@ -2,7 +2,10 @@ package workload
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
+
+	"github.com/klauspost/compress/zstd"
 
 	"whichwire/internal/format/compress"
 	"whichwire/internal/input/api"
@@ -43,7 +46,7 @@ func (l *loader) describeTraffic(parts []*part, offered map[string]float64) {
 		delete(offered, e.Host())
 	}
 	l.w.Observed = api.Observe(calls)
-	if len(l.w.Calls) == len(l.options.Calls) {
+	if made := len(l.options.Calls); made > 0 && made == len(l.w.Calls) {
 		l.w.Observed.Callers = nil // we made them all, and are none of the user's clients
 	}
 	if rounding := 1e-9 * all; all-measured > rounding {
@@ -83,8 +86,30 @@ func (l *loader) describePart(p *part) results.Endpoint {
 	if p.direction == results.Reply {
 		repeats := e.Repeats()
 		described.Unchanged, described.NotModified, described.ETag = repeats.Unchanged, repeats.NotModified, repeats.ETag
+		described.DeltaBytes = l.deltaBytes(repeats.Changed)
 	}
 	return described
+}
+
+// deltaBytes is the mean size of some of the changed replies as RFC 9842's dcz: zstd at its usual level,
+// with the reply before as the dictionary.
+func (l *loader) deltaBytes(changed []api.Change) int {
+	const most, dczHeader = 10, 40
+	count, total := min(len(changed), most), 0
+	if count == 0 || l.unwrapped {
+		return 0
+	}
+	for i := range count {
+		change := changed[(2*i+1)*len(changed)/(2*count)]
+		// The window must reach from the end of a reply back to the start of the one before.
+		window := min(max(1<<bits.Len(uint(len(change.Before)+len(change.After))), zstd.MinWindowSize), zstd.MaxWindowSize)
+		encoder, err := zstd.NewWriter(nil, zstd.WithEncoderDictRaw(0, change.Before), zstd.WithWindowSize(window), zstd.WithEncoderConcurrency(1))
+		if err != nil {
+			return 0
+		}
+		total += dczHeader + len(encoder.EncodeAll(change.After, nil))
+	}
+	return (total + count/2) / count
 }
 
 // targetsOf returns the paths and queries of the first calls.

@@ -1,11 +1,13 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 
 	"whichwire/internal/input"
 	"whichwire/internal/input/api"
 	"whichwire/internal/results"
+	"whichwire/internal/results/units"
 )
 
 // countFields counts the schema's fields whose keys pass a test. Until there is a schema, there are none.
@@ -62,6 +64,22 @@ func (l *loader) warnOfParts(parts []*part) {
 	}
 	if synthetic > 0 && synthetic < len(parts) {
 		l.warn("synthetic", "%d of the %d payloads have no example, so their data is synthetic; give a capture for figures to act on", synthetic, len(parts))
+	}
+}
+
+// warnOfGuesses can't name the words, since they may be a user's.
+func (l *loader) warnOfGuesses(parts []*part) {
+	var names []string
+	example := ""
+	for _, e := range endpointsOf(parts) {
+		if e.Guessed > 0 {
+			names = append(names, fmt.Sprintf("%s (%s)", e.Name, units.Plural(e.Guessed, "word")))
+			example = cmp.Or(example, e.Guess)
+		}
+	}
+	if len(names) > 0 {
+		l.warn("guessed-ids", "words that may be names are hidden as ids, and merged where their replies are alike, in %s; "+
+			"if they are routes, show and part them as with --route '%s'", shortList(names), example)
 	}
 }
 

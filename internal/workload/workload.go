@@ -47,7 +47,7 @@ type Workload struct {
 	LeftOut   []results.LeftOut
 	// Unjudged are the endpoints that the samples can't stand for. They have no payload.
 	Unjudged []results.Endpoint
-	// Calls are all that were recorded or made, failed ones too. They must reach no output.
+	// Calls are all that were recorded or made, failed ones too, with Options.KeepsCalls. They must reach no output.
 	Calls []api.Call
 	// Observed is empty unless calls were recorded or made.
 	Observed api.Observed

@@ -4,7 +4,9 @@ package api
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
+	"strings"
 
 	"whichwire/internal/results"
 )
@@ -33,6 +35,12 @@ type Endpoint struct {
 	// Method and Route are empty for data files.
 	Method, Route string
 	Hosts         []string
+	// Bases are the paths that a document's servers put before Route.
+	Bases []string
+	// Guess is the --route that would show and part the words that were taken for ids without proof, and
+	// Guessed counts them.
+	Guess   string
+	Guessed int
 	// Calls counts the successful calls that were recorded.
 	Calls int
 	// Weight is how often it is called, beside the other endpoints.
@@ -131,4 +139,32 @@ func (a *API) Keep(reason string, wanted func(*Endpoint) bool) {
 	before := len(a.Endpoints)
 	a.Endpoints = slices.DeleteFunc(a.Endpoints, func(e *Endpoint) bool { return !wanted(e) })
 	a.LeaveOut(reason, before-len(a.Endpoints))
+}
+
+// Rebase puts before each route the base under which most of the calls were made, so that a document
+// and a capture give an endpoint the same name.
+func (a *API) Rebase(calls []Call) {
+	uses := map[string]int{}
+	for _, e := range a.Endpoints {
+		best := ""
+		for _, base := range e.Bases {
+			base = strings.TrimSuffix(base, "/")
+			if _, isCounted := uses[base]; !isCounted && base != "" {
+				uses[base] = countUnder(calls, base)
+			}
+			if uses[base] > uses[best] {
+				best = base
+			}
+		}
+		e.Name, e.Route = strings.Replace(e.Name, e.Route, best+e.Route, 1), best+e.Route
+	}
+}
+
+func countUnder(calls []Call, base string) (count int) {
+	for i := range calls {
+		if address, err := url.Parse(calls[i].URL); err == nil && strings.HasPrefix(address.Path, base+"/") {
+			count++
+		}
+	}
+	return count
 }

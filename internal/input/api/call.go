@@ -1,14 +1,11 @@
 package api
 
 import (
-	"bytes"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"whichwire/internal/input/secret"
 )
@@ -59,58 +56,14 @@ var KeptHeaders = []string{
 	"Server", "Via", "X-Powered-By", "X-Runtime", "X-Cache", "X-Served-By", "Cf-Cache-Status", "X-Amz-Cf-Pop", "X-Amz-Target",
 }
 
-// Body is what a request or a reply carries.
-type Body struct {
-	// ContentType and ContentEncoding are the values of those headers.
-	ContentType, ContentEncoding string
-	// Content is decompressed. It is empty where there was none, or it wasn't recorded.
-	Content []byte
-	// WireBytes is the body's length as it was sent, and HeaderBytes that of its headers as HTTP/1.1 text.
-	// Each is 0 where it isn't known.
-	WireBytes, HeaderBytes int
-	// PackedHeaderBytes is the headers' length after HTTP/2's compression, or 0.
-	PackedHeaderBytes int
-	// Size is the length that Content would have if it were whole, or 0.
-	Size int
-}
-
-var (
-	jsonType = regexp.MustCompile(`(?i)^\s*\w+/([\w.+-]+\+|x-amz-|x-)?json(-[\d.]+)?\s*(;|$)`)
-	// vagueType matches the types that JSON gets when a program names none.
-	vagueType = regexp.MustCompile(`(?i)^\s*(text/plain|text/html|application/octet-stream|application/x-www-form-urlencoded|x-unknown|)\s*(;|$)`)
-	methods   = regexp.MustCompile(`^[A-Z]{1,16}$`)
-)
-
-// IsJSON goes by the body's type, or by its content where the type says little.
-func (b Body) IsJSON() bool {
-	if jsonType.MatchString(b.ContentType) {
-		return true
-	}
-	content := jsontext.Value(b.trimmed())
-	isContainer := content.Kind() == '{' || content.Kind() == '['
-	return isContainer && vagueType.MatchString(b.ContentType) && content.IsValid(jsontext.AllowDuplicateNames(true))
-}
-
-func (b Body) trimmed() []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(b.Content, []byte("\ufeff")))
-}
-
-// coding never returns the header's own text, which is the user's.
-func (b Body) coding() string {
-	name := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(b.ContentEncoding)), "x-")
-	switch {
-	case name == "" || name == "identity":
-		return ""
-	case slices.Contains([]string{"gzip", "br", "zstd", "deflate"}, name):
-		return name
-	default:
-		return "other"
-	}
-}
-
 const notJSON = "calls that aren't JSON"
 
-func (c *Call) hasJSON() bool { return c.Reply.IsJSON() || c.Request.IsJSON() }
+var methods = regexp.MustCompile(`^[A-Z]{1,16}$`)
+
+// HasJSON is true where the request or the reply is JSON, or a stream of it.
+func (c *Call) HasJSON() bool {
+	return c.Reply.IsJSON() || c.Request.IsJSON() || c.Reply.IsStream() || c.Request.IsStream()
+}
 
 // whyLeftOut is empty for a call that belongs to an endpoint.
 func (c *Call) whyLeftOut() string {
@@ -125,7 +78,7 @@ func (c *Call) whyLeftOut() string {
 		return "redirects"
 	case c.Status >= 400 || c.Status <= 0:
 		return "failed calls"
-	case c.Status < 200 || !c.hasJSON():
+	case c.Status < 200 || !c.HasJSON():
 		return notJSON
 	default:
 		return ""

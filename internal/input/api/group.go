@@ -17,14 +17,20 @@ type routed struct {
 	// segments start as the path's own, and end with {id} in place of each of ids.
 	segments, ids []string
 	// fixed is true where the user has given the route.
-	fixed     bool
+	fixed bool
+	// guesses has the words that were taken for ids without proof, by their place in segments.
+	guesses   map[int]string
 	operation string
 }
 
 func (r *routed) route() string { return "/" + strings.Join(r.segments, "/") }
 
-// Group sorts calls into endpoints by host, method, route and GraphQL operation. A path that fits one
-// of the given routes, such as /users/{name}, takes it. The rest have theirs worked out.
+func (r *routed) name() string {
+	return strings.TrimSpace(r.Method + " " + r.route() + " " + r.operation)
+}
+
+// Group sorts calls into endpoints by host, method, route and operation. A path that fits one of the given
+// routes, such as /users/{name} or /reports/*, takes it. The rest have theirs worked out.
 func Group(calls []Call, routes []string) *API {
 	a := &API{}
 	byHost := map[string][]*routed{}
@@ -58,11 +64,10 @@ func Group(calls []Call, routes []string) *API {
 	}
 	for _, host := range slices.Sorted(maps.Keys(byHost)) {
 		hideSlugs(slices.DeleteFunc(slices.Clone(byHost[host]), func(r *routed) bool { return r.fixed }), 0)
-		byName := map[string][]*routed{}
-		for _, r := range byHost[host] {
-			name := strings.TrimSpace(r.Method + " " + r.route() + " " + r.operation)
-			byName[name] = append(byName[name], r)
+		for _, alike := range groupBy(byHost[host], (*routed).name) {
+			partUnlike(alike)
 		}
+		byName := groupBy(byHost[host], (*routed).name)
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
 			a.addEndpoint(name, byName[name], roundTrips[host])
 		}
@@ -74,6 +79,15 @@ func Group(calls []Call, routes []string) *API {
 		}
 	}
 	return a
+}
+
+func groupBy(calls []*routed, keyOf func(*routed) string) map[string][]*routed {
+	groups := map[string][]*routed{}
+	for _, r := range calls {
+		key := keyOf(r)
+		groups[key] = append(groups[key], r)
+	}
+	return groups
 }
 
 func (a *API) addEndpoint(name string, calls []*routed, roundTripMS float64) {
@@ -89,13 +103,15 @@ func (a *API) addEndpoint(name string, calls []*routed, roundTripMS float64) {
 		}
 	}
 	e.Reply, e.Request = a.bodiesOf(e.Recorded, results.Reply), a.bodiesOf(e.Recorded, results.Request)
+	e.Name = nameDocument(name, e.Reply.Samples)
+	e.Guess, e.Guessed = guessOf(calls)
 	e.ServerMS = max(medianWait(e.Recorded)-roundTripMS, 0)
 	if e.Reply.Exist() || e.Request.Exist() {
 		a.Endpoints = append(a.Endpoints, e)
 		return
 	}
 	a.stray(first.host, e.Calls)
-	if slices.ContainsFunc(e.Recorded, (*Call).hasJSON) {
+	if slices.ContainsFunc(e.Recorded, (*Call).HasJSON) {
 		a.LeaveOut("JSON calls saved without their bodies", e.Calls)
 	} else {
 		a.LeaveOut(notJSON, e.Calls)

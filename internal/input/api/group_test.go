@@ -38,12 +38,12 @@ func TestASegmentIsAnIDByItsLook(t *testing.T) {
 		"ada@example.com", "ada%20lovelace", "01ARZ3NDEKTSV4RRFFQ69G5FAV", "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.abc", "dQw4w9WgXcQ", "USD",
 		"xKqWpLmZtRvB", "CANARY-token", "52.5,13.4", "my-first-post-2", "%E6%97%A5%E6%9C%AC",
 	} {
-		if got := names(nil, "GET /things/"+id+"/parts {}"); got[0] != "GET /things/{id}/parts" {
+		if got := names(nil, "GET /api/"+id+"/parts {}"); got[0] != "GET /api/{id}/parts" {
 			t.Errorf("%s gives %s", id, got[0])
 		}
 	}
 	for _, word := range []string{"v1", "v2beta1", "2.0", "oauth2", "order-lines", "getUserById", "shop.v1.OrderService", "$batch", "2fa", "s3", "i18n", "feed", "API"} {
-		if got := names(nil, "GET /things/"+word+" {}"); got[0] != "GET /things/"+word {
+		if got := names(nil, "GET /api/"+word+" {}"); got[0] != "GET /api/"+word {
 			t.Errorf("%s gives %s", word, got[0])
 		}
 	}
@@ -70,6 +70,29 @@ func TestGrouping(t *testing.T) {
 			[]string{"GET /b", "GET other.example/a", "GET shop.example/a"}},
 		"given routes": {[]string{"/users/{name}", "/users/me", "/reports/2024"},
 			[]string{"GET /users/ada {}", "GET /users/me {}", "GET /reports/2024 {}"}, []string{"GET /reports/2024", "GET /users/me", "GET /users/{name}"}},
+		"rare words after a collection": {nil,
+			[]string{"GET /projects/zephyr/tasks " + page, "GET /teams/owls " + user, "GET /teams/7 " + user, "GET /teams/slackers " + page, "GET /stats/funnel " + page},
+			[]string{"GET /projects/{id}/tasks", "GET /stats/funnel", "GET /teams/{id2}", "GET /teams/{id}"}},
+		"routes that are words": {nil,
+			[]string{"GET /pets/findByTags " + page, "GET /pets/by-breed " + page, "GET /pets/recent " + page, "GET /pets/most_popular_x1 {}", "GET /api/trpc/a.b%2Cpost.byId []"},
+			[]string{"GET /api/trpc/a.b,post.byId", "GET /pets/by-breed", "GET /pets/findByTags", "GET /pets/recent", "GET /pets/{id}"}},
+		"a route that keeps its words": {[]string{"/teams/*"},
+			[]string{"GET /teams/owls " + user, "GET /teams/larks " + user, "GET /teams/7 " + user}, []string{"GET /teams/larks", "GET /teams/owls", "GET /teams/{id}"}},
+		"OData": {[]string{"/o/Bins({key})"},
+			[]string{"GET /o/Lines(Order=1,No=2)/Item {}", "GET /o/Users%28%27ada%27%29 {}", "GET /o/Nearest() {}", "GET /o/Bins(4) {}"},
+			[]string{"GET /o/Bins({key})", "GET /o/Lines({id})/Item", "GET /o/Nearest()", "GET /o/Users({id})"}},
+		"methods": {nil,
+			[]string{
+				`POST / {} [{"jsonrpc":"2.0","method":"eth_getBalance"},{"jsonrpc":"2.0","method":"tools/call"}]`, `POST /pay {} {"method":"card"}`,
+				`GET /api.php?action=query {}`, `GET /api.php?action=parse {}`, `GET /api.php?action=9f8e7d6c {}`,
+			},
+			[]string{"GET /api.php", "GET /api.php parse", "GET /api.php query", "POST / eth_getBalance+tools/call", "POST /pay"}},
+		"persisted documents": {nil,
+			[]string{
+				`GET /graphql?extensions={"persistedQuery":{"sha256Hash":"abc"}} {"data":{"me":1}}`, `POST /graphql {"data":null} {"id":"abc"}`,
+				`POST /graphql {"data":{"me":1}} {"id":"abc"}`, `POST /orders {} {"documentId":"abc"}`,
+			},
+			[]string{"GET /graphql me#ba7816", "POST /graphql me#ba7816", "POST /orders"}},
 		"GraphQL": {nil,
 			[]string{
 				`POST /api {} {"query":"mutation~Pay($a:Int){pay}","operationName":null}`, `POST /graphql {} {"query":"{~me:~viewer{id}}"}`,

@@ -10,7 +10,11 @@ import (
 	"whichwire/internal/input"
 )
 
-const placeholder = "{id}"
+const (
+	placeholder = "{id}"
+	// anyWord stands in a given route for a word that is no id.
+	anyWord = "*"
+)
 
 var (
 	// word matches what programmers write in a route: orders, order-lines, oauth2, $batch, shop.v1.Orders.
@@ -20,6 +24,8 @@ var (
 	version = regexp.MustCompile(`(?i)^(api|v\d{1,2}(\.\d{1,2})*((alpha|beta)\d?)?|\d\.\d)$`)
 	// ending matches what may follow an id in its segment: a file type, or a custom method such as :cancel.
 	ending = regexp.MustCompile(`(\.json|\.geojson|:(cancel|[a-z]+[A-Z][a-z]+))$`)
+	// keyed matches OData's segments, such as Plants(1) and Depots('N1').
+	keyed = regexp.MustCompile(`^([\w.]+)(?:\(|%28)(.*)(?:\)|%29)$`)
 )
 
 // split drops empty segments and ;parameters, which hold session ids.
@@ -44,16 +50,26 @@ func isID(text string) bool {
 
 func (r *routed) hideIDs() {
 	for i, segment := range r.segments {
-		if isID(strings.TrimSuffix(segment, ending.FindString(segment))) {
+		parts := keyed.FindStringSubmatch(segment)
+		switch {
+		case parts != nil && !isID(parts[1]):
+			if parts[2] != "" {
+				r.ids = append(r.ids, strings.Trim(unescaped(parts[2]), "'"))
+				r.segments[i] = parts[1] + "(" + placeholder + ")"
+			}
+		case i > 0 && r.segments[i-1] == "trpc" && !slices.ContainsFunc(strings.Split(unescaped(segment), ","), isID):
+			r.segments[i] = unescaped(segment) // a batch of procedures
+		case isID(stem(segment)):
 			r.hide(i)
 		}
 	}
 }
 
+func stem(segment string) string { return strings.TrimSuffix(segment, ending.FindString(segment)) }
+
 func (r *routed) hide(i int) {
-	end := ending.FindString(r.segments[i])
-	r.ids = append(r.ids, unescaped(strings.TrimSuffix(r.segments[i], end)))
-	r.segments[i] = placeholder + end
+	r.ids = append(r.ids, unescaped(stem(r.segments[i])))
+	r.segments[i] = placeholder + ending.FindString(r.segments[i])
 }
 
 func unescaped(segment string) string {
@@ -71,24 +87,41 @@ func newTemplates(routes []string) (all templates) {
 	for _, route := range routes {
 		all = append(all, split(route))
 	}
-	parameters := func(segments []string) int { return strings.Count(strings.Join(segments, ""), "{") }
+	parameters := func(segments []string) int {
+		route := strings.Join(segments, "")
+		return 2*strings.Count(route, "{") + strings.Count(route, anyWord)
+	}
 	slices.SortStableFunc(all, func(a, b []string) int { return cmp.Compare(parameters(a), parameters(b)) })
 	return all
 }
 
 // apply gives the call the first route that fits it, if any does.
 func (all templates) apply(r *routed) bool {
-	for _, template := range all {
-		if !slices.EqualFunc(template, r.segments, func(want, got string) bool { return want == got || isParameter(want) }) {
-			continue
-		}
-		for i, segment := range template {
-			if isParameter(segment) {
-				r.ids = append(r.ids, unescaped(r.segments[i]))
-			}
-		}
-		r.segments = template
-		return true
+	at := slices.IndexFunc(all, func(template []string) bool { return slices.EqualFunc(template, r.segments, fits) })
+	if at < 0 {
+		return false
 	}
-	return false
+	for i, want := range all[at] {
+		if isParameter(want) {
+			id, _ := parameterIn(want, r.segments[i])
+			r.ids, r.segments[i] = append(r.ids, id), want
+		}
+	}
+	return true
+}
+
+func fits(want, got string) bool {
+	if !isParameter(want) {
+		return want == got || want == anyWord && !isID(stem(got))
+	}
+	_, found := parameterIn(want, got)
+	return found
+}
+
+// parameterIn returns what a segment has in place of the braces of one such as {id} or Plants({key}).
+func parameterIn(want, got string) (id string, found bool) {
+	before, after := want[:strings.Index(want, "{")], want[strings.LastIndex(want, "}")+1:]
+	id, starts := strings.CutPrefix(unescaped(got), before)
+	id, ends := strings.CutSuffix(id, after)
+	return id, starts && ends
 }

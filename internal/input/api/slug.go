@@ -1,6 +1,8 @@
 package api
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
@@ -13,82 +15,91 @@ import (
 var (
 	// prefix matches the segments under which an API keeps its resources, so that what follows is no id.
 	prefix = regexp.MustCompile(`(?i)^(|apis?|rest|rpc|trpc|v\d.*|.*[.-]api|internal|public|admin|.*\..*)$`)
-	// view matches the words that stand beside a collection's ids.
-	view = regexp.MustCompile(`^(me|self|current|latest|search|count|all|new|default|list|recent|popular|featured|summary|stats)$`)
+	// owner matches what is followed by a name, though it is no plural, and notPlural the reverse.
+	owner     = regexp.MustCompile(`(?i)^(u|user|profile|account|member|customer|author|people|org|team|tenant|workspace|project|channel|tag|search)$`)
+	notPlural = regexp.MustCompile(`(?i)(ss|us|is|ics|^stats|^settings|^preferences|^utils|^tools|^services|^actions|^functions|^cms|^ws|^js|^ops)$`)
+	// action matches the names of operations, such as findByStatus and reset-password.
+	action = regexp.MustCompile(`^(get|find|list|fetch|search|count|by|create|add|update|set|delete|remove|check|validate|send|reset)([A-Z]|[-_][a-z])`)
 	// identity matches the keys under which a reply says what it is about.
 	identity = regexp.MustCompile(`(?i)^(id|slug|login|user_?name|user|owner|handle|name|key|code|sku|token)$|(_id|_slug|(?-i:Id|Slug))$`)
 )
 
 // hideSlugs finds the ids that read as words, such as alice in /users/alice, in calls whose paths agree
-// before depth. Such a word is one that its reply names as its own, or one of several that get like replies.
+// before depth.
 func hideSlugs(calls []*routed, depth int) {
 	calls = slices.DeleteFunc(calls, func(r *routed) bool { return len(r.segments) <= depth })
 	if len(calls) == 0 {
 		return
 	}
+	segment := func(r *routed) string { return r.segments[depth] }
 	if depth > 0 && !prefix.MatchString(calls[0].segments[depth-1]) {
-		siblings := bySegment(calls, depth)
-		for _, slug := range findSlugs(siblings, depth, calls[0].segments[depth-1]) {
+		siblings := groupBy(calls, segment)
+		for slug, isSure := range findSlugs(siblings, depth, calls[0].segments[depth-1]) {
 			for _, r := range siblings[slug] {
-				r.hide(depth)
+				if r.hide(depth); !isSure {
+					r.guess(depth, slug)
+				}
 			}
 		}
 	}
-	for _, below := range bySegment(calls, depth) {
+	for _, below := range groupBy(calls, segment) {
 		hideSlugs(below, depth+1)
 	}
 }
 
-func bySegment(calls []*routed, depth int) map[string][]*routed {
-	groups := map[string][]*routed{}
-	for _, r := range calls {
-		groups[r.segments[depth]] = append(groups[r.segments[depth]], r)
+func (r *routed) guess(depth int, word string) {
+	if r.guesses == nil {
+		r.guesses = map[int]string{}
 	}
-	return groups
+	r.guesses[depth] = word
 }
 
-func findSlugs(siblings map[string][]*routed, depth int, parent string) (slugs []string) {
+// findSlugs is sure of a word that its reply names as its own. It guesses at one that programmers seldom
+// use, where that follows a collection or is one of several that get like replies.
+func findSlugs(siblings map[string][]*routed, depth int, parent string) (isSure map[string]bool) {
 	const mostWords = 100
 	enough := 3
 	if isParameter(parent) {
 		enough = 8 // /users/{id}/followers and /users/{id}/following are alike, and two endpoints
-	} else if strings.HasSuffix(parent, "s") {
-		enough = 2
 	}
+	isCollection := owner.MatchString(parent) || strings.HasSuffix(parent, "s") && !notPlural.MatchString(parent)
+	isSure = map[string]bool{}
 	var alike Shapes
-	found := map[string]bool{}
 	members := map[int][]string{}
 	for _, segment := range slices.Sorted(maps.Keys(siblings)) {
-		if view.MatchString(segment) {
-			continue
+		isRare := !isParameter(segment) && !input.IsCommonName(stem(segment)) && !action.MatchString(segment) && !version.MatchString(segment)
+		if isRare && (isCollection || len(siblings) > mostWords) && !strings.Contains(segment, "(") {
+			isSure[segment] = false
 		}
-		found[segment] = len(siblings) > mostWords
 		for _, r := range examples(siblings[segment], depth) {
-			doc, err := input.ParseJSON("", r.Reply.trimmed())
-			if err != nil {
-				continue
+			reply := r.reply()
+			if reply != nil && namesItself(reply, stem(segment), 3) {
+				isSure[segment] = true
 			}
-			if namesItself(&doc.Root, strings.TrimSuffix(segment, ending.FindString(segment)), 3) {
-				found[segment] = true
-			}
-			// Actions such as /jobs/start and /jobs/stop get like replies too, but they aren't GETs.
-			if r.Method == http.MethodGet && doc.Root.Len() > 0 {
-				group := alike.Sort(r.rest(depth), &doc.Root)
+			// Actions such as /job/start and /job/stop get like replies too, but they aren't GETs.
+			if reply != nil && reply.Len() > 0 && r.Method == http.MethodGet && (isRare || isParameter(segment)) {
+				group := alike.Sort(r.rest(depth), reply)
 				members[group] = append(members[group], segment)
 			}
 		}
 	}
 	for _, group := range members {
 		for _, segment := range group {
-			found[segment] = found[segment] || len(group) >= enough
+			if len(group) >= enough && !isSure[segment] && !isParameter(segment) {
+				isSure[segment] = false
+			}
 		}
 	}
-	for segment, isSlug := range found {
-		if isSlug && !isParameter(segment) {
-			slugs = append(slugs, segment)
-		}
+	return isSure
+}
+
+// reply is nil where there is none that parses.
+func (r *routed) reply() *input.Node {
+	doc, err := input.ParseJSON("", r.Reply.trimmed())
+	if err != nil {
+		return nil
 	}
-	return slugs
+	return &doc.Root
 }
 
 // rest is the method, and the path after depth.
@@ -100,7 +111,9 @@ func (r *routed) rest(depth int) string {
 func examples(calls []*routed, depth int) (picked []*routed) {
 	const most = 4
 	for _, r := range calls {
-		isLike := func(other *routed) bool { return other.rest(depth) == r.rest(depth) }
+		isLike := func(other *routed) bool {
+			return other.Method == r.Method && slices.Equal(other.segments[depth+1:], r.segments[depth+1:])
+		}
 		if len(picked) < most && len(r.Reply.Content) > 0 && !slices.ContainsFunc(picked, isLike) {
 			picked = append(picked, r)
 		}
@@ -117,4 +130,43 @@ func namesItself(node *input.Node, segment string, levels int) bool {
 		items = node.Items()
 	}
 	return levels > 0 && slices.ContainsFunc(items, func(item input.Node) bool { return namesItself(&item, segment, levels-1) })
+}
+
+// partUnlike takes the calls of one name. Hiding a word must not merge two routes, so a last segment that
+// is a guess, and gets other replies than the rest, becomes {id2}, {id3} and so on.
+func partUnlike(calls []*routed) {
+	last := len(calls[0].segments) - 1
+	byWord := groupBy(calls, func(r *routed) string { return r.guesses[last] })
+	if len(byWord) == 1 {
+		return
+	}
+	var alike Shapes
+	for _, word := range slices.Sorted(maps.Keys(byWord)) { // the sure ones have no word, and come first
+		var reply *input.Node
+		for _, r := range examples(byWord[word], last) {
+			reply = cmp.Or(reply, r.reply())
+		}
+		if reply == nil || reply.Len() == 0 {
+			continue
+		}
+		if group := alike.Sort("", reply); group > 0 {
+			for _, r := range byWord[word] {
+				r.segments[last] = strings.Replace(r.segments[last], placeholder, fmt.Sprintf("{id%d}", group+1), 1)
+			}
+		}
+	}
+}
+
+// guessOf returns the route that undoes the guesses in one endpoint's calls, and counts their words.
+func guessOf(calls []*routed) (route string, words int) {
+	segments, seen := slices.Clone(calls[0].segments), map[string]bool{}
+	for _, r := range calls {
+		for depth, word := range r.guesses {
+			segments[depth], seen[word] = anyWord, true
+		}
+	}
+	if len(seen) == 0 {
+		return "", 0
+	}
+	return "/" + strings.Join(segments, "/"), len(seen)
 }

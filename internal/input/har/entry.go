@@ -2,7 +2,7 @@ package har
 
 import (
 	"cmp"
-	"encoding/base64"
+	"io/fs"
 	"math"
 	"net/http"
 	"regexp"
@@ -24,6 +24,8 @@ type entry struct {
 		side
 		Status  number  `json:"status"`
 		Content content `json:"content"`
+		// A worker's own call to the server is another entry.
+		ViaWorker any `json:"_fetchedViaServiceWorker"`
 	} `json:"response"`
 	Timings struct {
 		Connect number `json:"connect"`
@@ -46,15 +48,7 @@ type side struct {
 	HeadersSize number  `json:"headersSize"`
 	BodySize    number  `json:"bodySize"`
 	// TransferSize counts the headers too.
-	TransferSize *number `json:"_transferSize"`
-}
-
-type content struct {
-	MimeType    string `json:"mimeType"`
-	Text        string `json:"text"`
-	Encoding    string `json:"encoding"`
-	Size        number `json:"size"`
-	Compression number `json:"compression"`
+	TransferSize number `json:"_transferSize"`
 }
 
 // number may be written in quotes or with a fraction. Anything else counts as not recorded.
@@ -76,10 +70,10 @@ var multiplexed = regexp.MustCompile(`(?i)^(h|http/)[23]`)
 type reader struct {
 	exporter string
 	headers  headerReader
-}
-
-func newReader(exporter string) *reader {
-	return &reader{exporter: exporter, headers: newHeaderReader()}
+	// beside holds the bodies that were saved in files of their own.
+	beside fs.FS
+	// unpacked counts the bytes that came from those files, or from decompressing.
+	unpacked int
 }
 
 func (r *reader) call(e *entry) api.Call {
@@ -90,7 +84,7 @@ func (r *reader) call(e *entry) api.Call {
 		label = r.headers.client(e)
 	}
 	call := api.Call{
-		Method: strings.ToUpper(request.Method), URL: request.URL, Status: int(response.Status), Cached: e.isCached(),
+		Method: strings.ToUpper(request.Method), URL: request.URL, Status: int(response.Status), Cached: r.isCached(e),
 		WaitMS: float64(max(e.Timings.Wait, 0)), RoundTripMS: r.roundTrip(e),
 		RequestHeader: r.headers.kept(request.Headers), ReplyHeader: r.headers.kept(response.Headers),
 		Client: label, HTTP2: multiplexed.MatchString(version),
@@ -112,13 +106,18 @@ func (r *reader) call(e *entry) api.Call {
 }
 
 // isCached is true where the browser's cache or a service worker answered, and no server did.
-func (e *entry) isCached() bool {
-	if e.Response.Status == http.StatusNotModified {
+func (r *reader) isCached(e *entry) bool {
+	response := &e.Response
+	if response.Status == http.StatusNotModified {
 		return false
 	}
-	nothingCame := e.Response.TransferSize != nil && *e.Response.TransferSize == 0 && e.Response.BodySize <= 0 && e.Response.Content.Size > 0
-	return nothingCame || e.FromCache == "disk" || e.FromCache == "memory" || e.FromDiskCache == true ||
+	nothingCame := response.TransferSize == 0 && response.BodySize <= 0
+	if strings.Contains(r.exporter, "Firefox") {
+		nothingCame = response.BodySize == 0
+	}
+	isMarked := e.FromCache == "disk" || e.FromCache == "memory" || e.FromDiskCache == true || response.ViaWorker == true ||
 		e.FetchType == "Disk Cache" || e.FetchType == "Memory Cache" || e.FetchType == "Service Worker"
+	return isMarked || nothingCame && response.Content.Size > 0
 }
 
 func (r *reader) roundTrip(e *entry) float64 {
@@ -129,26 +128,11 @@ func (r *reader) roundTrip(e *entry) float64 {
 	return float64(max(e.Timings.Connect-max(e.Timings.SSL, 0), 0))
 }
 
-// body keeps no content but JSON, since most of a capture is scripts and images.
-func (r *reader) body(m side, c content) api.Body {
-	body := api.Body{
-		ContentType: cmp.Or(m.Headers.find("content-type"), c.MimeType), ContentEncoding: m.Headers.find("content-encoding"),
-		Content: []byte(c.Text), Size: c.Size.count(),
-	}
-	if c.Encoding == "base64" {
-		// Text that isn't base64 after all is left to be judged as JSON.
-		if decoded, err := base64.StdEncoding.DecodeString(c.Text); err == nil {
-			body.Content = decoded
-		}
-	}
-	if !body.IsJSON() {
-		body.Content = nil
-	}
-	return body
-}
-
 // wireBytes takes the surest sign of a body's length as it was sent.
 func (r *reader) wireBytes(m side, c content, body api.Body) int {
+	if body.WireBytes > 0 {
+		return body.WireBytes
+	}
 	if length, err := strconv.Atoi(m.Headers.find("content-length")); err == nil && length > 0 {
 		return length
 	}
@@ -156,12 +140,9 @@ func (r *reader) wireBytes(m side, c content, body api.Body) int {
 	if body.ContentEncoding == "" && plain > 0 {
 		return plain // the browsers' own figures count the framing of chunks too
 	}
-	stated, transferred := m.BodySize.count(), 0
+	stated, transferred := m.BodySize.count(), m.TransferSize.count()-cmp.Or(body.PackedHeaderBytes, body.HeaderBytes)
 	if strings.Contains(r.exporter, "Firefox") {
-		stated -= m.HeadersSize.count()
-	}
-	if m.TransferSize != nil {
-		transferred = m.TransferSize.count() - cmp.Or(body.PackedHeaderBytes, body.HeaderBytes)
+		stated -= m.HeadersSize.count() // its bodySize is all that was transferred
 	}
 	signs := []int{stated, transferred, plain - c.Compression.count()}
 	if body.PackedHeaderBytes > 0 { // a bodySize may then be the transfer less the headers as text

@@ -4,11 +4,14 @@ package har
 import (
 	"errors"
 	"io"
+	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"whichwire/internal/input"
 	"whichwire/internal/input/api"
 	"whichwire/internal/sys/badinput"
 )
@@ -21,8 +24,8 @@ type creator struct {
 	Name string `json:"name"`
 }
 
-func newDecoder(text string) *jsontext.Decoder {
-	return jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+func newDecoder(from io.Reader, allowsInvalidUTF8 bool) *jsontext.Decoder {
+	return jsontext.NewDecoder(from, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(allowsInvalidUTF8))
 }
 
 // toEntries reads up to the first of log.entries, and returns the name of the exporter if that came first.
@@ -60,7 +63,7 @@ func Is(text string) bool {
 	if !strings.Contains(text[:min(len(text), start)], `"log"`) {
 		return false
 	}
-	d := newDecoder(text)
+	d := newDecoder(strings.NewReader(text), true)
 	exporter, found := toEntries(d)
 	if !found || exporter != "" {
 		return found
@@ -69,35 +72,63 @@ func Is(text string) bool {
 	return json.UnmarshalDecode(d, &first) == nil && first.Request.URL != ""
 }
 
-// Read returns the calls in the order of the file. An entry that can't be read is a call with no address.
-func Read(name, text string) (calls []api.Call, err error) {
-	d := newDecoder(text)
+// Capture is what one file holds.
+type Capture struct {
+	// Calls are in the order of the file. An entry that can't be read is a call with no address.
+	Calls []api.Call
+	// Bytes is its size, with all that was unpacked for it.
+	Bytes int
+	// Attached are the paths of the bodies that were saved beside it.
+	Attached []string
+}
+
+// Read takes a HAR's text. Bodies in files of their own are looked for in beside, which may be nil.
+func Read(name, text string, beside fs.FS) (*Capture, error) {
+	capture, err := read(name, newDecoder(strings.NewReader(text), true), beside)
+	var syntax *jsontext.SyntacticError
+	if errors.As(err, &syntax) {
+		return nil, explain(name, text, syntax)
+	}
+	return capture, err
+}
+
+func read(name string, d *jsontext.Decoder, beside fs.FS) (*Capture, error) {
 	exporter, found := toEntries(d)
 	if !found {
 		return nil, badinput.Errorf("%s: this isn't a HAR, since it has no log.entries; export it again, or give --as data", name)
 	}
-	r := newReader(exporter)
+	r := &reader{exporter: exporter, headers: newHeaderReader(), beside: beside}
+	var calls []api.Call
+	var attached []string
 	for d.PeekKind() != ']' {
 		if len(calls) == api.MaxCalls {
 			return nil, badinput.Errorf("%s: the limit is %d entries; record a shorter session", name, api.MaxCalls)
 		}
 		raw, err := d.ReadValue()
 		if err != nil {
-			return nil, explain(name, text, err)
+			return nil, err
 		}
 		var e entry
+		e.Response.BodySize, e.Response.TransferSize = -1, -1 // a 0 there marks a cache hit
 		if json.Unmarshal(raw, &e, d.Options()) != nil {
 			e = entry{}
 		}
 		calls = append(calls, r.call(&e))
+		for _, file := range []string{e.Request.PostData.File, e.Response.Content.File} {
+			if file != "" {
+				attached = append(attached, filepath.Join(filepath.Dir(name), file))
+			}
+		}
+		if r.unpacked > input.MaxBytes {
+			return nil, badinput.Errorf("%s: its bodies unpack to more than the limit of %d MiB; record a shorter session", name, input.MaxBytes>>20)
+		}
 	}
-	return calls, nil
+	return &Capture{calls, int(d.InputOffset()) + r.unpacked, attached}, nil
 }
 
 // explain quotes nothing of the file, as the library's message would.
-func explain(name, text string, err error) error {
-	var syntax *jsontext.SyntacticError
-	if errors.Is(err, io.ErrUnexpectedEOF) || !errors.As(err, &syntax) {
+func explain(name, text string, syntax *jsontext.SyntacticError) error {
+	if errors.Is(syntax, io.ErrUnexpectedEOF) {
 		return badinput.Errorf("%s: the capture ends too soon; the file may be cut off, so export it again", name)
 	}
 	line := 1 + strings.Count(text[:syntax.ByteOffset], "\n")

@@ -150,7 +150,7 @@ func (e *Extension) ListOf(m *schema.Message) protoreflect.FullName {
 
 // Add gives samples a new message of their own, and returns its name.
 func (e *Extension) Add(s *Samples) protoreflect.FullName {
-	s.hideKeys(&s.root)
+	s.hideKeys(&s.root, s.Element)
 	findMaps(&s.root)
 	(&sharer{map[*shape]bool{}, map[string][]*shape{}}).visitBelow(&s.root)
 	return e.inRootFile(func() string { return e.w.root(s) })
@@ -204,7 +204,7 @@ func (e *Extension) newFields(m *schema.Message, missing *shape) (lines []string
 	idents := fieldNames(missing, &names, func(key string) bool { return missing.members[key] != nil || e.fieldFor(m, key) != nil })
 	sharing, nextNumber := sharer{map[*shape]bool{}, map[string][]*shape{}}, evolve.FreeNumbers(m.Desc)
 	for _, key := range missing.order {
-		e.origins[missing.members[key]].hideKeys(missing.members[key])
+		e.origins[missing.members[key]].hideKeys(missing.members[key], key)
 		findMaps(missing.members[key])
 		sharing.visit(missing.members[key], nil)
 	}

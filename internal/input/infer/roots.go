@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"whichwire/internal/input"
@@ -14,6 +15,9 @@ type Samples struct {
 	Name, Element string
 	// IsData picks the keys that mustn't become field names. An object with one becomes a map.
 	IsData func(key string) bool
+
+	// IsPrivate is true of real traffic, whose keys may be its users' names though they read as words.
+	IsPrivate bool
 
 	root slot
 	// Message is set by ProtoOfAll. It stays empty where the schema had no room for the type.
@@ -34,7 +38,7 @@ func ProtoOfAll(all []*Samples, pkg string) string {
 	counted, members := map[*shape]bool{}, 0
 	var kept []*Samples
 	for _, s := range all {
-		s.hideKeys(&s.root)
+		s.hideKeys(&s.root, s.Element)
 		findMaps(&s.root)
 		if countMembers(&s.root, map[*shape]bool{}) > room {
 			continue
@@ -56,7 +60,7 @@ func ProtoOfAll(all []*Samples, pkg string) string {
 	return Names{Package: pkg}.file(&w)
 }
 
-func (s *Samples) hideKeys(at *slot) {
+func (s *Samples) hideKeys(at *slot, name string) {
 	for _, level := range at.chain() {
 		o := level.object()
 		if o == nil {
@@ -68,11 +72,40 @@ func (s *Samples) hideKeys(at *slot) {
 			var m merger
 			m.makeMap(o)
 			m.finish()
+		} else if s.IsPrivate && s.isKeyedByName(o, name) {
+			var m merger
+			m.makeMap(o)
+			m.finish()
 		}
-		for _, child := range o.children() {
-			s.hideKeys(child)
+		if o.values != nil {
+			s.hideKeys(o.values, "")
+		}
+		for _, key := range o.order {
+			s.hideKeys(o.members[key], key)
 		}
 	}
+}
+
+// tally matches the names of objects that hold one value for each person.
+var tally = regexp.MustCompile(`(?i)(scores|votes|balances|users|members|players)$|(by|per)_?(user|name|author|owner|member|player)$`)
+
+// isKeyedByName knows an object whose keys are mostly rare words, and whose values are all of one kind:
+// records with the same keys, or anything under a name such as scores.
+func (s *Samples) isKeyedByName(o *shape, name string) bool {
+	const manyRecords = 4
+	rare, kinds, isAlike := 0, uint(0), len(o.order) > 1
+	inEvery := true
+	for _, key := range o.order {
+		member, first := o.members[key], o.members[o.order[0]].object()
+		if !input.IsCommonName(key) {
+			rare++
+		}
+		kinds |= member.kinds()
+		isAlike = isAlike && first != nil && member.object() != nil && overlap(first, member.object()) == 1
+		inEvery = inEvery && member.total() == o.count
+	}
+	isRecord := inEvery && o.count >= manyRecords*s.root.total()
+	return 2*rare > len(o.order) && kinds&(kinds-1) == 0 && !isRecord && (isAlike || tally.MatchString(name))
 }
 
 // visitBelow is visit, except that the root stays a type of its own, and so keeps its name.

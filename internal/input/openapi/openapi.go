@@ -51,8 +51,9 @@ func Read(name, text string, seed uint64) (*Document, error) {
 		}
 		for method, operation := range item.members() {
 			if slices.Contains(methods, method) {
-				e := &api.Endpoint{Method: strings.ToUpper(method), Route: route, Hosts: hosts(operation, item, root), Weight: 1}
+				e := &api.Endpoint{Method: strings.ToUpper(method), Route: route, Weight: 1}
 				e.Name = e.Method + " " + route
+				e.Hosts, e.Bases = servers(operation, item, root)
 				d.addOperation(e, operation, seed)
 			}
 		}
@@ -81,23 +82,27 @@ func (d *Document) addOperation(e *api.Endpoint, operation value, seed uint64) {
 	}
 }
 
-// hosts are those of the innermost list of servers.
-func hosts(scopes ...value) (names []string) {
+// servers returns the hosts and base paths of the innermost list of servers.
+func servers(scopes ...value) (hosts, bases []string) {
 	for _, scope := range scopes {
 		for _, server := range scope.get("servers").members() {
 			address := server.get("url").Text
 			for name, variable := range server.get("variables").members() {
 				address = strings.ReplaceAll(address, "{"+name+"}", variable.get("default").Text)
 			}
-			if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
-				names = append(names, parsed.Host)
+			parsed, err := url.Parse(address)
+			if err != nil {
+				continue
+			}
+			if bases = append(bases, parsed.Path); parsed.Host != "" {
+				hosts = append(hosts, parsed.Host)
 			}
 		}
-		if len(names) > 0 {
+		if len(bases) > 0 {
 			break
 		}
 	}
-	return names
+	return hosts, bases
 }
 
 // reply takes the first success that has JSON. The default reply is an error, unless it stands alone.

@@ -1,13 +1,10 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
 	"net/http"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
@@ -48,6 +45,7 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 	var all, kept weighed
 	var headers mean
 	var cached []Body
+	streams := 0
 	carried := map[string]int{}
 	for _, call := range calls {
 		body := call.Reply
@@ -55,7 +53,8 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 			body = call.Request
 		}
 		headers.add(cmp.Or(body.PackedHeaderBytes, body.HeaderBytes))
-		if !body.IsJSON() {
+		isStream := body.IsStream()
+		if !isStream && !body.IsJSON() {
 			continue
 		}
 		if call.Status == http.StatusNotModified && direction == results.Reply {
@@ -67,9 +66,12 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 		if carried[coding] += max(len(body.Content), body.Size); carried[coding] > carried[bodies.Compression] {
 			bodies.Compression = coding
 		}
-		if bodies.add(body) {
+		switch {
+		case isStream:
+			streams++
+		case bodies.add(body):
 			kept.add(body)
-		} else if len(body.Content) > 0 {
+		case len(body.Content) > 0:
 			a.LeaveOut("bodies that are cut off or aren't valid JSON", 1)
 		}
 	}
@@ -81,7 +83,13 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 		}
 	}
 	bodies.WireBytes, bodies.HeaderBytes = all.wire.value(), headers.value()
-	if lost := all.plain.count - kept.plain.count; lost > 0 && all.outweighs(kept) {
+	switch lost := all.plain.count - kept.plain.count; {
+	case streams > 0:
+		bodies.Unjudged = "it is a stream, whose messages can't be compressed or cached as a whole body can; to size them, save them as an .ndjson file"
+		if bodies.WireBytes > 0 {
+			bodies.Unjudged = "it sends " + units.Bytes(float64(bodies.WireBytes)) + " a call, but " + bodies.Unjudged
+		}
+	case lost > 0 && all.outweighs(kept):
 		bodies.Unjudged = whyUnjudged(lost, all, kept)
 	}
 	return bodies
@@ -89,19 +97,12 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 
 // add reports whether the body is whole, and so is a sample.
 func (b *Bodies) add(body Body) bool {
-	if !jsontext.Value(body.trimmed()).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	if !body.IsWhole() {
 		return false
 	}
 	b.Samples = append(b.Samples, body.trimmed())
-	b.Sent = append(b.Sent, Sent{Text: bytes.TrimPrefix(body.Content, []byte("\ufeff")), Compression: body.coding(), WireBytes: body.wireBytes()})
+	b.Sent = append(b.Sent, Sent{Text: body.text(), Compression: body.coding(), WireBytes: body.wireBytes()})
 	return true
-}
-
-func (b Body) wireBytes() int {
-	if b.coding() == "" {
-		return cmp.Or(b.WireBytes, max(len(b.Content), b.Size))
-	}
-	return b.WireBytes
 }
 
 func whyUnjudged(lost int, all, kept weighed) string {
