@@ -48,7 +48,8 @@ func Copy(t testing.TB, source string) (dir string) {
 //
 // The app marks its places with comments. Code goes above the line "paste: PHRASE", or takes the place of the
 // lines between "replace: PHRASE" and "end of replace". The step's Text must hold that phrase, in any case, so a
-// step that names no place fails the test. Of several phrases, the longest is taken.
+// step that names no place fails the test. Of several phrases, the longest is taken, wherever it stands.
+// Python is indented as its mark is.
 func Paste(t testing.TB, dir string, steps ...results.Step) {
 	t.Helper()
 	if len(steps) == 0 {
@@ -92,24 +93,35 @@ var marker = regexp.MustCompile(`(?://|#|;|<!--) (paste|replace): (.+?)(?: -->)?
 func pasted(t testing.TB, source string, step results.Step) string {
 	t.Helper()
 	lines := strings.Split(source, "\n")
-	at, verb, phrase := -1, "", ""
-	for i, line := range lines {
+	phrase := ""
+	for _, line := range lines {
 		mark := marker.FindStringSubmatch(line)
 		if mark != nil && len(mark[2]) > len(phrase) && strings.Contains(strings.ToLower(step.Text), strings.ToLower(mark[2])) {
-			at, verb, phrase = i, mark[1], mark[2]
+			phrase = mark[2]
 		}
 	}
-	if at < 0 {
+	if phrase == "" {
 		t.Fatalf("the step names no place in %s: %s", step.File, step.Text)
 	}
-	if verb == "paste" {
-		return strings.Join(slices.Insert(lines, at, step.Code), "\n")
+	for at := len(lines) - 1; at >= 0; at-- {
+		mark, code := marker.FindStringSubmatch(lines[at]), step.Code
+		if mark == nil || mark[2] != phrase {
+			continue
+		}
+		if indent, _, _ := strings.Cut(lines[at], "#"); filepath.Ext(step.File) == ".py" {
+			code = indent + strings.ReplaceAll(code, "\n", "\n"+indent)
+		}
+		if mark[1] == "paste" {
+			lines = slices.Insert(lines, at, code)
+			continue
+		}
+		length := slices.IndexFunc(lines[at:], func(line string) bool { return strings.Contains(line, "end of replace") })
+		if length < 0 {
+			t.Fatalf("%s has no end to %q", step.File, phrase)
+		}
+		lines = slices.Replace(lines, at+1, at+length, code)
 	}
-	length := slices.IndexFunc(lines[at:], func(line string) bool { return strings.Contains(line, "end of replace") })
-	if length < 0 {
-		t.Fatalf("%s has no end to %q", step.File, phrase)
-	}
-	return strings.Join(slices.Replace(lines, at+1, at+length, step.Code), "\n")
+	return strings.Join(lines, "\n")
 }
 
 // FreePort returns a loopback port that nothing listens on.

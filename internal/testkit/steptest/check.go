@@ -19,6 +19,7 @@ import (
 	"whichwire/internal/format/compress"
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
+	"whichwire/internal/testkit/clitest"
 )
 
 const (
@@ -32,9 +33,12 @@ var uploads = map[string]string{
 	format.JSON: `{"name":"Ada"}`, format.CBOR: "\xa1\x64name\x63Ada", format.MessagePack: "\x81\xa4name\xa3Ada", format.Protobuf: "\x0a\x03Ada",
 }
 
-// Check fails the test unless the app at url has made each change, and otherwise answers as it did before.
+// Check fails the test unless the app at url has made each change, passes verify, and otherwise answers as it did before.
 func (b Before) Check(t testing.TB, url string, changes ...stack.Change) {
 	t.Helper()
+	if verified := clitest.Run(t, "verify", b.HAR, "--target", url); verified.Code != 0 {
+		t.Errorf("verify exits %d:\n%s%s", verified.Code, verified.Stdout, verified.Stderr)
+	}
 	b.checkReads(t, url)
 	checkCreation(t, url, []byte(uploads[format.JSON]), "Content-Type", jsonType)
 	checkStream(t, url)
