@@ -65,7 +65,6 @@ func migrationOutline(change Change) results.Step {
 
 const (
 	sameValuesCheck = "`whichwire verify` finds the same keys and values as in your capture."
-	minifiedCheck   = "`curl -s URL` prints one line, with no space after a colon."
 	notModified     = "`curl -s -o /dev/null -D - URL` shows an `ETag`. With `-H 'If-None-Match: THAT'` the status is 304."
 	gzipUploadCheck = "`gzip -c body.json | curl --data-binary @- -H 'Content-Type: application/json' -H 'Content-Encoding: gzip' URL` gets the usual answer."
 	privateNote     = " A reply with no Cache-Control of its own gets `private, no-cache`: no shared cache may keep it, and each client asks again before reusing it."
