@@ -109,9 +109,9 @@ func (s subject) throughLink(b *testing.B, a app, name string) (bytes, ms float6
 	c := newClient(b)
 	for _, path := range s.paths {
 		var waits []float64
-		size, _ := c.fetch("http://" + relay.Address() + path)
+		size, _ := c.fetch("http://" + relay.Addr() + path)
 		for range 5 {
-			_, wait := c.fetch("http://" + relay.Address() + path)
+			_, wait := c.fetch("http://" + relay.Addr() + path)
 			waits = append(waits, wait)
 		}
 		bytes += size / float64(len(s.paths))
