@@ -101,15 +101,15 @@ func (f *verifyFlags) job(cmd *cobra.Command, inputs []string) (job verify.Job, 
 		display.Clear()
 		cmd.PrintErrf("Sending at most %s GET requests to %s, one at a time.\n", units.Count(most), job.Target.Origin())
 	}
-	sampled := slices.ContainsFunc(inputs, target.IsURL)
-	if sampled {
+	job.Sampled = slices.ContainsFunc(inputs, target.IsURL)
+	if job.Sampled {
 		announce(job.MostRequestsWithURL())
 	}
 	f.KeepsCalls = true
 	if job.Before, err = f.loadWithSchema(cmd, inputs, job.Advice); err != nil {
 		return job, err
 	}
-	if most := job.MostRequests(); !sampled && most > 0 {
+	if most := job.MostRequests(); !job.Sampled && most > 0 {
 		announce(most)
 		for _, caveat := range job.Caveats() {
 			cmd.PrintErrln(report.Visible(caveat))

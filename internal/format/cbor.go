@@ -27,7 +27,7 @@ const (
 	cborFloat16, cborFloat32, cborFloat64 = 0xf9, 0xfa, 0xfb
 	cborBreak                             = 0xff
 	cborOneByte, cborIndefinite           = 24, 31
-	cborEpochTag                          = 1
+	cborEpochTag, cborDecimalTag          = 1, 4
 )
 
 type cborWriter struct{ binaryWriter }
@@ -121,6 +121,13 @@ func readCBOR(r *binaryReader) input.Node {
 		if seconds, err := strconv.ParseFloat(tagged.Text, 64); argument == cborEpochTag && err == nil {
 			whole, fraction := math.Modf(seconds)
 			return timeNode(time.Unix(int64(whole), int64(math.Round(fraction*1e6))*1e3))
+		}
+		if argument == cborDecimalTag && tagged.Kind == input.Array && tagged.Len() == 2 {
+			parts := tagged.Items()
+			digits := parts[1].Text + "e" + parts[0].Text
+			if _, isNumber := input.ParseDecimal(digits); isNumber {
+				return input.Node{Kind: input.Number, Text: digits}
+			}
 		}
 		return tagged
 	}

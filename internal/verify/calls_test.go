@@ -96,3 +96,24 @@ func TestAStreamMustFlowAndNeedNotEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestCBORMaySpellANumberInItsOwnWay(t *testing.T) {
+	t.Parallel()
+	const body = `{"price":273.15,"id":"9007199254740993"}`
+	job := verify.Job{Before: load(t, recordedCall("/price", 200, jsonType, []byte(body)))}
+	// A decimal fraction, as Jackson writes a BigDecimal, and then a 64-bit integer but for its last byte.
+	const start = "\xa2\x65price\xc4\x82\x21\x19\x6a\xb3\x62id\x1b\x00\x20\x00\x00\x00\x00\x00"
+	for last, same := range map[string]bool{"\x01": true, "\x00": false} {
+		checks := run(t, job, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !accepts(r.Header.Get("Accept"), "application/cbor") {
+				replying(200, body)(w, r)
+				return
+			}
+			w.Header().Set("Content-Type", "application/cbor")
+			_, _ = io.WriteString(w, start+last)
+		}))
+		if check := named(t, checks, "format"); check.Passed != same {
+			t.Errorf("with the last byte %q: %+v", last, check)
+		}
+	}
+}

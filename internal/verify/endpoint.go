@@ -46,8 +46,8 @@ type recordedURL struct {
 func (u *recordedURL) status() int { return u.last.Status }
 
 // request asks for uncompressed JSON, by the app's own name for it if there is one.
-func (u *recordedURL) request() request {
-	accept := u.last.RequestHeader.Get("Accept")
+func (e *endpoint) request(u *recordedURL) request {
+	accept := cmp.Or(e.Target.Header.Get("Accept"), u.last.RequestHeader.Get("Accept"))
 	switch {
 	case u.isStream():
 		accept = cmp.Or(accept, "*/*")

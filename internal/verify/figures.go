@@ -50,7 +50,7 @@ func (f *follower) measure() {
 		var waits []float64
 		for i := range timedRequests {
 			u := f.urls[i%len(f.urls)]
-			r := f.get(f.asClient(client, u.request()))
+			r := f.get(f.asClient(client, f.request(u)))
 			waits = append(waits, max(r.WaitMS-f.roundTripMS, 0))
 			if i < len(f.urls) {
 				bytes += float64(u.weight * r.Reply.WireBytes)

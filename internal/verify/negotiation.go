@@ -267,6 +267,17 @@ func (n *negotiation) checkETag() {
 			fault = what + " changes though the reply doesn't, so it never gives a 304"
 		}
 	}
+	if n.hasStaleETag() {
+		fault = "the ETag stays the same though the reply changes, so a client would keep old data"
+	}
 	n.revalidates = fault == ""
 	n.report("etag", fault, text)
+}
+
+// hasStaleETag spares a weak one, which may stand for replies that differ in what doesn't matter.
+func (n *negotiation) hasStaleETag() bool {
+	first := n.plain[0]
+	return strings.HasPrefix(first.etag(), `"`) && slices.ContainsFunc(n.plain, func(r reply) bool {
+		return r.etag() == first.etag() && !bytes.Equal(r.Reply.Content, first.Reply.Content)
+	})
 }

@@ -14,7 +14,6 @@ import (
 	"whichwire/internal/network/link"
 	"whichwire/internal/network/target"
 	"whichwire/internal/results"
-	"whichwire/internal/results/units"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
 )
@@ -24,6 +23,8 @@ type Job struct {
 	Target *target.Target
 	// Before is a capture, or a URL's samples, as workload.Load gives it.
 	Before *workload.Workload
+	// Sampled is true for a URL's samples, which are too new to hold the server to.
+	Sampled bool
 	// Advice is nil, or the results of the run whose advice was followed.
 	Advice *results.Results
 	// OnlyEndpoints leaves out the capture's errors and streams, which belong to no endpoint.
@@ -115,14 +116,26 @@ func (e *endpoint) check() {
 		e.checkStream()
 		return
 	}
-	var sound []reply
+	plain := e.checkAgainstBefore()
+	if len(plain) == 0 {
+		return
+	}
+	// The largest is the likeliest to be compressed.
+	negotiated := e.negotiate(plain[len(plain)-1])
+	if expected := e.advised(e.name); expected != nil && len(plain) == len(e.urls) {
+		negotiated.follow(expected, plain)
+	}
+}
+
+// checkAgainstBefore asks for each URL once, and returns the replies that are JSON with the status of before.
+func (e *endpoint) checkAgainstBefore() (plain []reply) {
 	var statusFault, keysFault string
 	for _, u := range e.urls {
 		before := e.recorded(u)
-		r := e.get(u.request())
+		r := e.get(e.request(u))
 		if r.timedOut {
 			e.report("status", r.fault, "")
-			return
+			return nil
 		}
 		if r.Status != u.status() {
 			statusFault = wordChangedStatus(r, u.status())
@@ -135,22 +148,27 @@ func (e *endpoint) check() {
 		case r.format() != format.JSON:
 			keysFault = "a client that asks for JSON gets " + r.describe()
 		default:
-			sound = append(sound, r)
-			keysFault = cmp.Or(keysFault, comparison{want: before, got: bodies{now}}.differences())
+			plain = append(plain, r)
+			if !e.Sampled {
+				keysFault = cmp.Or(keysFault, prefixed("against the capture, ", comparison{want: before, got: bodies{now}}.differences()))
+			}
 		}
 	}
-	e.report("status", statusFault, fmt.Sprintf("the status is still %d, at %s", e.urls[0].status(), units.Plural(len(e.urls), "URL")))
-	if keysFault != "" || len(sound) > 0 {
-		e.report("keys", prefixed("against "+e.Before.Name+", ", keysFault), "no key is added, lost or renamed")
+	e.report("status", statusFault, "the status is "+wordStatus(e.urls[0].status())+e.asRecorded())
+	if keysFault != "" || len(plain) > 0 && !e.Sampled {
+		e.report("keys", keysFault, "no key is added, lost or renamed")
 	}
-	if len(sound) == 0 {
-		return
+	return plain
+}
+
+func (e *endpoint) asRecorded() string {
+	switch {
+	case e.Sampled:
+		return ""
+	case len(e.urls) == 1:
+		return ", as recorded"
 	}
-	// The largest is the likeliest to be compressed.
-	negotiated := e.negotiate(sound[len(sound)-1])
-	if expected := e.advised(e.name); expected != nil && len(sound) == len(e.urls) {
-		negotiated.follow(expected, sound)
-	}
+	return fmt.Sprintf(", as recorded, at each of %d URLs", len(e.urls))
 }
 
 func wordChangedStatus(r reply, before int) string {
@@ -166,7 +184,7 @@ func wordChangedStatus(r reply, before int) string {
 
 // checkStream reads only a stream's first byte, which compression that buffers would hold back.
 func (e *endpoint) checkStream() {
-	asked := e.urls[0].request()
+	asked := e.request(e.urls[0])
 	plain := e.get(asked)
 	if plain.Status != 0 && plain.Status != e.urls[0].status() {
 		e.report("status", wordChangedStatus(plain, e.urls[0].status()), "")

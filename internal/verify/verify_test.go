@@ -369,3 +369,9 @@ func TestPlantedFaultsAreCaught(t *testing.T) {
 		}
 	}
 }
+
+func TestAnETagMustChangeWithTheReply(t *testing.T) {
+	t.Parallel()
+	s := &shop{users: movingUsers(1), after: forType("", func(a *answer) { a.header.Set("Etag", `"v1"`) })}
+	wantFailure(t, run(t, s.capture(t), s), "etag", "old data")
+}
