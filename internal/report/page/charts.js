@@ -16,7 +16,7 @@ const STYLE = { fontSize: `${FONT_SIZE}px`, fontFamily: "inherit", background: "
 const DASHES = ["none", "2 3", "8 3 2 3", "1 6", "12 4", "8 3 2 3 2 3", "4 7"];
 /** Today's line and the advised one are told apart by their pattern, from each other and from the thin rest.
  * @type {Record<string, {thickness: number, dash: string}>} */
-const MARKED_LINES = {
+const LINE_STYLES = {
   today: { thickness: 3, dash: "7 4" },
   advised: { thickness: 4, dash: "none" },
   "today, advised": { thickness: 4, dash: "none" },
@@ -157,7 +157,7 @@ function drawLines(chart, width) {
   const lines = heads.map((head, i) => ({
     series: head.label, label: markedLabel(head), stroke: colourOf(head.format), thickness: 1.25,
     dash: DASHES[heads.slice(0, i).filter((other) => other.format === head.format && !other.mark).length % DASHES.length],
-    ...MARKED_LINES[head.mark ?? ""],
+    ...LINE_STYLES[head.mark ?? ""],
   }));
   const names = chart.x.names;
   const positions = [...new Set(points.map((point) => point.x))];
