@@ -18,7 +18,7 @@ func (d *Decision) Recommend(w results.Workload, verify string) *results.Recomme
 	heaviest := d.settingsOf(d.advised, cmp.Or(reply, d.calls[0]))
 	r := &results.Recommendation{
 		Advice: results.Stay, Text: d.text(), Label: "advised", Work: "None.", Codings: heaviest.offered(), MinBytes: heaviest.minBytes,
-		Today: d.outcome(d.today, everyCall), Advised: d.outcome(d.advised, everyCall), Declined: d.declined(),
+		Today: d.overall(d.today), Advised: d.overall(d.advised), Declined: d.declined(),
 		Reasons: d.reasons(), Notes: d.notes(), Confidence: d.confidence(), Caveats: d.caveats(w),
 	}
 	r.Setup = r.Advised.Setup
@@ -27,7 +27,7 @@ func (d *Decision) Recommend(w results.Workload, verify string) *results.Recomme
 		shown := change.shown()
 		shown.Steps = change.steps(heaviest)
 		if soFar := d.with(d.advised.changes[:i+1]); soFar != nil {
-			shown.Outcome = d.outcome(soFar, everyCall)
+			shown.Outcome = d.overall(soFar)
 		}
 		r.Changes, work = append(r.Changes, shown), append(work, change.work)
 		r.Advice, r.Work = change.kind, sentence(list(unique(work)))
@@ -46,6 +46,13 @@ func (d *Decision) Recommend(w results.Workload, verify string) *results.Recomme
 		})
 	}
 	return r
+}
+
+// overall is a candidate's outcome for the whole API.
+func (d *Decision) overall(c *candidate) results.Outcome {
+	o := d.outcome(c, everyCall)
+	o.CostPerMonth = d.monthly(c)
+	return o
 }
 
 func (c *change) shown() results.Change {
@@ -106,7 +113,7 @@ func (d *Decision) declined() (steps []results.Change) {
 			continue
 		}
 		shown := change.shown()
-		shown.Text, shown.Outcome = sentence(change.action), d.outcome(c, everyCall)
+		shown.Text, shown.Outcome = sentence(change.action), d.overall(c)
 		subject := change.topic
 		if c.free {
 			subject = "even if it took no time to encode and decode, " + subject

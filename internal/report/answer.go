@@ -41,10 +41,8 @@ func Answer(w io.Writer, r *results.Results) error {
 type topic struct {
 	name       string
 	paragraphs []string
-	// turn is how many paragraphs it may add at a time, where not all of them fit.
-	turn  int
-	lines []string
-	shown int
+	lines      []string
+	shown      int
 }
 
 // answer prints as much as fits in that many lines, and returns how many caveats that was.
@@ -65,16 +63,17 @@ func (s *console) answer(a *outline.Answer, lines int) (caveats int) {
 		declined = append(declined, stop.Why)
 	}
 	var (
-		reasons  = &topic{name: "Why", paragraphs: a.Reasons, turn: 1}
-		beyond   = &topic{name: "Not advised", paragraphs: declined, turn: 1}
-		notes    = &topic{name: "Also", paragraphs: a.Notes, turn: 1}
-		observed = &topic{name: "Observed", paragraphs: []string{a.Observed}, turn: 1}
-		given    = &topic{name: "Given", paragraphs: []string{a.Given}, turn: 1}
-		assumed  = &topic{name: "Assumed", paragraphs: []string{a.Assumed}, turn: 1}
-		sure     = &topic{name: "How sure", paragraphs: []string{a.Confidence}, turn: 1}
-		warnings = &topic{name: "Caveats", paragraphs: a.Caveats, turn: 2}
+		reasons  = &topic{name: "In practice", paragraphs: a.Reasons}
+		beyond   = &topic{name: "Not advised", paragraphs: declined}
+		notes    = &topic{name: "Also", paragraphs: a.Notes}
+		observed = &topic{name: "Observed", paragraphs: []string{a.Observed}}
+		given    = &topic{name: "Given", paragraphs: []string{a.Given}}
+		assumed  = &topic{name: "Assumed", paragraphs: []string{a.Assumed}}
+		sure     = &topic{name: "How sure", paragraphs: []string{a.Confidence}}
+		warnings = &topic{name: "Caveats", paragraphs: a.Caveats}
 	)
-	s.share(lines-strings.Count(s.text.String(), "\n"), assumed, beyond, warnings, reasons, sure, notes, observed, given)
+	// The caveats have two turns in each round.
+	s.share(lines-strings.Count(s.text.String(), "\n"), assumed, beyond, warnings, reasons, sure, warnings, notes, observed, given)
 	for _, t := range []*topic{reasons, beyond, notes, observed, given, assumed, sure, warnings} {
 		s.text.WriteString(strings.Join(t.lines, ""))
 	}
@@ -86,9 +85,7 @@ func (s *console) share(room int, topics ...*topic) {
 	for before := math.MinInt; room != before; {
 		before = room
 		for _, t := range topics {
-			for range t.turn {
-				room -= s.extend(t, room)
-			}
+			room -= s.extend(t, room)
 		}
 	}
 }

@@ -35,20 +35,6 @@ func TestTheAnswerFitsAScreenHoweverMuchThereIsToSay(t *testing.T) {
 	wantInOrder(t, render(t, report.Terminal, r), advice.Text, "Reason 99", "Note 99", "Caveat 99", advice.Changes[0].Steps[0].Text)
 }
 
-func TestManySetupsShowTheOnesThatMatter(t *testing.T) {
-	r := resultstest.Advised()
-	for _, row := range slices.Clone(r.Fetches) {
-		row.Library, row.Estimated, row.MedianMS = "modelled", true, row.MedianMS+1
-		r.Fetches = append(r.Fetches, row)
-	}
-	_, waits, _ := strings.Cut(render(t, report.Terminal, r), "Waiting time: 4g")
-	waits, _, _ = strings.Cut(waits, "\n\n")
-	wantInOrder(t, waits, "← today", "← advised", "These are 14 of 28 set-ups")
-	if strings.Contains(waits, "→ modelled") || !strings.Contains(render(t, report.HTML, r), "→ modelled") {
-		t.Errorf("estimates belong on the page alone:\n%s", waits)
-	}
-}
-
 func TestRowsWithFewerSamplesSaySo(t *testing.T) {
 	r := resultstest.Advised()
 	if text := render(t, report.Terminal, r); strings.Contains(text, "samples\n") {

@@ -80,12 +80,6 @@ func toJSON(value any) (string, error) {
 
 func versions(r *results.Results) outline.Table {
 	all := map[string]string{}
-	for _, runtime := range r.Runtimes {
-		all[runtime.Language] = runtime.Version
-	}
-	for _, row := range r.Codecs {
-		all[row.Language+"/"+row.Library] = row.Version
-	}
 	maps.Copy(all, r.Environment.Toolchains)
 	maps.Copy(all, r.Environment.Libraries)
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"whichwire/internal/report/outline"
@@ -114,7 +113,7 @@ func (m *markdown) answer(a *outline.Answer) {
 	for _, stop := range a.Beyond {
 		add("Not advised: "+stop.Text+" "+stop.Why, stop)
 	}
-	m.table(path.Trimmed())
+	m.table(path)
 	m.printf("\n")
 	m.table(a.Figures)
 	m.paragraph(a.Key)
@@ -122,22 +121,18 @@ func (m *markdown) answer(a *outline.Answer) {
 	m.led("Given:", a.Given)
 	m.led("Assumed:", a.Assumed)
 	m.led("How sure:", a.Confidence)
-	m.list("Why", a.Reasons)
+	m.list("In practice", a.Reasons)
 	m.list("Caveats", a.Caveats)
 	m.list("Also worth knowing", a.Notes)
 }
 
 func (m *markdown) steps(a *outline.Answer) {
-	for _, stop := range a.Path {
-		m.printf("\n### %s. %s\n", strconv.Itoa(stop.Number), stop.Text)
-		for _, instruction := range stop.Instructions() {
+	for _, guide := range a.Guides() {
+		m.printf("\n### %s\n", guide.Title)
+		for _, instruction := range guide.Instructions {
 			m.led(instruction.Lead, instruction.Text)
 			m.code(instruction.Code)
 		}
-	}
-	if a.Verify != "" {
-		m.printf("\n### Then check your server\n")
-		m.code(a.Verify)
 	}
 }
 

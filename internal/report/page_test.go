@@ -147,7 +147,7 @@ func figuresEqualTheirRows(t *testing.T, b *browser) {
 		same(figure("Wait on 4g", mark), cell("fetch", mark, "warm"))
 		same(figure("Size", mark), cell("fetch", mark, "bytes"))
 		same(figure("Server CPU", mark), cell("load", mark, "CPU/request"))
-		same(figure("Cost per million", mark), cell("weighed", mark, "cost"))
+		same(figure("Cost per million", mark), cell("weighed", mark, "per million"))
 	}
 
 	b.open(writePage(t, resultstest.API(3)), laptop, "light")

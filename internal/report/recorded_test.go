@@ -48,9 +48,9 @@ func TestRowsThatDifferOnlyInHandlingAreToldApart(t *testing.T) {
 func TestFailedChecksComeFirst(t *testing.T) {
 	r := &results.Results{Checks: []results.Check{
 		{Endpoint: "GET /a", Passed: true, Text: "It varies by Accept-Encoding."},
-		{Endpoint: "GET /b", Text: "It is larger than advised.", Predicted: new(1200.0), Real: new(3400.0)},
+		{Endpoint: "GET /b", Text: "It is larger than advised."},
 	}}
 	for _, page := range []string{render(t, report.Terminal, r), render(t, report.Markdown, r), render(t, report.HTML, r)} {
-		wantInOrder(t, page, "Failed. GET /b: It is larger than advised. Predicted 1,200, real 3,400.", "Passed. GET /a")
+		wantInOrder(t, page, "Failed. GET /b: It is larger than advised.", "Passed. GET /a")
 	}
 }

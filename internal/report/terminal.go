@@ -46,25 +46,17 @@ func Terminal(w io.Writer, r *results.Results) error {
 	return s.writeTo(w)
 }
 
+// steps leaves code unwrapped, so that it can be copied.
 func (s *console) steps(a *outline.Answer) {
-	for _, stop := range a.Path {
-		s.heading(fmt.Sprintf("%d. %s", stop.Number, stop.Text), "")
-		s.instructions(stop.Instructions())
-	}
-	if a.Verify != "" {
-		s.heading("Then check your server", "")
-		s.instructions([]outline.Instruction{{Code: a.Verify}})
-	}
-}
-
-// instructions leaves code unwrapped, so that it can be copied.
-func (s *console) instructions(all []outline.Instruction) {
-	for _, instruction := range all {
-		if instruction.Text != "" {
-			s.paragraph(columnGap, instruction.Lead, instruction.Text, s.plain)
-		}
-		for _, line := range codeLines(instruction.Code) {
-			s.text.WriteString(strings.TrimRight("      "+line, " ") + "\n")
+	for _, guide := range a.Guides() {
+		s.heading(guide.Title, "")
+		for _, instruction := range guide.Instructions {
+			if instruction.Text != "" {
+				s.paragraph(columnGap, instruction.Lead, instruction.Text, s.plain)
+			}
+			for _, line := range codeLines(instruction.Code) {
+				s.text.WriteString(strings.TrimRight("      "+line, " ") + "\n")
+			}
 		}
 	}
 }

@@ -68,7 +68,9 @@ func Read(path string) (*Results, error) {
 	} else if err != nil {
 		return nil, badinput.Errorf("%s: %v; %s", path, err, whereFrom)
 	}
-	upgrade(&r)
+	if err := upgrade(&r); err != nil {
+		return nil, badinput.Errorf("%s: %v; %s", path, err, whereFrom)
+	}
 	return &r, nil
 }
 

@@ -30,8 +30,9 @@ func TestWriteLeavesEmptyArrays(t *testing.T) {
 
 func TestReadExplainsBadFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                              "r.json:1: not valid JSON",
-		"{\n\"version\": 1,\n":          "r.json:3: not valid JSON",
+		"":                     "r.json:1: not valid JSON",
+		"{\n\"version\": 1,\n": "r.json:3: not valid JSON",
+		`{"version": 1, "workload": {}, "question": {}, "verdict": [7]}`: "r.json: verdict 1",
 		`[1]`:                           "not a results file",
 		`{"version": 1, "name": "app"}`: "not a results file",
 		`{"version": 2, "sizes": {}}`:   "version 2 is newer than this whichwire reads (version 1); upgrade",

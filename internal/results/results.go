@@ -3,6 +3,7 @@
 package results
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -10,12 +11,12 @@ import (
 // Version is the format version of the results files that this release writes.
 const Version = 1
 
-// Results is everything that one command measured, and all that a verdict or a report may read.
+// Results is everything that one command measured, and all that a report may read.
 type Results struct {
 	Version     int         `json:"version"`
 	Workload    Workload    `json:"workload"`
 	Environment Environment `json:"environment"`
-	// Question is what the verdict was asked. It is nil where there is no verdict.
+	// Question is what the advice starts from. Only run asks one.
 	Question *Question `json:"question,omitempty"`
 	// Recommendation is nil where there is no question.
 	Recommendation *Recommendation `json:"recommendation,omitempty"`
@@ -27,7 +28,7 @@ type Results struct {
 	// Checks come from verify.
 	Checks []Check `json:"checks,omitempty"`
 	// Verdict is only in files of earlier releases, and is kept so that they are written again whole.
-	Verdict []Advice `json:"verdict,omitempty"`
+	Verdict []json.RawMessage `json:"verdict,omitempty"`
 }
 
 // Rows is what a stage returns.

@@ -2,6 +2,8 @@ package results
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,23 +11,38 @@ import (
 
 // upgrade gives a file of an earlier release the shape that this one writes. It only adds, so the file
 // is whole when it is written again. Nothing else knows that releases differ.
-func upgrade(r *Results) {
+func upgrade(r *Results) error {
 	// Every release but the first writes endpoints[], if only as an empty array.
 	if r.Endpoints == nil {
 		addSettings(r)
 	}
 	if r.Recommendation == nil && r.Question != nil && len(r.Verdict) > 0 {
-		r.Recommendation = recommendationOf(r)
+		verdicts := make([]verdict, len(r.Verdict))
+		for i, text := range r.Verdict {
+			if err := json.Unmarshal(text, &verdicts[i]); err != nil {
+				return fmt.Errorf("verdict %d: %w", i+1, err)
+			}
+		}
+		r.Recommendation = recommendationOf(r, verdicts)
 	}
 	if advice := r.Recommendation; advice != nil && advice.Changes == nil {
 		if q := r.Question; q != nil {
-			addFacts(q)
+			completeQuestion(q)
 			millionsAMonth := q.Traffic * 30 * 24 * 60 * 60 / 1e6
 			advice.Today.CostPerMonth = advice.Today.CostPerMillion * millionsAMonth
 			advice.Advised.CostPerMonth = advice.Advised.CostPerMillion * millionsAMonth
 		}
 		addChanges(advice)
 	}
+	return nil
+}
+
+// verdict is what earlier releases advised for one goal alone.
+type verdict struct {
+	Goal, Advice, Text           string
+	Format, Compression, Library string
+	ServerLibrary                string `json:"server_library"`
+	Conditions, Caveats          []string
 }
 
 // firstLevels are the only levels that the first release measured.
@@ -44,20 +61,20 @@ func addSettings(r *Results) {
 	for i := range r.Fetches {
 		row := &r.Fetches[i]
 		row.Transport, row.Direction = cmp.Or(row.Transport, HTTP1), cmp.Or(row.Direction, Reply)
-		if row.Server != "target" {
+		if row.Server != TargetServer {
 			row.Level = cmp.Or(row.Level, firstLevels[row.Compression])
 		}
 	}
 	for i := range r.Loads {
-		if row := &r.Loads[i]; row.Server != "target" {
+		if row := &r.Loads[i]; row.Server != TargetServer {
 			row.Level = cmp.Or(row.Level, firstLevels[row.Compression])
 		}
 	}
 }
 
 // recommendationOf takes the first of the verdicts for the answer, and makes notes of the others.
-func recommendationOf(r *Results) *Recommendation {
-	q, first := r.Question, r.Verdict[0]
+func recommendationOf(r *Results, verdicts []verdict) *Recommendation {
+	q, first := r.Question, verdicts[0]
 	setup := func(format, compression, server, client string) Setup {
 		coding := Coding{Compression: compression, Level: firstLevels[compression]}
 		return Setup{Format: format, Transport: HTTP1, Coding: coding, ServerLibrary: server, ClientLibrary: client}
@@ -73,7 +90,7 @@ func recommendationOf(r *Results) *Recommendation {
 		advice.Text, advice.Reasons = headline+".", []string{reason}
 	}
 	goals := map[string]string{"latency": "the wait", "server-cpu": "server CPU"}
-	for i, verdict := range r.Verdict {
+	for i, verdict := range verdicts {
 		if i > 0 {
 			advice.Notes = append(advice.Notes, "If only "+cmp.Or(goals[verdict.Goal], "size")+" counted: "+verdict.Text)
 		}
@@ -111,8 +128,11 @@ func addChanges(advice *Recommendation) {
 	advice.Changes = []Change{change}
 }
 
-// addFacts calls a fact assumed wherever the file doesn't say that it was given.
-func addFacts(q *Question) {
+// completeQuestion calls a fact assumed wherever the file doesn't say that it was given.
+func completeQuestion(q *Question) {
+	if q.Clients == nil {
+		q.Clients = []Client{{Name: q.Client, Share: 1, Library: q.ClientLibrary}}
+	}
 	q.Facts = []Fact{{"server", cmp.Or(q.Framework, q.Server), Assumed}, {"client", q.Client, Assumed}, {"network", q.Network, Assumed}}
 	if q.Traffic > 0 {
 		q.Facts = append(q.Facts, Fact{"traffic", strconv.FormatFloat(q.Traffic, 'f', -1, 64) + " requests a second", Given})

@@ -82,6 +82,11 @@ func NewAnswer(r *results.Results) *Answer {
 	for _, change := range advice.Declined {
 		a.Beyond = append(a.Beyond, stop(change, advice.Advised))
 	}
+	// The first is the one that people came to ask about. Less work comes next, and then the other formats.
+	if len(a.Beyond) > 1 {
+		isFormat := func(s Stop) bool { return s.Kind == results.Migrate }
+		a.Beyond = slices.Concat(a.Beyond[:1], slices.DeleteFunc(slices.Clone(a.Beyond[1:]), isFormat), filter(a.Beyond[1:], isFormat))
+	}
 	return a
 }
 
@@ -97,7 +102,6 @@ var (
 	costMeasure     = measure{"Cost per million", func(o results.Outcome) float64 { return o.CostPerMillion }, units.Dollars}
 	monthMeasure    = measure{"Cost a month", func(o results.Outcome) float64 { return o.CostPerMonth }, units.Dollars}
 	sizeMeasure     = measure{"Size", func(o results.Outcome) float64 { return float64(o.Bytes) }, units.Bytes}
-	headersMeasure  = measure{"Headers", func(o results.Outcome) float64 { return float64(o.HeaderBytes) }, units.Bytes}
 	cpuMeasure      = measure{"Server CPU", func(o results.Outcome) float64 { return o.ServerCPUUS }, units.Microseconds}
 	capacityMeasure = measure{"Capacity of a core", func(o results.Outcome) float64 { return o.Capacity }, perSecond}
 )
@@ -107,6 +111,8 @@ func perSecond(requests float64) string { return units.Number(requests) + "/s" }
 func (m measure) text(o results.Outcome) string {
 	return when(m.of(o) > 0, when(o.Estimated, "~")+m.write(m.of(o)))
 }
+
+func (m measure) in(column Column, o results.Outcome) cell { return column.has(m.text(o)) }
 
 func (m measure) gauge(before, after results.Outcome, all []results.Change) Gauge {
 	if m.of(after) <= 0 {

@@ -31,9 +31,10 @@ func (l library) row(operation string) (results.Codec, bool) {
 	return find(l, func(row results.Codec) bool { return row.Operation == operation })
 }
 
-func (l library) time(operation string) string {
-	row, found := l.row(operation)
-	return when(found, units.Nanoseconds(row.MedianNS))
+// time is the library's cell in the column of an operation.
+func (l library) time(operation Column) cell {
+	row, found := l.row(operation.Name)
+	return operation.has(when(found, units.Nanoseconds(row.MedianNS)))
 }
 
 func codecFigure(r *results.Results, rows []results.Codec) Figure {
@@ -55,25 +56,21 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 	slices.SortStableFunc(libraries, func(a, b []results.Codec) int { return cmp.Compare(median(a), median(b)) })
 	base, _ := find(rows, func(row results.Codec) bool { return row.Library == baseline && row.Operation == ranking })
 
-	figure.Table.Columns = []Column{
-		number("#"), label("library"), {Name: "format", Optional: true}, number(results.Encode), number(results.Decode),
-		number(results.Total), number("±"), number("speed"), optional(results.Peek), optional(results.Roundtrip),
-	}
-	var launches []int
+	var samples [][]float64
 	for _, rows := range libraries {
-		l := library(rows)
-		lead, ranked := l.row(ranking)
-		launches = append(launches, len(lead.SamplesNS))
-		speed := ""
-		if base.MedianNS > 0 && lead.MedianNS > 0 {
-			speed = fmt.Sprintf("%.1f×", base.MedianNS/lead.MedianNS)
-		}
-		figure.Table.addMarked(mark(l[0]), l[0].Format, when(ranked && lead.Rank > 0, strconv.Itoa(lead.Rank)), l[0].Library, l[0].Format,
-			l.time(results.Encode), l.time(results.Decode), l.time(results.Total), spread(lead.MedianNS, lead.LowNS, lead.HighNS),
-			speed, l.time(results.Peek), l.time(results.Roundtrip))
+		lead, _ := library(rows).row(ranking)
+		samples = append(samples, lead.SamplesNS)
 	}
-	figure.Table.addSamples("samples", launches)
-	figure.Table = figure.Table.Trimmed()
+	for i, count := range sampleCounts(samples) {
+		l := library(libraries[i])
+		lead, _ := l.row(ranking)
+		speed := when(base.MedianNS > 0 && lead.MedianNS > 0, fmt.Sprintf("%.1f×", base.MedianNS/lead.MedianNS))
+		figure.Table.addCells(l[0].Format,
+			number("#").has(when(lead.Rank > 0, strconv.Itoa(lead.Rank))), label("library").marked(l[0].Library, mark(l[0])), formatColumn.has(l[0].Format),
+			l.time(number(results.Encode)), l.time(number(results.Decode)), l.time(number(results.Total)),
+			number("±").has(spread(lead.MedianNS, lead.LowNS, lead.HighNS)), number("speed").has(speed),
+			l.time(optional(results.Peek)), l.time(optional(results.Roundtrip)), number("samples").has(count))
+	}
 	if c, q := changeFor(r, rows[0].Payload, rows[0].Language), r.Question; q != nil && q.Server == rows[0].Language &&
 		slices.ContainsFunc(q.Clients, func(client results.Client) bool { return client.Name == q.Server }) && c.advised.ServerLibrary != c.advised.ClientLibrary {
 		figure.Notes = append(figure.Notes, "Advised are "+c.advised.ServerLibrary+" in the server and "+c.advised.ClientLibrary+" in the client.")
@@ -83,22 +80,21 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 	}
 	figure.Notes = append(figure.Notes, codecNotes(libraries)...)
 
-	details := Table{Title: "Intervals, first calls and allocations", Columns: []Column{
-		text("operation"), number("#"), label("library"), number("median"), number("low"), number("high"),
-		number("first call"), number("allocations"), number("allocated"),
-	}}
+	details := Table{Title: "Intervals, first calls and allocations"}
 	for _, operation := range groups(rows, func(row results.Codec) string { return row.Operation }) {
 		slices.SortStableFunc(operation, func(a, b results.Codec) int { return cmp.Compare(a.MedianNS, b.MedianNS) })
 		figure.Charts = append(figure.Charts, operationChart(operation, mark))
 		for _, row := range operation {
-			details.addMarked(mark(row), row.Format, row.Operation, when(row.Rank > 0, strconv.Itoa(row.Rank)), row.Library,
-				units.Nanoseconds(row.MedianNS), units.Nanoseconds(row.LowNS), units.Nanoseconds(row.HighNS),
-				when(row.FirstCallNS > 0, units.Nanoseconds(row.FirstCallNS)), ifKnown(row.Allocs, units.Number), ifKnown(row.AllocBytes, units.Bytes))
+			details.addCells(row.Format,
+				text("operation").has(row.Operation), number("#").has(when(row.Rank > 0, strconv.Itoa(row.Rank))), label("library").marked(row.Library, mark(row)),
+				number("median").has(units.Nanoseconds(row.MedianNS)), number("low").has(units.Nanoseconds(row.LowNS)), number("high").has(units.Nanoseconds(row.HighNS)),
+				number("first call").has(positive(row.FirstCallNS, units.Nanoseconds)),
+				number("allocations").has(ifKnown(row.Allocs, units.Number)), number("allocated").has(ifKnown(row.AllocBytes, units.Bytes)))
 		}
 	}
 	order := []string{results.Total, results.Encode, results.Decode, results.Peek, results.Roundtrip}
 	slices.SortStableFunc(figure.Charts, func(a, b Chart) int { return cmp.Compare(slices.Index(order, a.Title), slices.Index(order, b.Title)) })
-	figure.Details = []Table{details.Trimmed()}
+	figure.Details = []Table{details}
 	return figure
 }
 
@@ -145,7 +141,7 @@ func codecNotes(libraries [][]results.Codec) (notes []string) {
 	return notes
 }
 
-func ifKnown(value *float64, write func(float64) string) string {
+func ifKnown[T any](value *T, write func(T) string) string {
 	if value == nil {
 		return ""
 	}

@@ -23,27 +23,17 @@ func compressors(r *results.Results) Section {
 func compressorFigure(title string, rows []results.Compressor, c change) Figure {
 	figure := Figure{Title: title}
 	codings := distinct(rows, results.Compressor.Coding)
-	figure.Table.Columns = []Column{label("format")}
-	for _, format := range distinct(rows, func(row results.Compressor) string { return row.Format }) {
-		figure.Table.Add(format, format)
-	}
-	for _, column := range groups(rows, results.Compressor.Coding) {
-		name := codingName(column[0].Coding(), codings)
-		isCopy := name == uncompressed
-		if isCopy {
-			figure.Table.Columns = append(figure.Table.Columns, number("memory copy"))
-		} else {
-			figure.Table.Columns = append(figure.Table.Columns, number(name), optional("undo "+name))
-		}
-		for i := range figure.Table.Rows {
-			line := &figure.Table.Rows[i]
-			row, found := find(column, func(row results.Compressor) bool { return row.Format == line.Format })
-			mark := when(found && !isCopy, c.markCompressor(row))
-			line.extend(when(found, units.Nanoseconds(row.CompressNS)), mark)
-			if !isCopy {
-				line.extend(when(found, units.Nanoseconds(row.DecompressNS)), "")
+	for _, format := range groups(rows, func(row results.Compressor) string { return row.Format }) {
+		cells := []cell{label("format").has(format[0].Format)}
+		for _, row := range format {
+			name, time := codingName(row.Coding(), codings), units.Nanoseconds(row.CompressNS)
+			if name == uncompressed {
+				cells = append(cells, number("memory copy").has(time))
+			} else {
+				cells = append(cells, number(name).marked(time, c.markCompressor(row)), optional("undo "+name).has(units.Nanoseconds(row.DecompressNS)))
 			}
 		}
+		figure.Table.addCells(format[0].Format, cells...)
 	}
 	return figure
 }

@@ -34,8 +34,7 @@ func endpoints(r *results.Results) Section {
 		section.Figures = append(section.Figures, recorded(ranked))
 	}
 	for i := range section.Figures {
-		figure := &section.Figures[i]
-		figure.setLongTable(figure.Table.Trimmed(), "row", func(row int) bool { return row < shownRows })
+		section.Figures[i].foldLongTable()
 	}
 	return section
 }
@@ -61,10 +60,6 @@ func endpointLabel(e results.Endpoint) string { return endpointName(e) + when(e.
 func savings(advice *results.Recommendation, ranked []results.Endpoint) Figure {
 	changes := advice.Advice != results.Stay
 	figure := Figure{Title: cmp.Or(when(changes, "ranked by what they would save"), "today")}
-	figure.Table.Columns = []Column{
-		label("endpoint"), optional("calls"), number("of saving"), text("change"), number("wait today"), number("wait advised"),
-		optional("size today"), optional("size advised"), optional("server's own time"),
-	}
 	add := func(name, calls string, e results.Endpoint) {
 		today := *cmp.Or(e.Today, &results.Outcome{})
 		var advised results.Outcome
@@ -72,8 +67,9 @@ func savings(advice *results.Recommendation, ranked []results.Endpoint) Figure {
 		if changes && e.Advised != nil {
 			advised, share, change = *e.Advised, ifKnown(e.Share, units.Percent), endpointChange(e.Advice, today.Setup, e.Advised.Setup)
 		}
-		figure.Table.Add("", name, calls, share, change, waitMeasure.text(today), waitMeasure.text(advised),
-			sizeMeasure.text(today), sizeMeasure.text(advised), positive(e.ServerMS, units.Milliseconds))
+		figure.Table.addCells("", label("endpoint").has(name), optional("calls").has(calls), number("of saving").has(share), text("change").has(change),
+			waitMeasure.in(number("wait today"), today), waitMeasure.in(number("wait advised"), advised),
+			sizeMeasure.in(optional("size today"), today), sizeMeasure.in(optional("size advised"), advised), optional("server's own time").ms(e.ServerMS))
 		if today.Estimated || advised.Estimated {
 			figure.Notes = []string{estimateNote}
 		}
@@ -106,13 +102,12 @@ func endpointChange(advice string, today, advised results.Setup) string {
 // recorded shows what the input says of each endpoint.
 func recorded(ranked []results.Endpoint) Figure {
 	figure := Figure{Title: "as they were recorded"}
-	figure.Table.Columns = []Column{
-		label("endpoint"), text("sent as"), number("body"), number("headers"), number("unchanged"), number("304s"), number("as a delta"),
-	}
 	for _, e := range ranked {
 		sent := join(", ", codingTitle(results.Coding{Compression: e.Compression}, nil), when(e.PrettyPrinted, "indented"), when(e.ETag, "ETag"))
-		figure.Table.Add("", endpointLabel(e), sent, positive(float64(e.WireBytes), units.Bytes), positive(float64(e.HeaderBytes), units.Bytes),
-			ifKnown(e.Unchanged, units.Percent), positive(e.NotModified, units.Percent), positive(float64(e.DeltaBytes), units.Bytes))
+		figure.Table.addCells("", label("endpoint").has(endpointLabel(e)), text("sent as").has(sent),
+			number("body").bytes(float64(e.WireBytes)), number("headers").bytes(float64(e.HeaderBytes)),
+			number("unchanged").has(ifKnown(e.Unchanged, units.Percent)), number("304s").has(positive(e.NotModified, units.Percent)),
+			number("as a delta").bytes(float64(e.DeltaBytes)))
 	}
 	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.Unchanged != nil }) {
 		figure.Notes = append(figure.Notes, "Unchanged is the share of calls that got the same reply as that client's last one.")
@@ -128,49 +123,39 @@ func endpointCount(r *results.Results) int {
 	return len(distinct(r.Endpoints, func(e results.Endpoint) string { return e.Name }))
 }
 
-// endpointBytes is one endpoint's sizes by format and compression, each at the first level measured.
-type endpointBytes map[[2]string]float64
-
-// today is its size on the wire, or else as JSON that is compressed as it was recorded.
-func (b endpointBytes) today(e results.Endpoint) float64 {
-	return cmp.Or(float64(e.WireBytes), b[[2]string{"json", e.Compression}], b[[2]string{"json", uncompressed}])
-}
-
 // traffic sorts the endpoints by the bytes that they send.
 func traffic(r *results.Results, ranked []results.Endpoint) Figure {
-	sizes := map[string]endpointBytes{}
-	for _, rows := range groups(r.Sizes, sizePayload) {
-		bytes := endpointBytes{}
-		for _, row := range slices.Backward(rows) {
-			bytes[[2]string{sizeName(row), row.Compression}] = float64(row.Bytes)
-		}
-		sizes[rows[0].Payload] = bytes
+	// Each size is at the first level that was measured.
+	type body struct{ payload, format, compression string }
+	sizes := map[body]float64{}
+	for _, row := range slices.Backward(r.Sizes) {
+		sizes[body{row.Payload, sizeName(row), row.Compression}] = float64(row.Bytes)
 	}
-	sent := func(e results.Endpoint) float64 { return e.Weight * (1 - e.NotModified) * sizes[e.Payload].today(e) }
-	total := 0.0
+	sent := func(e results.Endpoint) float64 {
+		bytes := cmp.Or(float64(e.WireBytes), sizes[body{e.Payload, "json", e.Compression}], sizes[body{e.Payload, "json", uncompressed}])
+		return e.Weight * (1 - e.NotModified) * bytes
+	}
 	slices.SortStableFunc(ranked, func(a, b results.Endpoint) int { return cmp.Compare(sent(b), sent(a)) })
+	total := 0.0
 	for _, e := range ranked {
 		total += sent(e)
 	}
 
 	figure := Figure{Title: when(total > 0, "ranked by the bytes that they send")}
-	figure.Table.Columns = []Column{number("#"), label("endpoint"), number("calls"), number("of bytes")}
 	compressed, _ := find(r.Sizes, func(row results.Size) bool { return row.Compression != uncompressed })
-	var bodies [][2]string
-	for _, format := range []string{"json", "protobuf"} {
-		for _, compression := range []string{uncompressed, compressed.Compression} {
-			bodies = append(bodies, [2]string{format, compression})
-			figure.Table.Columns = append(figure.Table.Columns, Column{Name: withCompression(format, compression), Numeric: true, Format: format,
-				Optional: format != "json" && compression == uncompressed})
-		}
-	}
 	for i, e := range ranked {
-		share := when(sent(e) > 0, units.Percent(sent(e)/total))
-		cells := []string{strconv.Itoa(i + 1), endpointLabel(e), units.Count(e.Calls), share}
-		for _, body := range bodies {
-			cells = append(cells, positive(sizes[e.Payload][body], units.Bytes))
+		cells := []cell{
+			number("#").has(strconv.Itoa(i + 1)), label("endpoint").has(endpointLabel(e)), number("calls").has(units.Count(e.Calls)),
+			number("of bytes").has(when(sent(e) > 0, units.Percent(sent(e)/total))),
 		}
-		figure.Table.Add("", cells...)
+		for _, format := range []string{"json", "protobuf"} {
+			for _, compression := range []string{uncompressed, cmp.Or(compressed.Compression, uncompressed)} {
+				column := ofFormat(withCompression(format, compression), format, "")
+				column.Optional = format != "json" && compression == uncompressed
+				cells = append(cells, column.bytes(sizes[body{e.Payload, format, compression}]))
+			}
+		}
+		figure.Table.addCells("", cells...)
 	}
 	return figure
 }

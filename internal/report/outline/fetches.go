@@ -55,74 +55,43 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 	cases := groups(slices.Concat(connections...), results.Fetch.Setup)
 	var samples [][]float64
 	var names, formats []string
-	var marks []Mark
-	var counts []int
 	for _, rows := range cases {
 		row, setup := rows[0], rows[0].Setup()
-		samples, formats, marks = append(samples, row.SamplesMS), append(formats, row.Format), append(marks, c.markSetup(row.Server, setup))
-		counts = append(counts, len(row.SamplesMS))
+		samples, formats = append(samples, row.SamplesMS), append(formats, row.Format)
 		names = append(names, join(" ", withCompression(fetchLibraries(row), codingName(setup.Coding, codings)), handling(setup)))
 	}
 	names = apart(names, formats)
-	shown := shownCases(r, cases, marks)
-
-	figure.Table.Columns = []Column{number("#"), label("library"), {Name: "format", Optional: true}, text("compression"), number("bytes")}
-	for i, rank := range ranks(samples) {
-		row := cases[i][0]
-		figure.Table.addMarked(marks[i], row.Format, rank, join(" ", fetchLibraries(row), handling(row.Setup())), row.Format,
-			codingName(row.Setup().Coding, codings), units.Bytes(float64(row.Bytes)))
-	}
-	details := Table{Title: "Phases", Columns: []Column{text("connection"), label("case")}}
-	for _, phase := range phases(results.Phases{}) {
-		details.Columns = append(details.Columns, number(phase.name))
+	places, counts := ranks(samples), sampleCounts(samples)
+	details := Table{Title: "Phases"}
+	points := map[string][]Point{}
+	for i, rows := range cases {
+		setup := rows[0].Setup()
+		mark := c.markSetup(rows[0].Server, setup)
+		cells := []cell{
+			number("#").has(places[i]), label("library").marked(join(" ", fetchLibraries(rows[0]), handling(setup)), mark), formatColumn.has(setup.Format),
+			text("compression").has(codingName(setup.Coding, codings)), number("bytes").has(units.Bytes(float64(rows[0].Bytes))),
+		}
+		for _, row := range rows {
+			connection, wait := fetchConnection(row), when(row.Estimated, "~")+units.Milliseconds(row.MedianMS)
+			cells = append(cells, number(connection).has(wait), optional("±").after(connection).has(spread(row.MedianMS, row.LowMS, row.HighMS)))
+			parts := []cell{text("connection").has(connection), label("case").marked(names[i], mark)}
+			for _, phase := range phases(row.Phases) {
+				parts = append(parts, number(phase.name).ms(phase.ms))
+				points[connection] = append(points[connection], Point{Label: names[i], Format: row.Format, Part: phase.name, Value: phase.ms, Text: wait, Mark: mark})
+			}
+			details.addCells(row.Format, parts...)
+		}
+		figure.Table.addCells(setup.Format, append(cells, number("samples").has(counts[i]))...)
 	}
 	for _, connection := range distinct(slices.Concat(connections...), fetchConnection) {
-		figure.Table.Columns = append(figure.Table.Columns, number(connection), optional("±"))
-		chart := Chart{Kind: Stacks, Title: connection + " connection", Unit: "ms"}
-		for i, rows := range cases {
-			row, found := find(rows, func(row results.Fetch) bool { return fetchConnection(row) == connection })
-			wait := when(found, when(row.Estimated, "~")+units.Milliseconds(row.MedianMS))
-			figure.Table.Rows[i].extend(wait, "")
-			figure.Table.Rows[i].extend(spread(row.MedianMS, row.LowMS, row.HighMS), "")
-			if !found {
-				continue
-			}
-			cells := []string{connection, names[i]}
-			for _, phase := range phases(row.Phases) {
-				cells = append(cells, when(phase.ms > 0, units.Milliseconds(phase.ms)))
-				if shown[i] {
-					chart.Points = append(chart.Points, Point{Label: names[i], Format: row.Format, Part: phase.name, Value: phase.ms, Text: wait, Mark: marks[i]})
-				}
-			}
-			details.addMarked(marks[i], row.Format, cells...)
-		}
-		figure.Charts = append(figure.Charts, chart)
+		figure.Charts = append(figure.Charts, Chart{Kind: Stacks, Title: connection + " connection", Unit: "ms", Points: points[connection]})
 	}
-	figure.Table.addSamples("samples", counts)
 	figure.Charts, figure.Notes = onOneScale(figure.Charts), fetchNotes(rows)
-	if e, _ := endpointOf(r, rows[0].Payload); e.ServerMS >= 1 && rows[0].Server != targetServer && r.Recommendation != nil {
+	if e, _ := endpointOf(r, rows[0].Payload); e.ServerMS >= 1 && rows[0].Server != results.TargetServer && r.Recommendation != nil {
 		figure.Notes = append(figure.Notes, "These leave out your server's own time, about "+units.Milliseconds(e.ServerMS)+", which the answer adds to the warm one.")
 	}
-	figure.setLongTable(figure.Table.Trimmed(), "set-up", func(row int) bool { return shown[row] })
-	figure.Details = append(figure.Details, details.Trimmed())
+	figure.Details = []Table{details}
 	return figure
-}
-
-// shownCases picks from the many set-ups that a recommendation weighed, which come fastest first: today's,
-// the advised one, each format's best, and then those that were measured whole.
-func shownCases(r *results.Results, cases [][]results.Fetch, marks []Mark) []bool {
-	shown, seen, room := make([]bool, len(cases)), map[string]bool{}, shownRows
-	for i, rows := range cases {
-		if r.Recommendation == nil || len(cases) <= shownRows || marks[i] != "" || !seen[rows[0].Format] {
-			shown[i], seen[rows[0].Format], room = true, true, room-1
-		}
-	}
-	for i, rows := range cases {
-		if !shown[i] && !rows[0].Estimated && room > 0 {
-			shown[i], room = true, room-1
-		}
-	}
-	return shown
 }
 
 type phase struct {

@@ -56,18 +56,13 @@ func compressedBytes(field []results.FieldSize) float64 {
 }
 
 func fieldSizes(title string, byField [][]results.FieldSize, c change) Figure {
-	table := Table{Columns: []Column{label("field"), number("gzipped")}}
-	formats := distinct(slices.Concat(byField...), func(row results.FieldSize) string { return row.Format })
-	for _, format := range formats {
-		table.Columns = append(table.Columns, Column{Name: format, Numeric: true, Format: format, Mark: c.markFormat(format)})
-	}
+	figure := Figure{Title: title}
 	for _, field := range byField {
-		cells := []string{field[0].Field, positive(compressedBytes(field), units.Bytes)}
-		for _, format := range formats {
-			row, found := find(field, func(row results.FieldSize) bool { return row.Format == format })
-			cells = append(cells, when(found, units.Bytes(float64(row.Bytes))))
+		cells := []cell{label("field").has(field[0].Field), number("gzipped").bytes(compressedBytes(field))}
+		for _, row := range field {
+			cells = append(cells, ofFormat(row.Format, row.Format, c.markFormat(row.Format)).has(units.Bytes(float64(row.Bytes))))
 		}
-		table.Add("", cells...)
+		figure.Table.addCells("", cells...)
 	}
-	return Figure{Title: title, Table: table.Trimmed()}
+	return figure
 }

@@ -11,22 +11,19 @@ import (
 func (f *Figure) addPercentiles(rows []loadCase) {
 	names := []string{"min", "p50", "p90", "p95", "p98", "p99", "p99.9", "max"}
 	chart := Chart{Kind: Lines, Title: "latency percentiles", Unit: "ms", Log: true, X: Axis{Title: "percentile", Names: names}}
-	table := Table{Title: "Percentiles", Columns: []Column{label("case"), number("mean"), number("deviation")}}
-	for _, name := range names {
-		table.Columns = append(table.Columns, number(name))
-	}
+	table := Table{Title: "Percentiles"}
 	for _, row := range rows {
-		cells := []string{row.name, positive(row.MeanMS, units.Milliseconds), positive(row.StdDevMS, units.Milliseconds)}
+		cells := []cell{label("case").marked(row.name, row.mark), number("mean").ms(row.MeanMS), number("deviation").ms(row.StdDevMS)}
 		for i, ms := range []float64{row.MinMS, row.P50MS, row.P90MS, row.P95MS, row.P98MS, row.P99MS, row.P999MS, row.MaxMS} {
-			cells = append(cells, positive(ms, units.Milliseconds))
+			cells = append(cells, number(names[i]).ms(ms))
 			if ms > 0 {
 				chart.Points = append(chart.Points, Point{Label: row.name, Format: row.colour, Mark: row.mark, X: float64(i), Value: ms})
 			}
 		}
-		table.addMarked(row.mark, row.colour, cells...)
+		table.addCells(row.colour, cells...)
 	}
 	if len(chart.Points) > 0 {
-		f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table.Trimmed())
+		f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table)
 	}
 }
 
@@ -81,17 +78,13 @@ func (f *Figure) addLines(chart Chart, title, heading string, writeX, writeValue
 		return
 	}
 	slices.SortFunc(steps, func(a, b []Point) int { return cmp.Compare(a[0].X, b[0].X) })
-	table := Table{Title: title, Columns: []Column{number(heading)}}
-	for _, line := range groups(chart.Points, func(p Point) string { return p.Label }) {
-		table.Columns = append(table.Columns, Column{Name: line[0].Label, Numeric: true, Format: line[0].Format, Mark: line[0].Mark})
-	}
+	table := Table{Title: title}
 	for _, step := range steps {
-		cells := []string{writeX(step[0].X)}
-		for _, line := range table.Columns[1:] {
-			point, found := find(step, func(p Point) bool { return p.Label == line.Name })
-			cells = append(cells, when(found, writeValue(point.Value)))
+		cells := []cell{number(heading).has(writeX(step[0].X))}
+		for _, point := range step {
+			cells = append(cells, ofFormat(point.Label, point.Format, point.Mark).has(writeValue(point.Value)))
 		}
-		table.Add("", cells...)
+		table.addCells("", cells...)
 	}
 	f.Charts, f.Details = append(f.Charts, chart), append(f.Details, table)
 }

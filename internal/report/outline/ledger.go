@@ -1,8 +1,9 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
-	"strings"
+	"strconv"
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
@@ -21,25 +22,22 @@ func weighed(r *results.Results) Section {
 	if advice == nil {
 		return section
 	}
-	measures := []measure{waitMeasure, costMeasure, sizeMeasure, headersMeasure, cpuMeasure, capacityMeasure}
-	figures := Table{Columns: []Column{label("step")}}
-	for _, m := range measures {
-		figures.Columns = append(figures.Columns, number(strings.Replace(strings.ToLower(m.name), "cpu", "CPU", 1)))
-	}
-	setups := Table{Columns: []Column{label("step"), text("sent as"), text("server library"), text("client library")}}
+	figures, setups := Figure{Title: "each step's figures"}, Figure{Title: "each step's set-up"}
 	for i, change := range ledger(advice) {
-		o, mark := change.Outcome, markOf(i == 0, i == len(advice.Changes))
+		o := change.Outcome
 		if o == (results.Outcome{}) {
 			continue
 		}
-		cells := []string{change.Kind}
-		for _, m := range measures {
-			cells = append(cells, m.text(o))
-		}
-		figures.addMarked(mark, o.Format, cells...)
-		setups.addMarked(mark, o.Format, change.Kind, sentAs(o.Setup), o.ServerLibrary, o.ClientLibrary)
+		name := join(" ", when(i > 0 && i <= len(advice.Changes), strconv.Itoa(i)+"."), change.Kind,
+			when(change.Kind == results.Migrate, cmp.Or(overTransport(o.Transport), "to "+o.Format)))
+		step := label("step").marked(name, markOf(i == 0, i == len(advice.Changes)))
+		figures.Table.addCells(o.Format, step, waitMeasure.in(number("wait"), o), costMeasure.in(number("per million"), o),
+			sizeMeasure.in(number("size"), o), optional("headers").bytes(float64(o.HeaderBytes)),
+			cpuMeasure.in(number("server CPU"), o), capacityMeasure.in(number("capacity"), o))
+		setups.Table.addCells(o.Format, step, text("sent as").has(sentAs(o.Setup)),
+			text("server library").has(o.ServerLibrary), text("client library").has(o.ClientLibrary))
 	}
-	section.Figures = []Figure{{Title: "each step's figures", Table: figures.Trimmed()}, {Title: "each step's set-up", Table: setups.Trimmed()}}
+	section.Figures = []Figure{figures, setups}
 	if len(advice.Clients) > 1 {
 		section.Figures = append(section.Figures, Figure{Title: "each client", Table: clientTable(advice)})
 	}

@@ -38,7 +38,7 @@ func loadCases(r *results.Results, rows []results.Load) []loadCase {
 	for _, row := range rows {
 		name := cmp.Or(row.Library, row.Format)
 		// These names stand for no library, and repeat from format to format.
-		if (row.Library == results.FloorLibrary || row.Library == targetServer) && row.Format != "" {
+		if (row.Library == results.FloorLibrary || row.Library == results.TargetServer) && row.Format != "" {
 			name += " (" + row.Format + ")"
 		}
 		// The table's title names the transport.
@@ -76,34 +76,26 @@ func loadFigure(title string, rows []loadCase) Figure {
 	cost := func(row loadCase) float64 { return cmp.Or(row.ServerCPUUS, math.Inf(1)) }
 	slices.SortStableFunc(rows, func(a, b loadCase) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(b.Rate, a.Rate)) })
 	withCodec := filter(rows, func(row loadCase) bool { return !isNoCodec(row) })
+	rows = slices.Concat(withCodec, filter(rows, isNoCodec))
 	var samples [][]float64
-	for _, row := range withCodec {
+	for _, row := range rows {
 		samples = append(samples, row.ServerCPUSamplesUS)
 	}
-	var places []string
+	places := make([]string, len(rows))
 	// One sample says nothing of the noise, so such rows are sorted but not ranked.
-	if !slices.ContainsFunc(samples, func(row []float64) bool { return len(row) < 2 }) {
-		places = ranks(samples)
+	if ranked := samples[:len(withCodec)]; !slices.ContainsFunc(ranked, func(row []float64) bool { return len(row) < 2 }) {
+		copy(places, ranks(ranked))
 	}
-	rows = slices.Concat(withCodec, filter(rows, isNoCodec))
 
-	figure.Table.Columns = []Column{
-		number("#"), label("library"), {Name: "format", Optional: true}, number("CPU/request"), number("requests/s"), number("capacity"),
-		number("p50"), optional("p95"), number("p99"), number("failed"),
-	}
 	cpu := Chart{Kind: Bars, Title: "server CPU per request", Unit: "us"}
 	rate := Chart{Kind: Bars, Title: "throughput", Unit: "requests/s"}
-	var counts []int
-	for i, row := range rows {
-		counts = append(counts, len(row.ServerCPUSamplesUS))
-		rank := ""
-		if i < len(places) {
-			rank = places[i]
-		}
-		figure.Table.addMarked(row.mark, row.colour, rank, row.name, row.colour, when(row.ServerCPUUS > 0, units.Microseconds(row.ServerCPUUS)),
-			units.Number(row.Rate), when(row.Capacity > 0, units.Number(row.Capacity)),
-			positive(row.P50MS, units.Milliseconds), positive(row.P95MS, units.Milliseconds), positive(row.P99MS, units.Milliseconds),
-			units.Count(row.Failed))
+	for i, count := range sampleCounts(samples) {
+		row := rows[i]
+		figure.Table.addCells(row.colour, number("#").has(places[i]), label("library").marked(row.name, row.mark), formatColumn.has(row.colour),
+			number("CPU/request").has(positive(row.ServerCPUUS, units.Microseconds)), number("requests/s").has(units.Number(row.Rate)),
+			number("capacity").has(positive(row.Capacity, units.Number)),
+			number("p50").ms(row.P50MS), optional("p95").ms(row.P95MS), number("p99").ms(row.P99MS),
+			number("failed").has(units.Count(row.Failed)), number("samples").has(count))
 		rate.Points = append(rate.Points, Point{Label: row.name, Format: row.colour, Mark: row.mark, Value: row.Rate, Text: units.Number(row.Rate)})
 		if row.ServerCPUUS > 0 {
 			interval := stats.Summarize(row.ServerCPUSamplesUS)
@@ -113,16 +105,13 @@ func loadFigure(title string, rows []loadCase) Figure {
 			})
 		}
 	}
-	figure.Table.addSamples("samples", counts)
-	figure.Table, figure.Notes = figure.Table.Trimmed(), loadNotes(rows)
-	figure.Charts = []Chart{cpu, rate}
+	figure.Charts, figure.Notes = []Chart{cpu, rate}, loadNotes(rows)
 	slices.SortStableFunc(withCodec, func(a, b loadCase) int { return place(a.mark) - place(b.mark) })
 	// The no-codec rows would double the number of lines.
 	figure.addPercentiles(withCodec)
 	figure.addDistribution(withCodec)
 	figure.addTimelines(withCodec)
 	figure.Details = append(figure.Details, loadCosts(rows))
-	figure.Charts = filter(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
 	return figure
 }
 
@@ -151,22 +140,15 @@ func loadNotes(rows []loadCase) (notes []string) {
 }
 
 func loadCosts(rows []loadCase) Table {
-	table := Table{Title: "Requests, memory and the generator's cost", Columns: []Column{
-		label("case"), number("requests"), number("stored"), number("duration"), number("sent"), number("received"), number("server memory"),
-		number("generator CPU/request"), number("service p50"), number("service p99"), number("send lag p99"),
-	}}
+	table := Table{Title: "Requests, memory and the generator's cost"}
 	for _, row := range rows {
-		stored := ""
-		if row.Stored != nil {
-			stored = units.Count(*row.Stored)
-		}
-		table.addMarked(row.mark, row.colour, row.name, units.Count(row.Requests), stored, positive(row.DurationS*1e3, units.Milliseconds),
-			positive(float64(row.BytesSent), units.Bytes), positive(float64(row.BytesReceived), units.Bytes),
-			positive(float64(row.ServerPeakBytes), units.Bytes), positive(row.GeneratorCPUUS, units.Microseconds),
-			positive(row.ServiceP50MS, units.Milliseconds), positive(row.ServiceP99MS, units.Milliseconds),
-			positive(row.SendLagP99US, units.Microseconds))
+		table.addCells(row.colour, label("case").marked(row.name, row.mark),
+			number("requests").has(units.Count(row.Requests)), number("stored").has(ifKnown(row.Stored, units.Count)), number("duration").ms(row.DurationS*1e3),
+			number("sent").bytes(float64(row.BytesSent)), number("received").bytes(float64(row.BytesReceived)),
+			number("server memory").bytes(float64(row.ServerPeakBytes)), number("generator CPU/request").ms(row.GeneratorCPUUS/1e3),
+			number("service p50").ms(row.ServiceP50MS), number("service p99").ms(row.ServiceP99MS), number("send lag p99").ms(row.SendLagP99US/1e3))
 	}
-	return table.Trimmed()
+	return table
 }
 
 // positive writes a figure for which zero means unknown.

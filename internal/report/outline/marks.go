@@ -21,9 +21,6 @@ func place(marks ...Mark) int {
 	return slices.IndexFunc([]Mark{Today, Both, Advised, ""}, func(mark Mark) bool { return mark == "" || slices.Contains(marks, mark) })
 }
 
-// targetServer is the server of the rows that were measured on the user's own.
-const targetServer = "target"
-
 // change is today's set-up and the advised one. The zero change marks nothing.
 type change struct{ today, advised results.Setup }
 
@@ -98,7 +95,7 @@ func (c change) markCompressor(row results.Compressor) Mark {
 // markSetup ignores the client's library for a row that has none, as in a load test. A server that
 // validates sends both whole replies and 304s, so it has a row for each.
 func (c change) markSetup(server string, row results.Setup) Mark {
-	if server == targetServer {
+	if server == results.TargetServer {
 		return markOf(c.today.Format == row.Format && c.today.Compression == row.Compression && c != change{}, false)
 	}
 	return c.mark(func(s results.Setup) bool {

@@ -88,7 +88,7 @@ func subject(r *results.Results, payload string) string {
 }
 
 func serverName(server string) string {
-	if server == targetServer {
+	if server == results.TargetServer {
 		return "your server"
 	}
 	return server + " server"

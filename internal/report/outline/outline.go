@@ -13,7 +13,6 @@ import (
 // Outline is a whole report.
 type Outline struct {
 	Title, Summary string
-	Synthetic      bool
 	// Answer is nil where the results have no recommendation.
 	Answer *Answer
 	// Ranking is the section on an API's endpoints, where there is one.
@@ -59,14 +58,13 @@ type Fact struct{ Name, Value string }
 // New arranges r. A stage with no rows gets no section.
 func New(r *results.Results) Outline {
 	o := Outline{
-		Title:     cmp.Or(r.Workload.Name, "Your server"),
-		Summary:   summary(r),
-		Synthetic: r.Workload.Synthetic,
-		Answer:    NewAnswer(r),
-		Ranking:   filled(r, endpoints(r)),
-		Evidence:  filled(r, weighed(r), sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)),
-		Checks:    checks(r),
-		Facts:     facts(r),
+		Title:    cmp.Or(r.Workload.Name, "Your server"),
+		Summary:  summary(r),
+		Answer:   NewAnswer(r),
+		Ranking:  filled(r, endpoints(r)),
+		Evidence: filled(r, weighed(r), sizes(r), fields(r), codecs(r), bundles(r), compressors(r), fetches(r), loads(r)),
+		Checks:   checks(r),
+		Facts:    facts(r),
 	}
 	for _, skipped := range r.Skipped {
 		o.Skipped = append(o.Skipped, skipped.What+": "+join("; ", skipped.Reason, skipped.Remedy))
@@ -78,14 +76,17 @@ func New(r *results.Results) Outline {
 	return o
 }
 
-// filled returns the sections that have figures, with today and the advice at the head of each table.
+// filled returns the sections that have figures, without their empty columns and charts.
 func filled(r *results.Results, sections ...Section) []Section {
 	for i, section := range sections {
 		sections[i].Synthetic = r.Workload.Synthetic
-		for _, figure := range section.Figures {
-			for _, table := range append(figure.Details, figure.Table) {
-				table.leadWithMarks()
+		for j := range section.Figures {
+			figure := &section.Figures[j]
+			figure.Table = figure.Table.tidied()
+			for k, table := range figure.Details {
+				figure.Details[k] = table.tidied()
 			}
+			figure.Charts = filter(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
 		}
 	}
 	return filter(sections, func(s Section) bool { return len(s.Figures) > 0 })
@@ -95,9 +96,6 @@ func checks(r *results.Results) []string {
 	var failed, passed []string
 	for _, check := range r.Checks {
 		line := join(": ", check.Endpoint, check.Text)
-		if check.Predicted != nil && check.Real != nil {
-			line += " Predicted " + units.Number(*check.Predicted) + ", real " + units.Number(*check.Real) + "."
-		}
 		if check.Passed {
 			passed = append(passed, "Passed. "+line)
 		} else {
@@ -181,15 +179,8 @@ func mainPayload(r *results.Results) string {
 
 // baseline is the library that a language's others are compared with.
 func baseline(r *results.Results, language string) string {
-	if q := r.Question; q != nil && q.Server == language && q.ServerLibrary != "" {
-		return q.ServerLibrary
-	} else if q != nil && q.Client == language && q.ClientLibrary != "" {
-		return q.ClientLibrary
-	} else if q != nil {
-		if client, _ := find(q.Clients, func(c results.Client) bool { return c.Name == language }); client.Library != "" {
-			return client.Library
-		}
-	}
+	q := cmp.Or(r.Question, &results.Question{})
+	client, _ := find(q.Clients, func(c results.Client) bool { return c.Name == language })
 	runtime, _ := find(r.Runtimes, func(runtime results.Runtime) bool { return runtime.Language == language })
-	return runtime.Standard
+	return cmp.Or(when(q.Server == language, q.ServerLibrary), client.Library, runtime.Standard)
 }

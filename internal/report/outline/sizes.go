@@ -88,63 +88,69 @@ func meanSizes(r *results.Results) (means []results.Size) {
 	return means
 }
 
+// payloadSizes has a row for each format. The codings that were tried on only one of them get a table of their own.
 func payloadSizes(title string, rows []results.Size, c change) Figure {
 	figure := Figure{Title: title}
-	formats := groups(rows, sizeName)
-	slices.SortStableFunc(formats, func(a, b []results.Size) int { return cmp.Compare(a[0].Bytes, b[0].Bytes) })
-	for _, format := range formats {
-		figure.Table.Add(format[0].Format, sizeName(format[0]))
-	}
-	figure.Table.Columns = []Column{label("format")}
 	codings := distinct(rows, results.Size.Coding)
-	for _, column := range groups(rows, results.Size.Coding) {
-		chart := Chart{Kind: Bars, Title: codingTitle(column[0].Coding(), codings), Unit: "bytes"}
-		figure.Table.Columns = append(figure.Table.Columns, number(chart.Title), optional("vs json"))
-		json, _ := sizeOf(column, "json")
-		for i := range figure.Table.Rows {
-			line := &figure.Table.Rows[i]
-			name := line.Cells[0]
-			row, found := sizeOf(column, name)
-			bytes, mark := float64(row.Bytes), when(found, c.markBody(row))
-			line.extend(when(found, units.Bytes(bytes)), mark)
-			line.extend(when(found && name != "json", units.Change(float64(json.Bytes), bytes)), "")
-			if found {
-				chart.Points = append(chart.Points, Point{Label: name, Format: row.Format, Value: bytes, Text: units.Bytes(bytes), Mark: mark})
-			}
-		}
-		figure.Charts = append(figure.Charts, chart)
+	formatCount := func(rows []results.Size) int {
+		return len(distinct(rows, func(row results.Size) string { return row.Format }))
 	}
-	figure.Table, figure.Charts = figure.Table.Trimmed(), onOneScale(figure.Charts)
+	others := Table{Title: "Other levels and compressors"}
+	var shared []results.Size
+	for _, column := range groups(rows, results.Size.Coding) {
+		if formatCount(column) > 1 || formatCount(rows) == 1 || slices.ContainsFunc(column, func(row results.Size) bool { return c.markBody(row) != "" }) {
+			shared = append(shared, column...)
+			continue
+		}
+		cells := []cell{label("compression").has(column[0].Coding().String())}
+		for _, row := range column {
+			cells = append(cells, ofFormat(sizeName(row), row.Format, "").has(units.Bytes(float64(row.Bytes))))
+		}
+		others.addCells("", cells...)
+		figure.Details = []Table{others}
+	}
+	formats := groups(shared, sizeName)
+	slices.SortStableFunc(formats, func(a, b []results.Size) int { return cmp.Compare(a[0].Bytes, b[0].Bytes) })
+	figure.Table.Columns = []Column{label("format")}
+	var points []Point
+	for _, coding := range distinct(shared, results.Size.Coding) {
+		name := codingTitle(coding, codings)
+		figure.Table.Columns = append(figure.Table.Columns, number(name), optional("vs json").after(name))
+	}
+	for _, format := range formats {
+		cells := []cell{label("format").has(sizeName(format[0]))}
+		for _, row := range format {
+			json, _ := find(shared, func(other results.Size) bool { return sizeName(other) == "json" && other.Coding() == row.Coding() })
+			name, bytes, mark := codingTitle(row.Coding(), codings), float64(row.Bytes), c.markBody(row)
+			cells = append(cells, number(name).marked(units.Bytes(bytes), mark),
+				optional("vs json").after(name).has(when(row != json, units.Change(float64(json.Bytes), bytes))))
+			points = append(points, Point{Label: sizeName(row), Format: row.Format, Part: name, Value: bytes, Text: units.Bytes(bytes), Mark: mark})
+		}
+		figure.Table.addCells(format[0].Format, cells...)
+	}
+	for _, bars := range groups(points, func(p Point) string { return p.Part }) {
+		figure.Charts = append(figure.Charts, Chart{Kind: Bars, Title: bars[0].Part, Unit: "bytes", Points: bars})
+	}
+	figure.Charts = onOneScale(figure.Charts)
 	return figure
-}
-
-func sizeOf(rows []results.Size, name string) (results.Size, bool) {
-	return find(rows, func(row results.Size) bool { return sizeName(row) == name })
 }
 
 func everyPayload(r *results.Results) Figure {
 	figure := Figure{Title: "every payload", PageOnly: r.Recommendation != nil, Secondary: r.Recommendation != nil}
-	formats, codings, c := distinct(r.Sizes, sizeName), distinct(r.Sizes, results.Size.Coding), changeFor(r, "", "")
-	figure.Table.Columns = []Column{text("compression"), label("payload")}
-	for _, format := range formats {
-		figure.Table.Columns = append(figure.Table.Columns, Column{Name: format, Numeric: true, Format: format})
-	}
+	codings, c := distinct(r.Sizes, results.Size.Coding), changeFor(r, "", "")
 	axis, positions := payloadAxis(r)
 	for _, compressed := range groups(r.Sizes, results.Size.Coding) {
 		coding := compressed[0].Coding()
 		// Payloads with no scale between them can differ a thousandfold.
 		chart := Chart{Kind: Lines, Title: codingTitle(coding, codings), Unit: "bytes", X: axis, Log: axis.Names != nil}
 		for _, payload := range groups(compressed, sizePayload) {
-			figure.Table.Add("", codingName(coding, codings), payload[0].Payload)
-			row := &figure.Table.Rows[len(figure.Table.Rows)-1]
-			for _, format := range formats {
-				size, found := sizeOf(payload, format)
-				bytes, mark := float64(size.Bytes), when(found, c.markBody(size))
-				row.extend(when(found, units.Bytes(bytes)), mark)
-				if found {
-					chart.Points = append(chart.Points, Point{Label: format, Format: size.Format, X: positions[payload[0].Payload], Value: bytes, Mark: mark})
-				}
+			cells := []cell{text("compression").has(codingName(coding, codings)), label("payload").has(payload[0].Payload)}
+			for _, row := range payload {
+				bytes, mark := float64(row.Bytes), c.markBody(row)
+				cells = append(cells, ofFormat(sizeName(row), row.Format, "").marked(units.Bytes(bytes), mark))
+				chart.Points = append(chart.Points, Point{Label: sizeName(row), Format: row.Format, X: positions[row.Payload], Value: bytes, Mark: mark})
 			}
+			figure.Table.addCells("", cells...)
 		}
 		figure.Charts = append(figure.Charts, chart)
 	}

@@ -1,21 +1,38 @@
 package outline
 
+import "fmt"
+
+// Guide says how to make one change, or how to check them all.
+type Guide struct {
+	ID, Title    string
+	Instructions []Instruction
+}
+
 // Instruction is a paragraph with a lead in bold, or else code to copy. File is the name to save that under.
 type Instruction struct{ Lead, Text, Code, File string }
 
-// Instructions says how to make the change, in reading order.
-func (s Stop) Instructions() []Instruction {
-	all := []Instruction{{Text: s.Scope}}
-	for _, risk := range s.Risks {
-		all = append(all, Instruction{Lead: "Take care.", Text: risk})
+// Guides lists what to do, in order.
+func (a *Answer) Guides() (guides []Guide) {
+	for _, stop := range a.Path {
+		all := []Instruction{{Text: stop.Scope}}
+		for _, step := range stop.Steps {
+			all = append(all,
+				Instruction{Lead: when(step.Untested, "Untested."), Text: step.Text},
+				Instruction{Code: step.Install},
+				Instruction{Code: step.Code, File: step.File},
+				Instruction{Lead: "To check:", Text: step.Check},
+				Instruction{Lead: "To undo:", Text: step.Undo})
+		}
+		for _, risk := range stop.Risks {
+			all = append(all, Instruction{Lead: "Take care.", Text: risk})
+		}
+		all = filter(all, func(i Instruction) bool { return i.Text+i.Code != "" })
+		if len(all) > 0 {
+			guides = append(guides, Guide{fmt.Sprint("change-", stop.Number), fmt.Sprintf("%d. %s", stop.Number, stop.Text), all})
+		}
 	}
-	for _, step := range s.Steps {
-		all = append(all,
-			Instruction{Lead: when(step.Untested, "Untested."), Text: step.Text},
-			Instruction{Code: step.Install},
-			Instruction{Code: step.Code, File: step.File},
-			Instruction{Lead: "To check:", Text: step.Check},
-			Instruction{Lead: "To undo:", Text: step.Undo})
+	if a.Verify != "" && len(a.Path) > 0 {
+		guides = append(guides, Guide{"verify", "Then check your server.", []Instruction{{Code: a.Verify}}})
 	}
-	return filter(all, func(i Instruction) bool { return i.Text+i.Code != "" })
+	return guides
 }

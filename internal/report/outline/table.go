@@ -27,6 +27,8 @@ type Column struct {
 	// Format is set where the whole column is about one.
 	Format string
 	Mark   Mark
+	// beside tells apart columns of one name, such as the ± of each figure.
+	beside string
 }
 
 // Row has a cell for each column. A cell is empty where nothing was measured.
@@ -42,20 +44,49 @@ func text(name string) Column     { return Column{Name: name} }
 func number(name string) Column   { return Column{Name: name, Numeric: true} }
 func optional(name string) Column { return Column{Name: name, Numeric: true, Optional: true} }
 
+var formatColumn = Column{Name: "format", Optional: true}
+
+func ofFormat(name, format string, mark Mark) Column {
+	return Column{Name: name, Numeric: true, Format: format, Mark: mark}
+}
+
+func (c Column) has(text string) cell               { return cell{c, text, ""} }
+func (c Column) marked(text string, mark Mark) cell { return cell{c, text, mark} }
+
+// ms and bytes leave a cell empty where its figure is zero, which means unknown.
+func (c Column) ms(value float64) cell    { return c.has(positive(value, units.Milliseconds)) }
+func (c Column) bytes(value float64) cell { return c.has(positive(value, units.Bytes)) }
+
+func (c Column) after(name string) Column {
+	c.beside = name
+	return c
+}
+
 // Add appends a row.
 func (t *Table) Add(format string, cells ...string) {
 	t.Rows = append(t.Rows, Row{Format: format, Cells: cells, Marks: make([]Mark, len(cells))})
 }
 
-// addMarked appends a row whose label carries a mark.
-func (t *Table) addMarked(mark Mark, format string, cells ...string) {
-	t.Add(format, cells...)
-	t.Rows[len(t.Rows)-1].Marks[t.LabelColumn()] = mark
+// cell is one figure, and the column that it belongs in.
+type cell struct {
+	Column
+	text string
+	mark Mark
 }
 
-// extend appends a cell.
-func (r *Row) extend(cell string, mark Mark) {
-	r.Cells, r.Marks = append(r.Cells, cell), append(r.Marks, mark)
+// addCells appends a row, and any of its columns that the table lacks.
+func (t *Table) addCells(format string, cells ...cell) {
+	t.Add(format, make([]string, len(t.Columns))...)
+	for _, c := range cells {
+		if !slices.Contains(t.Columns, c.Column) {
+			t.Columns = append(t.Columns, c.Column)
+			for i := range t.Rows {
+				t.Rows[i].Cells, t.Rows[i].Marks = append(t.Rows[i].Cells, ""), append(t.Rows[i].Marks, "")
+			}
+		}
+		row, column := t.Rows[len(t.Rows)-1], slices.Index(t.Columns, c.Column)
+		row.Cells[column], row.Marks[column] = c.text, c.mark
+	}
 }
 
 // LabelColumn returns the position of the column that names the rows.
@@ -79,19 +110,15 @@ func (t Table) Without(column int) Table {
 	return rest
 }
 
-// Trimmed returns the table without its empty columns.
-func (t Table) Trimmed() Table {
+// tidied returns the table without its empty columns, and with today's rows and the advised ones at the top.
+func (t Table) tidied() Table {
 	for column := len(t.Columns) - 1; column >= 0; column-- {
 		if !slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Cells[column] != "" }) {
 			t = t.Without(column)
 		}
 	}
-	return t
-}
-
-// leadWithMarks moves today's rows to the top, and the advised ones under them.
-func (t Table) leadWithMarks() {
 	slices.SortStableFunc(t.Rows, func(a, b Row) int { return place(a.Marks...) - place(b.Marks...) })
+	return t
 }
 
 // A table or list that can grow with the input shows shownRows. The page folds away up to MostRows.
@@ -100,21 +127,17 @@ const (
 	MostRows  = 200
 )
 
-// setLongTable shows some of a table's rows, and folds more of it away. The noun says what a row is.
-func (f *Figure) setLongTable(t Table, noun string, shows func(row int) bool) {
-	f.Table = Table{Columns: t.Columns}
-	for i, row := range t.Rows {
-		if shows(i) {
-			f.Table.Rows = append(f.Table.Rows, row)
-		}
-	}
-	if len(f.Table.Rows) == len(t.Rows) {
+// foldLongTable leaves the first rows in the open, and folds more of them away.
+func (f *Figure) foldLongTable() {
+	t := f.Table
+	if len(t.Rows) <= shownRows {
 		return
 	}
-	all, where := units.Plural(len(t.Rows), noun), "report.html"
+	f.Table.Rows = t.Rows[:shownRows]
+	all, where := units.Plural(len(t.Rows), "row"), "report.html"
 	t.Title = "All " + all
 	if len(t.Rows) > MostRows {
-		t.Title, t.Rows, where = "The first "+units.Plural(MostRows, noun), t.Rows[:MostRows], "results.json"
+		t.Title, t.Rows, where = "The first "+units.Plural(MostRows, "row"), t.Rows[:MostRows], "results.json"
 	}
 	f.Details = append(f.Details, t)
 	f.Notes = append(f.Notes, fmt.Sprintf("These are %d of %s; %s lists them all.", len(f.Table.Rows), all, where))
@@ -140,15 +163,16 @@ func spread(median, low, high float64) string {
 	return "±" + units.Percent(max(high-median, median-low)/median)
 }
 
-// addSamples adds a column of the rows' sample counts, where they aren't all the same. A row with none is left blank.
-func (t *Table) addSamples(name string, counts []int) {
-	if len(distinct(filter(counts, func(count int) bool { return count > 0 }), strconv.Itoa)) < 2 {
-		return
+// sampleCounts writes how many samples each row has, unless all that have any have as many.
+func sampleCounts(samples [][]float64) []string {
+	counts := make([]string, len(samples))
+	count := func(row []float64) int { return len(row) }
+	if len(distinct(filter(samples, func(row []float64) bool { return len(row) > 0 }), count)) > 1 {
+		for i, row := range samples {
+			counts[i] = when(len(row) > 0, strconv.Itoa(len(row)))
+		}
 	}
-	t.Columns = append(t.Columns, number(name))
-	for i, count := range counts {
-		t.Rows[i].extend(when(count > 0, strconv.Itoa(count)), "")
-	}
+	return counts
 }
 
 const roughNote = "Rough: with fewer than six samples, ± spans the fastest to the slowest."
