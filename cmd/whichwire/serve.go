@@ -21,8 +21,8 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/stage/server"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/scratch"
 	"whichwire/internal/workload"
-	"whichwire/runners/go/server/contract"
 )
 
 const mebibyte = 1 << 20
@@ -42,7 +42,7 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve INPUT...",
 		Short: "Run the workload as an HTTP and gRPC service",
-		Long:  "Serves list, get, save and validate, or an API's own endpoints, in every format, until Ctrl-C.\nGET / shows the routes.\n\n" + inputHelp,
+		Long:  "Serves list, get, save and validate, or an API's own endpoints, in every format, until Ctrl-C.\nIts page, at /whichwire, has a command for each route, and the schema.\n\n" + inputHelp,
 		Example: `  whichwire serve reply.json
   whichwire serve documents --store file:documents.db
   whichwire serve beers --listen 0.0.0.0:8080 --network 3g`,
@@ -134,6 +134,12 @@ func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
 	if options.Codings, err = f.codings(options); err != nil {
 		return err
 	}
+	files, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer files.Remove()
+	options.PageDir = files.Path
 	// Ctrl-C kills a service that is still starting, and lets one that runs finish its requests.
 	life, kill := context.WithCancel(context.Background())
 	defer kill()
@@ -149,14 +155,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, inputs []string) error {
 		return errors.Join(badinput.Errorf("--grpc-listen: the %s server has no gRPC; use --server go", options.Language), process.Stop())
 	}
 
-	var certificate string
-	if options.TLS && options.CertFile == "" {
-		if certificate, err = saveCertificate(process.Certificate); err != nil {
-			return errors.Join(err, process.Stop())
-		}
-		defer func() { _ = os.Remove(certificate) }()
-	}
-	describeService(cmd.OutOrStdout(), w, process.Info, options.Network, certificate)
+	describeService(cmd.OutOrStdout(), w, process.Info, options.Network)
 	return process.Wait()
 }
 
@@ -166,58 +165,38 @@ func beyondLoopback(address string) bool {
 	return host != "" && host != "localhost" && !net.ParseIP(host).IsLoopback()
 }
 
-func saveCertificate(pem string) (string, error) {
-	file, err := os.CreateTemp("", "whichwire-*.pem")
-	if err != nil {
-		return "", err
-	}
-	_, err = io.WriteString(file, pem)
-	return file.Name(), errors.Join(err, file.Close())
-}
-
-func describeService(out io.Writer, w *workload.Workload, info server.Info, network link.Network, certificate string) {
+func describeService(out io.Writer, w *workload.Workload, info server.Info, network link.Network) {
 	var libraries []string
 	for _, name := range format.Names() {
 		if library := info.Chosen[name]; library != "" {
 			libraries = append(libraries, fmt.Sprintf("%s (%s)", name, library))
 		}
 	}
-	routes := w.Service.Routes
-	paths := map[string]string{"list": "GET " + routes.List, "get": "GET " + routes.Get, "save": "POST " + routes.Save, "validate": "POST " + routes.Validate}
 	text := fmt.Sprintf("Serving %s at %s\n", report.Visible(w.Name), info.URL)
 	line := func(label, value string) {
 		if value != "" {
 			text += fmt.Sprintf("  %-12s %s\n", label, value)
 		}
 	}
+	line("page", info.PageURL)
 	line("gRPC", info.GRPCAddress)
-	if endpoints := describeEndpoints(w, info); len(endpoints) > 0 {
-		line("endpoints", strings.Join(endpoints, "\n"+strings.Repeat(" ", 15)))
-	} else {
-		for _, operation := range info.Operations {
-			line(operation, paths[operation])
+	heading := "endpoints"
+	for _, route := range info.Routes(w) {
+		place := report.Visible(route.Method + " " + route.Path)
+		switch {
+		case len(w.Endpoints) == 0:
+			line(route.Name, place)
+		case route.Elsewhere:
+			line(heading, report.Visible(route.Name)+" at "+place)
+		default:
+			line(heading, report.Visible(route.Name))
 		}
+		heading = ""
 	}
 	line("formats", strings.Join(libraries, ", "))
-	line("certificate", certificate)
+	line("certificate", info.CertificateFile)
 	if network.Emulated() {
 		line("network", network.Name)
 	}
 	_, _ = io.WriteString(out, text+"Press Ctrl-C to stop.\n")
-}
-
-// describeEndpoints names each served payload, and where to find it if that isn't its own route.
-func describeEndpoints(w *workload.Workload, info server.Info) (lines []string) {
-	for _, e := range w.Endpoints {
-		p := w.Served[slices.IndexFunc(w.Served, func(p workload.Payload) bool { return p.Name == e.Payload })]
-		line := e.Name
-		if p.Method == "" || !slices.Contains(info.Features, contract.FeatureEndpoints) {
-			method := map[string]string{results.Reply: "GET", results.Request: "POST"}[p.Direction]
-			line = fmt.Sprintf("%s at %s %s", p.Name, method, p.Paths[0])
-		}
-		if line = report.Visible(line); !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
-	}
-	return lines
 }

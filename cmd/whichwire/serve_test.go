@@ -8,12 +8,16 @@ import (
 	"compress/gzip"
 	"crypto/tls"
 	"crypto/x509"
+	"fmt"
+	"html"
 	"io"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -104,19 +108,85 @@ func TestServeAnswersAnAPIsOwnEndpoints(t *testing.T) {
 		text, _ := io.ReadAll(unzipped)
 		return string(text)
 	}
-	if first, second := call("GET", "/api/orders/7", "", 200), call("GET", "/api/orders/7/", "", 200); first == second || !strings.Contains(first, `"id"`) {
-		t.Errorf("the samples don't rotate: %s and %s", first, second)
-	}
-	for _, operation := range []string{"Offers", "Basket"} {
-		if got := call("POST", "/graphql", `{"operationName": "`+operation+`"}`, 200); !strings.Contains(got, strings.ToLower(operation)) {
-			t.Errorf("%s got %s", operation, got)
+	orders := map[string]bool{}
+	for id := range 8 {
+		path := fmt.Sprint("/api/orders/", id)
+		order := call("GET", path, "", 200)
+		if orders[order] = true; order != call("GET", path, "", 200) || !strings.Contains(order, `"id"`) {
+			t.Errorf("%s gives another sample each time, or no order: %s", path, order)
 		}
 	}
+	if len(orders) < 2 {
+		t.Error("every id has the same sample")
+	}
+	for body, want := range map[string]string{
+		`{"operationName": "Offers"}`:                                  "offers",
+		`{"variables": {"from": "Offers"}, "operationName": "Basket"}`: "basket",
+		`{"query": "query Basket { basket { ...OffersOfBasket } }"}`:   "basket",
+	} {
+		contains(t, call("POST", "/graphql", body, 200), `{"data":{"`+want)
+	}
+	contains(t, call("POST", "/graphql", `{}`, 400), "Basket", "Offers")
 	call("POST", "/api/orders", `{}`, 200)
 	call("POST", "/api/orders", `{`, 400)
 	call("GET", "/api/orders/7/more", "", 404)
-	if page := call("GET", "/", "", 200); !strings.Contains(page, "GET /api/orders/{id}") || !strings.Contains(page, after("gRPC")) || !strings.Contains(page, "syntax = ") {
-		t.Errorf("the page lacks an endpoint, the gRPC address or the schema:\n%s", page)
+	contains(t, call("GET", "/", "", 200), "GET /api/orders/{id}", after("gRPC"), "syntax = ")
+}
+
+var pageCommand = regexp.MustCompile(`(?s)<h3>(.*?)</h3>.*?<pre class="command">(.*?)</pre>`)
+
+func TestEveryCommandOnThePageRunsAsShown(t *testing.T) {
+	testenv.Tool(t, "curl")
+	capture := testenv.Path("testdata", "cases", "shop.har")
+	for name, test := range map[string]struct {
+		args     []string
+		commands int
+	}{
+		"example":          {[]string{"documents"}, 4},
+		"example with TLS": {[]string{"documents", "--tls"}, 4},
+		"capture":          {[]string{capture}, 6},
+		"capture with TLS": {[]string{capture, "--tls"}, 6},
+		"Express with TLS": {[]string{capture, "--tls", "--server", "js"}, 9},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if t.Parallel(); slices.Contains(test.args, "js") {
+				testenv.Tool(t, "npm")
+			}
+			_, after := startServing(t, test.args[0], test.args[1:]...)
+			// Only the failing of an HTTP error is added to the commands.
+			home := filepath.Dir(clitest.File(t, ".curlrc", "fail\nsilent\nshow-error\nnoproxy = *\n"))
+			shell := func(command string) string {
+				cmd := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", command)
+				cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "CURL_HOME="+home)
+				printed, err := cmd.CombinedOutput()
+				if err != nil {
+					t.Errorf("%s\n%v: %s", command, err, printed)
+				}
+				return string(printed)
+			}
+			shown := pageCommand.FindAllStringSubmatch(shell("curl --insecure "+after("page")), -1)
+			if len(shown) != test.commands {
+				t.Errorf("the page has %d commands", len(shown))
+			}
+			for _, match := range shown {
+				if printed := shell(html.UnescapeString(match[2])); match[1] == "POST /graphql Basket" {
+					contains(t, printed, `{"basket":`)
+				}
+			}
+		})
+	}
+}
+
+func TestServeMasksSecretsOnlyBeyondLoopback(t *testing.T) {
+	t.Parallel()
+	for address, masked := range map[string]bool{"localhost:0": false, "0.0.0.0:0": true} {
+		_, after := startServing(t, markedCapture(t), "--listen", address)
+		for _, url := range []string{after(" at") + "/people", after("page")} {
+			body := bodyOf(t, send(t, http.MethodGet, url, nil, "Accept-Encoding", "identity"))
+			if strings.Contains(body, markedNumber) == masked || !strings.Contains(body, "CANARY-1") {
+				t.Errorf("at %s, %s gives %.2000s", address, url, body)
+			}
+		}
 	}
 }
 

@@ -48,7 +48,7 @@ server.listen(Number(config.listen.slice(colon + 1)), config.listen.slice(0, col
     operations: ["list", "get", "accept"],
     transports: ["http1"],
     compressions: ["none", ...codings],
-    features: ["tls", "payloads", "objects", "etag", "as-sent"],
+    features: ["tls", "payloads", "objects", "etag", "as-sent", "browser"],
   }));
 });
 

@@ -15,6 +15,7 @@ import { readFrames } from "./protocol.js";
  * @property {{json: string}} data
  * @property {string[]} keys
  * @property {{message: string, data: {json: string}, sent?: string}[]} payloads
+ * @property {{page: string, origins: string}} [browser]
  * @property {boolean} etag
  * @property {boolean} as_sent
  * @property {string} objects

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import FileResponse, JSONResponse
 from starlette.exceptions import HTTPException
 from starlette_compress import CompressMiddleware, add_compress_type
 
@@ -49,6 +50,17 @@ def create_app(config: dict[str, Any], store: Store) -> FastAPI:
         brotli_quality=levels["br"],
         zstd_level=levels["zstd"],
     )
+
+    if browser := config.get("browser"):
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origin_regex=browser["origins"],
+            allow_credentials=True,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Server-Timing"],
+        )
+        app.add_api_route("/whichwire", lambda: FileResponse(browser["page"]))
 
     @functools.lru_cache
     def choose(accept: str) -> str | None:

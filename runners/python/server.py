@@ -71,7 +71,7 @@ def main(config: dict[str, Any], layout: dict[str, Any]) -> None:
         "operations": ["list", "get", "accept"],
         "transports": ["http1"],
         "compressions": ["none", "gzip", "br", "zstd"],
-        "features": ["tls", "payloads", "objects", "etag", "as-sent"],
+        "features": ["tls", "payloads", "objects", "etag", "as-sent", "browser"],
     }
     print(json.dumps(ready), flush=True)
     server.run([listener])

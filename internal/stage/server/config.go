@@ -45,13 +45,15 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 		LogRequests: options.LogRequests,
 		Store:       cmp.Or(options.Store, "memory"),
 		Schema:      storedShape(w),
-		Proto:       w.Schema.Source.Text,
 		Envelope:    w.Service.Envelope,
 		Limits: contract.Limits{
 			BodyBytes:       cmp.Or(options.MaxBodyBytes, DefaultMaxBodyBytes),
 			MemoryBytes:     cmp.Or(options.MaxMemoryBytes, DefaultMaxMemoryBytes),
 			ClientTimeoutMS: int(cmp.Or(options.ClientTimeout, DefaultClientTimeout).Milliseconds()),
 		},
+	}
+	if options.PageDir != "" {
+		config.Browser = &contract.Browser{Page: filepath.Join(options.PageDir, "page.html"), Origins: loopbackOrigins}
 	}
 	for _, coding := range options.Codings {
 		if coding.Level > 0 {

@@ -210,15 +210,6 @@ func TestUsageFollowsTheWork(t *testing.T) {
 	})
 }
 
-func TestIndexPageKeepsUsersTextAsText(t *testing.T) {
-	s := startWithGRPC(t, shop, server.Options{})
-	page := string(s.Get(t, "/").Bytes)
-	mustContain(t, page, "/items/{id}", "curl -o record.json &#39;"+s.URL+"/items/kettle&#39;", "application/cbor", "&lt;script&gt;alert(1)")
-	if strings.Contains(page, "<script>alert") {
-		t.Error("a record's text became markup")
-	}
-}
-
 func TestRequestLogIsStructuredAndOffByDefault(t *testing.T) {
 	for _, on := range []bool{false, true} {
 		var log bytes.Buffer

@@ -72,7 +72,7 @@ func TestMongoDBStore(t *testing.T) {
 	})
 
 	argv, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", s.PID))
-	shown := string(argv) + string(s.Get(t, "/").Bytes) + string(s.Get(t, "/metrics").Bytes)
+	shown := string(argv) + string(s.Get(t, "/metrics").Bytes)
 	_ = s.Stop()
 	if mustContain(t, log.String(), "request failed"); strings.Contains(shown+log.String(), password) {
 		t.Error("the password was shown")

@@ -15,7 +15,6 @@ func behindNetwork(config *contract.Config, options Options) func(*Process, *con
 	publicHTTP, config.Listen = config.Listen, anyPort
 	if config.GRPC != nil {
 		publicGRPC, config.GRPC.Listen = config.GRPC.Listen, anyPort
-		config.GRPC.Public = publicGRPC
 	}
 	return func(p *Process, ready *contract.Ready) error {
 		for _, port := range []struct {

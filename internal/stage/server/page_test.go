@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,44 +20,44 @@ import (
 )
 
 // phone shows the page in a frame as wide as a phone, uses it, and posts what it saw.
-const phone = `<!doctype html><iframe src="/" style="width: 390px; height: 844px; border: 0"></iframe><script>
+const phone = `<!doctype html><meta charset="utf-8"><iframe src="/whichwire" style="width: 390px; height: 844px; border: 0"></iframe><script>
 const frame = document.querySelector("iframe");
 frame.onload = async () => {
   const page = frame.contentDocument;
+  const until = async (done) => { while (!done()) await new Promise((wake) => setTimeout(wake, 20)); };
   const submit = (path) => { page.getElementById("path").value = path; page.querySelector("button").click(); };
-  const settled = async () => {
-    while (!page.querySelector("tr:last-child td")) await new Promise((wake) => setTimeout(wake, 20));
-    return { width: page.documentElement.scrollWidth, rows: [...page.querySelectorAll("tr[data-accept]")].map((row) => row.cells[1].textContent) };
-  };
+  const table = () => ({ width: page.documentElement.scrollWidth, rows: [...page.querySelectorAll("tr[data-accept]")].map((row) => row.cells[1].textContent) });
+  const settled = () => until(() => page.querySelector("table").ariaBusy === "false").then(table);
   const list = await settled();
   submit("/items?slow");
+  await until(() => table().rows[0] !== "Waiting…");
+  const slow = table();
   submit("/items/nothing");
-  await settled();
-  await fetch("/release");
-  await new Promise((wake) => setTimeout(wake, 500));
-  fetch("/seen", { method: "POST", body: JSON.stringify({ list, missing: await settled(), text: page.body.innerText }) });
+  const missing = await settled();
+  const copied = [];
+  frame.contentWindow.navigator.clipboard.writeText = async (text) => copied.push(text);
+  for (const button of page.querySelectorAll("[data-copy]")) button.click();
+  const saved = await Promise.all([...page.querySelectorAll("a[download]")].map(async (a) => a.download + ": " + await (await fetch(a.href)).text()));
+  fetch("/seen", { method: "POST", body: JSON.stringify({ list, slow, missing, copied, saved, text: page.body.innerText }) });
 };
 </script>`
 
-func TestIndexPageOnAPhone(t *testing.T) {
+func TestPageOnAPhone(t *testing.T) {
 	chromium := testenv.Tool(t, "chromium")
-	s := startWithGRPC(t, shop, server.Options{})
+	s := startWithGRPC(t, shop, server.Options{PageDir: t.TempDir()})
 	service, _ := url.Parse(s.URL)
 	proxy, mux := httputil.NewSingleHostReverseProxy(service), http.NewServeMux()
-	released, posted := make(chan struct{}), make(chan []byte, 1)
+	posted := make(chan []byte, 1)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	mux.HandleFunc("/phone", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, phone) })
-	mux.HandleFunc("/release", func(http.ResponseWriter, *http.Request) { close(released) })
 	mux.HandleFunc("/seen", func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		posted <- body
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.RawQuery == "slow" {
-			select {
-			case <-released:
-			case <-ctx.Done():
-			}
+			<-r.Context().Done()
+			return
 		}
 		proxy.ServeHTTP(w, r)
 	})
@@ -86,8 +88,9 @@ func TestIndexPageOnAPhone(t *testing.T) {
 		Rows  []string
 	}
 	var seen struct {
-		List, Missing table
-		Text          string
+		List, Slow, Missing table
+		Copied, Saved       []string
+		Text                string
 	}
 	select {
 	case body := <-posted:
@@ -101,5 +104,11 @@ func TestIndexPageOnAPhone(t *testing.T) {
 	for _, row := range seen.Missing.Rows {
 		mustContain(t, row, `404: no record has the key "nothing"`)
 	}
-	mustContain(t, seen.Text, s.GRPCAddress, "message Item", "GET /items/nothing")
+	if !regexp.MustCompile(`^\d+$`).MatchString(seen.List.Rows[0]) || seen.Slow.Rows[0] != "Fetching…" {
+		t.Errorf("the table has %q, and %q while it waits", seen.List.Rows, seen.Slow.Rows)
+	}
+	mustContain(t, seen.Text, s.GRPCAddress, "Returns "+string(s.Workload.Record.Desc.FullName()), "GET /items/nothing", "<script>alert(1)")
+	proto, fbs := s.Workload.Schema.Source.Text, s.Workload.Schema.FBS(s.Workload.Root)
+	mustContain(t, strings.Join(seen.Copied, "\n"), "curl '"+front.URL+"/items/kettle'", proto, fbs)
+	mustContain(t, strings.Join(seen.Saved, "\n"), "shop.proto: "+proto, "schema.fbs: "+fbs)
 }

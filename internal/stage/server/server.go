@@ -54,6 +54,9 @@ type Options struct {
 	Log         io.Writer
 	LogRequests bool
 
+	// PageDir is a folder for the service's page and certificate. With one, local web apps may call the service too.
+	PageDir string
+
 	Adapters []runner.Adapter
 	Progress progress.Func
 }
@@ -67,7 +70,9 @@ type Info struct {
 	Roots *x509.CertPool
 	// Certificate is that certificate, in PEM.
 	Certificate string
-	PID         int
+	// PageURL and CertificateFile come with Options.PageDir. A server of the user's own may have no page.
+	PageURL, CertificateFile string
+	PID                      int
 	// Source is the folder where the user can read the generated code.
 	Source string
 	// Libraries holds every library that the service could use, and Chosen maps each format that it

@@ -69,11 +69,13 @@ func Start(ctx context.Context, w *workload.Workload, options Options) (*Process
 	if err == nil {
 		err = expose(process, &ready)
 	}
+	if process.describe(ready, secured); err == nil && config.Browser != nil {
+		err = process.writePage(w, config)
+	}
 	if err != nil {
 		_ = process.Stop()
 		return nil, err
 	}
-	process.describe(ready, secured)
 	return process, nil
 }
 

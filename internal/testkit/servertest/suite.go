@@ -39,7 +39,12 @@ func Run(t *testing.T, language string) {
 		return Load(t, input)
 	}
 	t.Run("keys", func(t *testing.T) {
-		bank := Start(t, load("bank"), options)
+		forPeople := options
+		forPeople.PageDir = t.TempDir()
+		bank := Start(t, load("bank"), forPeople)
+		if bank.PageURL != "" {
+			t.Run("browser", func(t *testing.T) { testBrowser(t, bank) })
+		}
 		testPayloads(t, bank)
 		bank.Get(t, "/account/0").Problem(t, http.StatusNotFound)
 		bank.Expect(t, "/account/%31", format.All[0], bank.Workload.Record, bank.Workload.Records[0])

@@ -3,7 +3,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -85,9 +84,6 @@ func start(ctx context.Context, parts Parts, configPath string) (*listeners, err
 	if err != nil {
 		return nil, err
 	}
-	if config.GRPC != nil {
-		config.GRPC.Public = cmp.Or(config.GRPC.Public, l.grpcListener.Addr().String())
-	}
 	b, err := backend.New(ctx, config, parts.Workload, parts.Libraries, data, parts.Store)
 	if err != nil {
 		return nil, err
@@ -123,7 +119,7 @@ func announce(l *listeners, b *backend.Backend, listing any) error {
 		Compressions: compress.Names(),
 		Features: []string{
 			contract.FeatureTLS, contract.FeatureFloor, contract.FeatureStores, contract.FeatureLog,
-			contract.FeaturePayloads, contract.FeatureObjects, contract.FeatureEndpoints, contract.FeatureETag, contract.FeatureAsSent,
+			contract.FeaturePayloads, contract.FeatureObjects, contract.FeatureEndpoints, contract.FeatureBrowser, contract.FeatureETag, contract.FeatureAsSent,
 		},
 	}
 	if l.grpcListener != nil {

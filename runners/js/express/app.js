@@ -53,6 +53,23 @@ const zstd = (level) => (req, res, next) => {
 };
 
 /**
+ * Sends the host's page, and lets the pages of some origins call the server.
+ * @param {{page: string, origins: string}} browser
+ * @returns {express.RequestHandler}
+ */
+const forBrowsers = ({ page, origins }) => (req, res, next) => {
+  const { origin = "", "access-control-request-method": method, "access-control-request-headers": headers = "" } = req.headers;
+  res.vary("Origin");
+  if (new RegExp(origins).test(origin)) {
+    res.set({ "Access-Control-Allow-Origin": origin, "Access-Control-Allow-Credentials": "true", "Access-Control-Expose-Headers": "Server-Timing" });
+    if (req.method === "OPTIONS" && method) {
+      return res.set({ "Access-Control-Allow-Methods": method, "Access-Control-Allow-Headers": headers }).status(204).end();
+    }
+  }
+  return req.path === "/whichwire" ? res.sendFile(page, { dotfiles: "allow" }) : next();
+};
+
+/**
  * Escapes all that Express would read as a pattern, but the {id}.
  * @param {string} route
  */
@@ -69,6 +86,8 @@ export function createApp(config, store) {
   const { gzip: level = 6, br: quality = 4, zstd: zstdLevel = 3 } = config.levels;
 
   app.set("etag", config.etag ? "weak" : false);
+
+  if (config.browser) app.use(forBrowsers(config.browser));
 
   // These three are the middleware that is advised, so that both cost the same.
   app.use((req, res, next) => {

@@ -38,6 +38,7 @@ const (
 	FeatureLog      = "request-log"
 	FeaturePayloads = "payloads"
 	FeatureObjects  = "objects"
+	FeatureBrowser  = "browser"
 	FeatureETag     = "etag"
 	FeatureAsSent   = "as-sent"
 	// FeatureEndpoints is that of a server that answers each payload's own Method and Path.
@@ -94,12 +95,23 @@ type Config struct {
 	Store string `json:"store"`
 	// Schema has one line for each fact that reading a stored record depends on.
 	Schema []string `json:"schema"`
-	// Proto is the text of the .proto, for the server's own page.
-	Proto string `json:"proto"`
+	// Browser is nil unless people will use the server.
+	Browser *Browser `json:"browser,omitempty"`
 	// Envelope is a key that a JSON body may wrap its record in.
 	Envelope string `json:"envelope"`
 	Rules    []Rule `json:"rules"`
 	Limits   Limits `json:"limits"`
+}
+
+// PagePath is where a server sends Browser.Page.
+const PagePath = "/whichwire"
+
+// Browser is what a server does for web pages.
+type Browser struct {
+	// Page is an HTML file. It is written once the server is ready, and stays while that runs.
+	Page string `json:"page"`
+	// Origins is a regular expression. The pages of origins that match may make any call, with credentials.
+	Origins string `json:"origins"`
 }
 
 // Payload is one message type with its samples.
@@ -147,8 +159,6 @@ type Format struct {
 // GRPC describes the gRPC side.
 type GRPC struct {
 	Listen string `json:"listen"`
-	// Public is where clients find it, if an emulated network lies between.
-	Public string `json:"public,omitempty"`
 	// Methods maps each operation to its full name, /package.Service/Method.
 	Methods map[string]string `json:"methods"`
 	// Descriptors is a FileDescriptorSet with those services, for reflection.

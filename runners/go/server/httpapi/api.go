@@ -80,10 +80,16 @@ func New(b *backend.Backend, m *metrics.Metrics, router Router) http.Handler {
 		{http.MethodPost, paths.Validate, a.observed(contract.Validate, a.validate)},
 		{http.MethodGet, healthPath, a.health},
 		{http.MethodGet, metricsPath, m.Handler().ServeHTTP},
-		{http.MethodGet, "/", a.index},
 	}
 	routes = append(routes, a.payloadRoutes()...)
-	return a.withOwnRoutes(router(routes, a.observed("unknown", unmatched(routes))))
+	if b.Config.Browser != nil {
+		routes = append(routes, Route{http.MethodGet, "/", a.page})
+	}
+	service := a.withOwnRoutes(router(routes, a.observed("unknown", unmatched(routes))))
+	if b.Config.Browser != nil {
+		return a.forBrowsers(service)
+	}
+	return service
 }
 
 // observed sends a handler's error as a problem, and counts the request.

@@ -1,17 +1,20 @@
 package httpapi
 
 import (
-	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"hash/crc32"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"whichwire/runners/go/server/backend"
 	"whichwire/runners/go/server/buffers"
 	"whichwire/runners/go/server/contract"
+	"whichwire/runners/go/server/problem"
 )
 
 // none is the position of a payload that an endpoint lacks.
@@ -22,7 +25,6 @@ type endpoint struct {
 	// operation tells apart the endpoints on one route, as GraphQL's are.
 	operation      string
 	request, reply int
-	replies        atomic.Uint64
 }
 
 // ownRoute is a method and a path of the user's API. No router matches it, since they refuse templates
@@ -106,7 +108,7 @@ func (a *api) withOwnRoutes(service http.Handler) http.Handler {
 	})
 }
 
-// answer reads a body that the endpoint is known to take, and replies with its next sample.
+// answer reads a body that the endpoint is known to take, and replies with one of its samples.
 func (a *api) answer(w http.ResponseWriter, r *http.Request, x *exchange, route *ownRoute) error {
 	body := buffers.Get()
 	defer buffers.Put(body)
@@ -116,7 +118,10 @@ func (a *api) answer(w http.ResponseWriter, r *http.Request, x *exchange, route 
 			return err
 		}
 	}
-	e := route.named(r.URL.RawQuery, *body)
+	e, err := route.named(r, string(*body))
+	if err != nil {
+		return err
+	}
 	if takesBody && e.request != none {
 		if _, err := x.format.Payloads[e.request].Accept(*body); err != nil {
 			return err
@@ -130,20 +135,64 @@ func (a *api) answer(w http.ResponseWriter, r *http.Request, x *exchange, route 
 	return nil
 }
 
-// named returns the endpoint with the longest operation that the request names, or else the first.
-func (r *ownRoute) named(query string, body []byte) *endpoint {
-	best, longest := r.endpoints[0], 0
+var (
+	explicitName = regexp.MustCompile(`"(?:operationName|method)"\s*:\s*"([^"]+)"`)
+	documentID   = regexp.MustCompile(`[\w:./-]+`)
+)
+
+// named returns the endpoint whose operation the request names outright, or else the one that it mentions
+// first. The body may be in any format, so it is searched and not parsed.
+func (r *ownRoute) named(request *http.Request, body string) (*endpoint, error) {
+	if len(r.endpoints) == 1 {
+		return r.endpoints[0], nil
+	}
+	var stated []string
+	for _, match := range explicitName.FindAllStringSubmatch(body, -1) {
+		stated = append(stated, match[1])
+	}
+	slices.Sort(stated)
+	name := cmp.Or(request.URL.Query().Get("operationName"), strings.Join(slices.Compact(stated), "+"))
+	text := request.Header.Get("X-Amz-Target") + " " + request.URL.RawQuery + " " + body
+	var best *endpoint
+	var operations []string
+	first := len(text) + 1
 	for _, e := range r.endpoints {
-		if len(e.operation) > longest && (strings.Contains(query, e.operation) || bytes.Contains(body, []byte(e.operation))) {
-			best, longest = e, len(e.operation)
+		if name != "" && e.operation == name {
+			return e, nil
+		}
+		if at := e.mention(text); at >= 0 && (at < first || at == first && len(e.operation) > len(best.operation)) {
+			best, first = e, at
+		}
+		operations = append(operations, e.operation)
+	}
+	if best == nil {
+		return nil, problem.Offering(http.StatusBadRequest, "the request names no operation of this route; give one as operationName", operations)
+	}
+	return best, nil
+}
+
+// mention is where a text first names the endpoint, or -1. One with no operation comes last, and a
+// persisted document is known by the digest of its id.
+func (e *endpoint) mention(text string) int {
+	_, digest, persisted := strings.Cut(e.operation, "#")
+	switch {
+	case e.operation == "":
+		return len(text)
+	case !persisted:
+		return strings.Index(text, e.operation)
+	}
+	for _, word := range documentID.FindAllStringIndex(text, -1) {
+		if fmt.Sprintf("%.3x", sha256.Sum256([]byte(text[word[0]:word[1]]))) == digest {
+			return word[0]
 		}
 	}
-	return best
+	return -1
 }
 
 func (e *endpoint) output(f *backend.Format) *backend.Output { return f.Payloads[e.reply].Output }
 
-func (e *endpoint) value(_ *api, _ *http.Request, f *backend.Format) (any, error) {
+// value depends on the URL alone, so that one URL carries the same values in every format.
+func (e *endpoint) value(_ *api, r *http.Request, f *backend.Format) (any, error) {
 	p := f.Payloads[e.reply]
-	return p.Sample(strconv.FormatUint((e.replies.Add(1)-1)%uint64(p.Samples()), 10))
+	return p.Sample(strconv.Itoa(int(crc32.ChecksumIEEE([]byte(r.URL.RequestURI())) % uint32(p.Samples()))))
 }

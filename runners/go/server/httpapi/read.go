@@ -82,7 +82,9 @@ func (a *api) get(w http.ResponseWriter, r *http.Request, x *exchange) error {
 
 func (a *api) read(w http.ResponseWriter, r *http.Request, x *exchange, from source) error {
 	header := w.Header()
-	header["Vary"] = varyHeader
+	if header["Vary"] = varyHeader; a.Config.Browser != nil {
+		header["Vary"] = []string{varyHeader[0] + ", Origin"}
+	}
 	offer := negotiate.Best(strings.Join(r.Header["Accept"], ","), a.offers)
 	if offer < 0 {
 		return problem.Offering(http.StatusNotAcceptable, "Accept names no type on offer", a.usualTypes)

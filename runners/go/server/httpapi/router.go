@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"whichwire/runners/go/server/contract"
 	"whichwire/runners/go/server/problem"
 )
 
@@ -51,7 +52,7 @@ func unmatched(routes []Route) handler {
 			}
 		}
 		if len(allowed) == 0 {
-			return problem.New(http.StatusNotFound, "there is no such route; GET / lists them")
+			return problem.New(http.StatusNotFound, "there is no such route; GET %s lists them", contract.PagePath)
 		}
 		if slices.Contains(allowed, http.MethodGet) {
 			allowed = append(allowed, http.MethodHead)
