@@ -103,13 +103,13 @@ func (c *candidate) has(topic string) bool {
 }
 
 // noticeable is the least difference that is worth a figure.
-const noticeable = 0.005
+const noticeable = 0.01
 
 // declined lists the further steps, but for those that would gain nothing and that nobody came to ask about.
 func (d *Decision) declined() (steps []results.Change) {
 	for change, c := range d.furtherSteps() {
 		gain := max(c.waitMS.gainOver(d.advised.waitMS), c.cost.gainOver(d.advised.cost))
-		if change.effort != aFormat && gain < 2*noticeable {
+		if change.effort != aFormat && gain < noticeable {
 			continue
 		}
 		shown := change.shown()
@@ -145,11 +145,11 @@ func (d *Decision) difference(c *candidate) string {
 
 // shortfall says why a step isn't advised, where its figures don't.
 func (d *Decision) shortfall(change *change, c *candidate) string {
-	gain := max(c.waitMS.gainOver(d.advised.waitMS), c.cost.gainOver(d.advised.cost))
+	wait, cost := c.waitMS.gainOver(d.advised.waitMS), c.cost.gainOver(d.advised.cost)
 	switch {
 	case d.isUnjudged(change.topic) || change.hole == Compression:
 		return ", but " + change.hole + " wasn't measured"
-	case gain < noticeable:
+	case wait+cost < noticeable:
 		return ""
 	case !d.wins(c, d.advised, change.effort):
 		return ", which isn't worth the work"
@@ -208,13 +208,15 @@ func (d *Decision) contrast(rival *candidate) string {
 		return topics
 	}
 	added, dropped := only(rival, d.advised), only(d.advised, rival)
+	further := keep(added, func(topic string) bool { return !slices.Contains(dropped, topic) })
+	lacking := keep(dropped, func(topic string) bool { return !slices.Contains(added, topic) })
 	switch {
-	case len(added) == 0:
-		return "leaving out " + list(dropped)
-	case slices.Equal(added, dropped):
-		return "another way to get " + list(added)
+	case len(further) > 0:
+		return list(further)
+	case len(lacking) > 0:
+		return "leaving out " + list(lacking)
 	}
-	return list(added)
+	return "other settings for " + list(added)
 }
 
 // Ranked returns each endpoint with its own figures, the one that gains the most first.

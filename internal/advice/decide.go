@@ -16,6 +16,8 @@ type Decision struct {
 	allowed, passing []*candidate
 	// unjudged has a change for each format that passes, or might, but for something that wasn't measured.
 	unjudged []*change
+	// contending also has the candidates that pass over a hole.
+	contending []*candidate
 }
 
 // Decide weighs every set of the changes that could help today. It returns nil where today has no size.
@@ -36,9 +38,9 @@ func decide(l *ledger) *Decision {
 	d := &Decision{rules: rules{f, l.Traffic * (1 - l.Unmeasured), 1}, today: f.all[0]}
 	d.allowed = keep(f.all, func(c *candidate) bool { return c.hole() == "" })
 	if len(d.allowed) < len(f.all) {
-		_, passing := d.choose(f.all)
+		_, d.contending = d.choose(f.all)
 		for _, change := range f.changes {
-			passes := slices.ContainsFunc(passing, func(c *candidate) bool { return slices.Contains(c.changes, change) })
+			passes := slices.ContainsFunc(d.contending, func(c *candidate) bool { return slices.Contains(c.changes, change) })
 			if change.hole != "" && passes && !d.isUnjudged(change.topic) {
 				d.unjudged = append(d.unjudged, change)
 			}
@@ -58,7 +60,9 @@ func (d *Decision) isUnjudged(topic string) bool {
 
 // NeedsLibraries reports whether a library that hasn't been timed could change the advice.
 func (d *Decision) NeedsLibraries() bool {
-	return slices.ContainsFunc(d.passing, func(c *candidate) bool { return c.free })
+	return slices.ContainsFunc(slices.Concat(d.passing, d.contending), func(c *candidate) bool {
+		return slices.ContainsFunc(c.parts, func(p *part) bool { return p.untimed })
+	})
 }
 
 // Codings returns those that matter for a comparison of formats: today's, the advised ones, and the best.
@@ -92,12 +96,12 @@ func (d *Decision) Evidence() []Case {
 // Everything returns the cases of every candidate.
 func (d *Decision) Everything() []Case { return casesOf(d.all...) }
 
-// casesOf leaves out those with the free codec, which has no name.
+// casesOf leaves out those with the free codec.
 func casesOf(candidates ...*candidate) (cases []Case) {
 	seen := map[*part]bool{}
 	for _, c := range keep(candidates, func(c *candidate) bool { return c != nil }) {
 		for _, p := range c.parts {
-			if !seen[p] && p.cases[0].ServerLibrary != "" {
+			if !seen[p] && p.real() {
 				seen[p] = true
 				cases = append(cases, p.cases...)
 			}
@@ -107,7 +111,7 @@ func casesOf(candidates ...*candidate) (cases []Case) {
 }
 
 // furtherSteps yields, for each topic that the advice leaves alone, its best change with the advice under it.
-// Formats come first, since people came to ask about them.
+// Protobuf comes first, since people came to ask about it, and the other formats last.
 func (d *Decision) furtherSteps() iter.Seq2[*change, *candidate] {
 	return func(yield func(*change, *candidate) bool) {
 		// gRPC is a step beyond Protobuf, and means nothing without it.
@@ -119,7 +123,8 @@ func (d *Decision) furtherSteps() iter.Seq2[*change, *candidate] {
 		for _, change := range d.advised.changes {
 			done[change.topic] = true
 		}
-		further := slices.Concat(formats, others)
+		protobuf := keep(formats, func(c *change) bool { return c.topic == formatName(format.Protobuf) })
+		further := unique(slices.Concat(protobuf, others, formats))
 		for _, lead := range further {
 			if done[lead.topic] {
 				continue
@@ -142,7 +147,8 @@ func (d *Decision) bestOf(alternatives []*change) (*change, *candidate) {
 			candidates, added[c] = append(candidates, c), change
 		}
 	}
-	if named := keep(candidates, func(c *candidate) bool { return d.outcome(c, everyCall).ServerLibrary != "" }); len(named) > 0 {
+	unreal := func(p *part) bool { return !p.real() }
+	if named := keep(candidates, func(c *candidate) bool { return !slices.ContainsFunc(c.parts, unreal) }); len(named) > 0 {
 		candidates = named
 	}
 	if len(candidates) == 0 {

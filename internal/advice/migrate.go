@@ -27,30 +27,40 @@ type migration struct {
 }
 
 // migrate proposes each other format with its fastest libraries: for every client that has it, and for each alone.
-// Where something wasn't measured, a codec that takes no time shows whether that could matter.
 func migrate(l *ledger) (changes []*change) {
 	for _, name := range l.Formats {
-		ways, hole := l.waysTo(name), l.holeIn(name)
+		hole := l.holeIn(name)
+		// A stand-in's libraries show what a format would do, but nobody can be told to use them.
+		measured := func(end *End) []Library {
+			if end.Unknown != "" && hole == "" {
+				return nil
+			}
+			return l.contenders(end, name)
+		}
+		// A codec that takes no time, which has no name, shows whether what wasn't measured could matter.
+		atBest := func(end *End) []Library {
+			if known := l.contenders(end, name); end.Unknown == "" && len(known) > 0 {
+				return known
+			}
+			return []Library{{}}
+		}
+		ways := l.waysTo(name, measured)
+		if hole != "" {
+			ways = append(ways, l.waysTo(name, atBest)...)
+		}
 		for _, way := range ways {
 			changes = append(changes, l.migration(way, hole))
-		}
-		if hole != "" {
-			free := migration{name, results.HTTP1, Library{}, map[*Client]Library{}}
-			for i := range l.Clients {
-				free.clients[&l.Clients[i]] = Library{}
-			}
-			changes = append(changes, l.migration(free, hole))
 		}
 	}
 	return changes
 }
 
-func (l *ledger) waysTo(name string) (ways []migration) {
+func (l *ledger) waysTo(name string, librariesOf func(*End) []Library) (ways []migration) {
 	var groups []map[*Client]Library
 	everyone := map[*Client]Library{}
 	for i := range l.Clients {
 		client := &l.Clients[i]
-		for _, library := range l.contenders(&client.End, name) {
+		for _, library := range librariesOf(&client.End) {
 			groups = append(groups, map[*Client]Library{client: library})
 			if _, has := everyone[client]; !has {
 				everyone[client] = library
@@ -60,7 +70,7 @@ func (l *ledger) waysTo(name string) (ways []migration) {
 	if len(everyone) > 1 {
 		groups = slices.Insert(groups, 0, everyone)
 	}
-	for _, server := range l.contenders(&l.Server, name) {
+	for _, server := range librariesOf(&l.Server) {
 		for _, clients := range groups {
 			ways = append(ways, migration{name, results.HTTP1, server, clients})
 		}
@@ -135,7 +145,7 @@ func (l *ledger) migration(m migration, hole string) *change {
 		c.slots = append(c.slots, clientLibrarySlot(i))
 		if library, moves := m.clients[client]; moves {
 			ends = append(ends, fmt.Sprintf("%s in the %s client", library.Name, client.Kind.Name))
-			c.risks = append(c.risks, risksOf(library, &client.End)...)
+			c.risks = slices.Concat(c.risks, risksOf(library, &client.End), l.pageWeight(client, library))
 		} else {
 			staying += fmt.Sprintf(" Keep the %s client on %s.", client.Kind.Name, formatName(l.Format))
 		}
@@ -158,13 +168,27 @@ func (l *ledger) migration(m migration, hole string) *change {
 	return c
 }
 
+// pageWeight says what a library adds to a browser's download.
+func (l *ledger) pageWeight(client *Client, library Library) []string {
+	bundle, found := first(l.rows.Bundles, func(b results.Bundle) bool { return b.Language == client.Language && b.Library == library.Name })
+	if !found {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s adds %s to the page, gzipped.", library.Name, units.Bytes(float64(bundle.GzipBytes)))}
+}
+
 func (t *Today) migrationSteps(m migration, advised settings) []results.Step {
 	f, _ := format.Named(m.format)
 	wanted := stack.Change{
 		Kind: results.Migrate, Library: m.server.Name, Format: m.format, MediaType: f.MediaType, Transport: m.transport,
 		Message: t.Endpoints[0].Message, Upload: t.Endpoints[0].uploads(),
 	}
-	steps := stepsOf(t.App.Steps, wanted)
+	var steps []results.Step
+	if f.Parse == nil {
+		steps = append(steps, results.Step{Text: "Write the schema into your repository with `whichwire schema INPUT --out DIR`, and generate your code from it. " +
+			"Run that again as your data grows: it keeps every field's number."})
+	}
+	steps = append(steps, stepsOf(t.App.Steps, wanted)...)
 	// Frameworks, proxies and CDNs compress by media type, and the new one isn't on their lists.
 	if codings := advised.offered(); len(codings) > 0 && m.transport != results.GRPC && !wanted.Upload {
 		steps = append(steps, stepsOf(t.Compressing.Steps, stack.Change{

@@ -28,9 +28,9 @@ var usualNSPerByte = map[string]struct{ today, faster, binary float64 }{
 // modelled is a case's figures as the sum of its parts.
 type modelled struct {
 	bytes, serverMS, clientMS float64
-	// free is true where a library hasn't been timed, and is taken to need no time. What doesn't pass the rules
-	// even so needn't be timed.
-	free bool
+	// free is true where a codec is taken to need no time, and untimed where that is a real library. What doesn't
+	// pass the rules even so needn't be timed.
+	free, untimed bool
 	// shippedServerMS and shippedClientMS are what the library that apps ship would add to a stand-in's time.
 	shippedServerMS, shippedClientMS float64
 }
@@ -42,6 +42,7 @@ func (l *ledger) model(c call, setup results.Setup) (m modelled, sized bool) {
 	m.serverMS, m.shippedServerMS, serverTimed = l.codecMS(&l.Server, setup.ServerLibrary, c.Endpoint)
 	m.clientMS, m.shippedClientMS, clientTimed = l.codecMS(&c.client.End, setup.ClientLibrary, c.Endpoint)
 	m.free = !serverTimed || !clientTimed
+	m.untimed = !serverTimed && setup.ServerLibrary != "" || !clientTimed && setup.ClientLibrary != ""
 	if setup.Validation != "" {
 		m.serverMS += hashMSPerByte * l.plainBytes(c.Payload)
 	}

@@ -15,8 +15,8 @@ type part struct {
 	cases              []Case
 	waitMS, cpuUS      figure
 	bytes, headerBytes float64
-	// whole is true where it has its own measured fetch row and load row. free is as in modelled.
-	whole, free bool
+	// whole is true where it has its own measured fetch row and load row. The others are as in modelled.
+	whole, free, untimed bool
 }
 
 // partOf returns nil where a body has no size.
@@ -32,7 +32,7 @@ func (l *ledger) partOf(c call, s settings) *part {
 		cases:  slices.Concat(full.cases, empty.cases),
 		waitMS: full.waitMS.times(1 - share).plus(empty.waitMS.times(share)), cpuUS: full.cpuUS.times(1 - share).plus(empty.cpuUS.times(share)),
 		bytes: full.bytes * (1 - share), headerBytes: full.headerBytes*(1-share) + empty.headerBytes*share,
-		whole: full.whole && empty.whole, free: full.free,
+		whole: full.whole && empty.whole, free: full.free, untimed: full.untimed,
 	}
 }
 
@@ -48,7 +48,7 @@ func (l *ledger) figures(c call, setup results.Setup) *part {
 		l.parts[key] = nil
 		return nil
 	}
-	p := &part{cases: []Case{{c.Payload, c.client.Language, setup}}, bytes: m.bytes, headerBytes: l.headerBytes(c, setup), free: m.free}
+	p := &part{cases: []Case{{c.Payload, c.client.Language, setup}}, bytes: m.bytes, headerBytes: l.headerBytes(c, setup), free: m.free, untimed: m.untimed}
 	// The samples stand for every call, but some of them were sent more often than others.
 	if c.SentBytes > 0 && c.WireBytes > 0 {
 		p.bytes *= float64(c.WireBytes) / c.SentBytes
@@ -62,6 +62,9 @@ func (l *ledger) figures(c call, setup results.Setup) *part {
 	l.parts[key] = p
 	return p
 }
+
+// real reports whether both ends have a library, and not the free codec.
+func (p *part) real() bool { return p.cases[0].ServerLibrary != "" && p.cases[0].ClientLibrary != "" }
 
 type partKey struct {
 	call

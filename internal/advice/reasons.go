@@ -5,14 +5,12 @@ import (
 	"math"
 	"slices"
 
-	"whichwire/internal/format"
-	"whichwire/internal/results"
 	"whichwire/internal/results/units"
 )
 
 // reasons say what the advice does to the bill and the servers, and what would change it.
 func (d *Decision) reasons() []string {
-	return slices.Concat(d.moneyAndCores(), d.endpointWin(), d.afterAPause(), d.atMoreTraffic(), d.pageWeight())
+	return slices.Concat(d.moneyAndCores(), d.endpointWin(), d.afterAPause(), d.atMoreTraffic())
 }
 
 func (d *Decision) moneyAndCores() []string {
@@ -23,10 +21,14 @@ func (d *Decision) moneyAndCores() []string {
 	if saved < 0 {
 		verb = "costs"
 	}
-	cores := func(c *candidate) string { return units.Number(units.Round(c.cpuUS.value*d.traffic/1e6, 2)) }
-	capacity := func(c *candidate) string { return units.Number(units.Round(1e6/c.cpuUS.value, 3)) }
-	return []string{fmt.Sprintf("At %s requests a second this %s %s a month. One core's capacity goes from %s to %s requests a second, so that traffic needs %s cores in place of %s.",
-		units.Number(d.traffic), verb, units.Dollars(math.Abs(saved)), capacity(d.today), capacity(d.advised), cores(d.advised), cores(d.today))}
+	cores := func(c *candidate) float64 { return units.Round(c.cpuUS.value*d.traffic/1e6, 2) }
+	needs := fmt.Sprintf("%s cores in place of %s", units.Number(cores(d.advised)), units.Number(cores(d.today)))
+	if max(cores(d.advised), cores(d.today)) < 0.1 {
+		needs = "under a tenth of a core either way"
+	}
+	capacity := func(c *candidate) string { return units.Count(int(math.Round(1e6 / c.cpuUS.value))) }
+	return []string{fmt.Sprintf("At %s requests a second this %s %s a month. One core's capacity goes from %s to %s requests a second, and that traffic needs %s.",
+		units.Number(d.traffic), verb, units.Dollars(math.Abs(saved)), capacity(d.today), capacity(d.advised), needs)}
 }
 
 // endpointWin shows the endpoint whose wait is a win, which the mean may hide.
@@ -92,22 +94,4 @@ func (d *Decision) atMoreTraffic() []string {
 	}
 	return []string{fmt.Sprintf("From about %s requests a second, %s would save enough to be worth the work.",
 		units.Number(units.Round(high/(1-d.Unmeasured), 2)), d.contrast(further(high)))}
-}
-
-// pageWeight says what a new library adds to a browser's download: the advised one, or else Protobuf's.
-func (d *Decision) pageWeight() (sentences []string) {
-	c := d.advised
-	for change, further := range d.furtherSteps() {
-		if change.topic == formatName(format.Protobuf) && d.advised.effort() < aFormat {
-			c = further
-		}
-	}
-	for j, client := range d.Clients {
-		library := c.parts[j].cases[0].ClientLibrary
-		bundle, _ := first(d.rows.Bundles, func(b results.Bundle) bool { return b.Language == client.Language && b.Library == library })
-		if library != client.Library && bundle.GzipBytes > 0 {
-			sentences = append(sentences, fmt.Sprintf("%s would add %s to the page, gzipped.", library, units.Bytes(float64(bundle.GzipBytes))))
-		}
-	}
-	return unique(sentences)
 }

@@ -118,7 +118,7 @@ func TestFailuresAreCountedByCause(t *testing.T) {
 		})
 		expecting := func(e Expect) Request { return Request{Method: http.MethodGet, Path: "/", Expect: e} }
 		row := measure(t, s.Endpoint, Shape{Users: 1, Rounds: 7}, get("/busy"), get("/moved"), get("/short"),
-			expecting(Expect{MediaType: "a/c"}), expecting(Expect{Length: 6}), expecting(Expect{Encoding: "gzip"}), expecting(Expect{"a/b", "", 5}))
+			expecting(Expect{MediaType: "a/c"}), expecting(Expect{Length: 6}), expecting(Expect{Encoding: "gzip"}), expecting(Expect{MediaType: "a/b", Length: 5}))
 		want := map[string]int{"status 503": 1, "status 302": 1, causeShort: 1, causeType: 1, causeLength: 1, causeEncoding: 1}
 		if diff := cmp.Diff(want, row.Failures); diff != "" || row.Failed != 6 || row.Requests != 7 {
 			t.Errorf("%s: %d of %d failed: %s", transport, row.Failed, row.Requests, diff)
