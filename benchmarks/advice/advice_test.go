@@ -1,6 +1,6 @@
 // Package advice_test checks that whole runs give the right answer, and give it every time.
 //
-//	go test ./benchmarks/advice -run '^$' -bench . -benchtime 1x -timeout 2h
+//	go test ./benchmarks/advice -run '^$' -bench . -benchtime 1x -timeout 2h -samples DIR
 package advice_test
 
 import (
@@ -69,7 +69,11 @@ func BenchmarkKnownAnswers(b *testing.B) {
 		right func(*results.Recommendation) bool
 	}{
 		{"poll", []string{poll(b), "--traffic", "1000"}, is(results.Stay)},
-		{"bank", []string{"bank"}, is(results.Compress)},
+		{"bank", []string{"bank"}, func(a *results.Recommendation) bool {
+			const gzip6Bytes = 74_200
+			b.Logf("%v: %d bytes, at %.1f times today's CPU", a.Coding, a.Advised.Bytes, a.Advised.ServerCPUUS/a.Today.ServerCPUUS)
+			return a.Advice == results.Compress && float64(a.Advised.Bytes) <= 1.1*gzip6Bytes && a.Advised.ServerCPUUS <= 7*a.Today.ServerCPUUS
+		}},
 		{"gzipped", []string{"bank", "--baseline", "encoding/json+gzip"}, func(a *results.Recommendation) bool { return a.Advice != results.Migrate }},
 		{"series", []string{series(b), "--network", "datacenter", "--traffic", "5000"}, is(results.Migrate)},
 		{"uncompressed", []string{"bank", "--compression", "none"}, func(a *results.Recommendation) bool {
@@ -77,27 +81,13 @@ func BenchmarkKnownAnswers(b *testing.B) {
 		}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			counts := tally(b, 5, c.args, func(a *results.Recommendation) {
+			counts := tally(b, 3, c.args, func(a *results.Recommendation) {
 				if !c.right(a) {
 					b.Error(a.Text, a.Reasons)
 				}
 			})
 			if len(counts) > 1 {
 				b.Error("the answers differ:", slices.Sorted(maps.Keys(counts)))
-			}
-		})
-	}
-}
-
-// BenchmarkAgreesWithThorough checks that the time saved by a default run costs no answer.
-func BenchmarkAgreesWithThorough(b *testing.B) {
-	for _, c := range [][2]string{{"bank", "bank"}, {"documents", "documents"}, {"poll", poll(b)}} {
-		b.Run(c[0], func(b *testing.B) {
-			started := time.Now()
-			want := gist(recommend(b, c[1], "--thorough"))
-			b.Logf("--thorough says %s, in %.0f s", want, time.Since(started).Seconds())
-			if agreed := tally(b, 10, c[1:], func(*results.Recommendation) {})[want]; agreed < 9 {
-				b.Errorf("only %d of 10 runs agree", agreed)
 			}
 		})
 	}

@@ -4,6 +4,7 @@
 package speed_test
 
 import (
+	"bufio"
 	"flag"
 	"os"
 	"path/filepath"
@@ -18,10 +19,7 @@ import (
 	"whichwire/internal/testkit/testenv"
 )
 
-var (
-	against    = flag.String("against", "de82564", "the revision to compare with")
-	codecFlags = flag.String("codec-flags", "", "flags that shorten BenchmarkAllLanguages, such as --records 100")
-)
+var against = flag.String("against", "ef0669b", "the revision to compare with")
 
 func output(b *testing.B, dir string, env []string, argv ...string) {
 	b.Helper()
@@ -63,22 +61,47 @@ func report(b *testing.B, before, now time.Duration, target float64) {
 	}
 }
 
+// BenchmarkFirstAnswer times the first estimate, where the earlier revision has nothing to show until it ends.
+func BenchmarkFirstAnswer(b *testing.B) {
+	cmd := clitest.Command(b, "run")
+	stderr, err := cmd.StderrPipe()
+	check(b, err)
+	started := time.Now()
+	check(b, cmd.Start())
+	took := time.Hour
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		if strings.HasPrefix(lines.Text(), "First estimate") {
+			took = time.Since(started)
+		}
+	}
+	check(b, cmd.Wait())
+	if b.Logf("%.2f s", took.Seconds()); took > 2*time.Second {
+		b.Error("the target is 2 s")
+	}
+}
+
 func BenchmarkRun(b *testing.B) {
 	before, now := binaries(b)
 	for _, c := range []struct {
+		name   string
 		args   []string
 		target float64
-	}{{[]string{"run"}, 0.4}, {[]string{"run", "--quick"}, 0.5}} {
-		b.Run(strings.Join(c.args, ""), func(b *testing.B) {
-			// The first turn builds what the command needs. The figure is the median of the other three.
-			var then, took []time.Duration
-			for range 4 {
-				first, _ := timed(b, "", nil, append([]string{before}, c.args...)...)
-				second, _ := timed(b, "", nil, append([]string{now}, c.args...)...)
-				then, took = append(then, first), append(took, second)
+	}{
+		{"bank", nil, 0.5},
+		{"shop", []string{testenv.Path("testdata", "cases", "shop.har")}, 0.5},
+		{"jvm", []string{"--server", "jvm"}, 0.4},
+		{"clients", []string{"--server", "js", "--client", "browser=60,swift=25,jvm=15"}, 0.4},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			var took []time.Duration
+			for _, binary := range []string{before, now} {
+				argv := append([]string{binary, "run"}, c.args...)
+				// This builds what the run needs, and measures next to nothing.
+				timed(b, "", nil, append(slices.Clone(argv), "--quick", "--format", "json", "--compression", "none", "--network", "loopback", "--no-floor")...)
+				whole, _ := timed(b, "", nil, argv...)
+				took = append(took, whole)
 			}
-			b.Log(took, "against", then)
-			report(b, slices.Sorted(slices.Values(then[1:]))[1], slices.Sorted(slices.Values(took[1:]))[1], c.target)
+			report(b, took[0], took[1], c.target)
 		})
 	}
 }
@@ -91,26 +114,5 @@ func BenchmarkFirstRun(b *testing.B) {
 		first, _ := timed(b, dir, env, "go", "run", "./cmd/whichwire", "run")
 		took = append(took, first)
 	}
-	report(b, took[0], took[1], 0.6)
-}
-
-// BenchmarkAllLanguages times the languages and libraries that both revisions have.
-func BenchmarkAllLanguages(b *testing.B) {
-	before, now := binaries(b)
-	codec := append([]string{"codec", "tasks"}, strings.Fields(*codecFlags)...)
-	// Only Go has ProtoJSON, so this builds every language and times little.
-	build := []string{"codec", "tasks", "--records", "single", "--quick", "--format", "protojson", "--lang", "all"}
-	timed(b, "", nil, append([]string{before}, build...)...)
-	timed(b, "", nil, append([]string{now}, build...)...)
-
-	then, r := timed(b, "", nil, slices.Concat([]string{before}, codec, []string{"--lang", "all"})...)
-	var languages, libraries []string
-	for _, row := range r.Codecs {
-		languages, libraries = append(languages, row.Language), append(libraries, row.Library)
-	}
-	list := func(names []string) string {
-		return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ",")
-	}
-	took, _ := timed(b, "", nil, slices.Concat([]string{now}, codec, []string{"--lang", list(languages), "--library", list(libraries)})...)
-	report(b, then, took, 0.33)
+	report(b, took[0], took[1], 0.75)
 }

@@ -113,8 +113,8 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 
 ` + inputHelp,
 		Example: `  whichwire run                                  the built-in bank example
-  whichwire run reply.json                       your own API reply
-  whichwire run api.proto --message Order        your own schema, with fake data`,
+  whichwire run capture.har --traffic 500        your own traffic
+  whichwire run reply.json                       one saved reply`,
 		Version: machine.Version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(
@@ -134,5 +134,6 @@ time in real libraries, end-to-end time on mobile networks, and cost under load.
 		exportCommand(),
 		doctorCommand(),
 	)
+	groupFlagsInHelp(root)
 	return root
 }

@@ -89,6 +89,7 @@ func TestReadmeAsANewUser(t *testing.T) {
 
 	for command, want := range map[string]string{
 		"go run ./cmd/whichwire run": results.Compress, "whichwire run https://api.example.com/orders": results.Stay,
+		"whichwire run capture.har --traffic 500": results.Stay,
 	} {
 		if r := runs[command]; r == nil {
 			t.Errorf("the README lacks %q", command)
@@ -108,19 +109,20 @@ func wholeRun(t *testing.T, printed, out string) *results.Results {
 		t.Fatalf("no recommendation, or failures: %+v", r.Failed)
 	}
 	for _, name := range format.Names() {
-		if !slices.ContainsFunc(r.Sizes, func(row results.Size) bool { return row.Format == name }) ||
-			!slices.ContainsFunc(r.Codecs, func(row results.Codec) bool { return row.Format == name }) ||
-			!slices.ContainsFunc(r.Fetches, func(row results.Fetch) bool { return row.Format == name }) {
-			t.Errorf("some stage has no %s row", name)
+		if !slices.ContainsFunc(r.Sizes, func(row results.Size) bool { return row.Format == name }) {
+			t.Errorf("%s has no size", name)
 		}
 	}
-	// --quick load-tests another format only if it comes close to being advised.
+	// Another format is measured only if it could be advised.
 	for _, name := range []string{format.JSON, format.Protobuf} {
 		if !slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Format == name }) {
 			t.Errorf("no load test of %s", name)
 		}
 	}
 	contains(t, strings.Join(strings.Fields(printed), " "), r.Recommendation.Text)
+	if lines := strings.Count(printed, "\n"); lines > 40 {
+		t.Errorf("the answer takes %d lines:\n%s", lines, printed)
+	}
 	contains(t, readFile(t, filepath.Join(out, "report.html")), "<html")
 	return r
 }

@@ -62,6 +62,7 @@ func runCommand() *cobra.Command {
 	flags.Lookup("target").Usage = "start from what your own server at this `URL` does today"
 	flags.Lookup("server").Usage = "your server's language or `FRAMEWORK`, such as js, django or other (default: what the replies show, else go)"
 	flags.Lookup("client").Usage += " (default: what the capture shows, else go)"
+	flags.Lookup("lang").Usage = "also time every codec of the languages in this `LIST`, or of all"
 	flags.Lookup("server").DefValue, flags.Lookup("client").DefValue = "", "[]"
 	complete(cmd, "goal", goals)
 	complete(cmd, "proxy", append(hopNames(stack.Proxy), "none"))

@@ -119,3 +119,13 @@ func TestRunRefusesBadFlagsBeforeTiming(t *testing.T) {
 		clitest.Run(t, "run", "documents", flag[0], flag[1]).BadInput(t, flag[0])
 	}
 }
+
+func TestHelpLeadsWithTheUsersSituation(t *testing.T) {
+	t.Parallel()
+	_, flags, _ := strings.Cut(clitest.Run(t, "run", "--help").OK(t), "Your situation:\n")
+	situation, rest, _ := strings.Cut(flags, "\n\n")
+	contains(t, situation, "--server", "--proxy", "--client", "--traffic")
+	if _, ungrouped, _ := strings.Cut(rest, "Other flags:\n"); strings.Count(situation, "\n") > 8 || strings.Count(ungrouped, "\n") != 1 {
+		t.Errorf("only --help should be left over, after a few flags that lead:\n%s", flags)
+	}
+}
