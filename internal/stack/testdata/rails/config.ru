@@ -2,7 +2,7 @@
 
 require 'json'
 
-user = ->(id, name) { { id:, name:, created: '2026-03-01T09:30:00.123456Z' } }
+user = ->(id, name) { { id: id, name: name, created: '2026-03-01T09:30:00.123456Z' } }
 json = lambda do |status, value, headers = {}|
   body = JSON.generate(value)
   [status, { 'content-type' => 'application/json; charset=utf-8', 'content-length' => body.bytesize.to_s, **headers },
