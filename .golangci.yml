@@ -1,9 +1,14 @@
 version: "2"
 run:
   tests: true
-  timeout: 10m
+  timeout: 20m
 linters:
   default: standard
+  settings:
+    govet:
+      enable: # with these, it is all of go vet
+        - hostport
+        - waitgroup
   exclusions:
     presets:
       - std-error-handling
