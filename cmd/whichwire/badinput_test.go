@@ -29,6 +29,7 @@ func runIn(t *testing.T, files map[string]string, args ...string) clitest.Result
 }
 
 func TestBadInputGetsOneMessageAndExit2(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		args, file, content string
 		want                []string
@@ -87,6 +88,7 @@ func TestBadInputGetsOneMessageAndExit2(t *testing.T) {
 }
 
 func TestOversizedFileIsRefusedUnread(t *testing.T) {
+	t.Parallel()
 	path := clitest.File(t, "vast.json", "")
 	if err := os.Truncate(path, 513<<20); err != nil {
 		t.Fatal(err)
@@ -95,6 +97,7 @@ func TestOversizedFileIsRefusedUnread(t *testing.T) {
 }
 
 func TestTooManyFieldsAreRefused(t *testing.T) {
+	t.Parallel()
 	// Mixed types and keys that no two groups share keep the groups from becoming maps or one type.
 	groups := map[string]map[string]any{}
 	for g := range 101 {
@@ -116,6 +119,7 @@ func TestTooManyFieldsAreRefused(t *testing.T) {
 }
 
 func TestDamagedBytesAreBadInput(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"json", "protojson", "protobuf", "flatbuffers", "cbor", "msgpack"} {
 		encoded := encode(t, name, "documents")
 		decode(t, name, encoded[:len(encoded)/2], "documents").BadInput(t, "stdin", name)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestCodecRowsAreComplete(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	r := clitest.Results(t, "codec", "documents", "--records", "single", "--library", "encoding/json,vtprotobuf", "--format", "json,protobuf")
 	if len(r.Codecs) != 2*5 || len(r.Compressors) != 2*4 {
@@ -35,6 +36,7 @@ func TestCodecRowsAreComplete(t *testing.T) {
 }
 
 func TestWholeRunnerIsVerifiedLikeOurs(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "python3")
 	r := clitest.Results(t, "codec", clitest.File(t, "reply.json", `{"price":12.3456}`), "--quick", "--compression", "none",
 		"--lang", "example", "--adapter", testenv.Path("cmd", "whichwire", "testdata", "python-runner"))
@@ -64,6 +66,7 @@ func withGoAlone(t *testing.T, cmd *exec.Cmd) *exec.Cmd {
 }
 
 func TestMissingToolchainsAreSkippedWithARemedy(t *testing.T) {
+	t.Parallel()
 	result := clitest.Finish(t, withGoAlone(t, clitest.Command(t, "codec", "documents", "--records", "single", "--quick", "--lang", "all", "--library", "encoding/json")))
 	result.OK(t)
 	r, err := results.Read(filepath.Join(result.Dir, "whichwire-out", "results.json"))

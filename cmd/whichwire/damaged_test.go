@@ -11,6 +11,7 @@ import (
 )
 
 func TestARunThatMeasuredNothingKeepsEarlierResults(t *testing.T) {
+	t.Parallel()
 	out := t.TempDir()
 	saved := func() string {
 		return readFile(t, filepath.Join(out, "results.json")) + readFile(t, filepath.Join(out, "report.html"))
@@ -26,6 +27,7 @@ func TestARunThatMeasuredNothingKeepsEarlierResults(t *testing.T) {
 
 // A second name for the earlier file shows whether it was written over in place.
 func TestResultsAreReplacedWhole(t *testing.T) {
+	t.Parallel()
 	out, aside := t.TempDir(), t.TempDir()
 	names := []string{"results.json", "report.html"}
 	for _, name := range names {

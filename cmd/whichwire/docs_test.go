@@ -13,6 +13,7 @@ import (
 )
 
 func TestLicencesListTheModulesInTheBinary(t *testing.T) {
+	t.Parallel()
 	binary, err := buildinfo.ReadFile(clitest.Binary(t))
 	if err != nil {
 		t.Fatal(err)
@@ -31,6 +32,7 @@ func TestLicencesListTheModulesInTheBinary(t *testing.T) {
 }
 
 func TestEveryKeyOfTheResultsIsDescribed(t *testing.T) {
+	t.Parallel()
 	page := readFile(t, testenv.Path("docs", "results.md"))
 	var check func(reflect.Type)
 	check = func(kind reflect.Type) {

@@ -14,6 +14,7 @@ import (
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func TestDoctorNamesEachStackWithoutItsToolchain(t *testing.T) {
+	t.Parallel()
 	cmd := clitest.Command(t, "doctor")
 	cmd.Env = append(cmd.Env, "PATH="+t.TempDir())
 	contains(t, oneLine(clitest.Finish(t, cmd).OK(t)),
@@ -26,6 +27,7 @@ func TestDoctorNamesEachStackWithoutItsToolchain(t *testing.T) {
 }
 
 func TestTheStacksPageSaysWhatTheLanguagesDeclare(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile(testenv.Path("docs", "stacks.md"))
 	if err != nil {
 		t.Fatal(err)

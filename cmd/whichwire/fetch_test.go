@@ -44,6 +44,7 @@ func fetchWarned(r *results.Results, code string) bool {
 
 // Only lower bounds are tested, since a busy machine can't beat them.
 func TestFetchSplitsColdAndWarmIntoPhases(t *testing.T) {
+	t.Parallel()
 	r := fetchRows(t, 12, "beers", "--records", "100", "--network", "20000/20000/30", "--compression", "none,gzip",
 		"--library", "encoding/json,goccy,protobuf-go")
 	for _, row := range r.Fetches {
@@ -61,6 +62,7 @@ func TestFetchSplitsColdAndWarmIntoPhases(t *testing.T) {
 }
 
 func TestFetchMarksWhatItEstimates(t *testing.T) {
+	t.Parallel()
 	one := []string{"beers", "--records", "100", "--format", "json", "--compression", "none", "--no-tls"}
 	r := fetchRows(t, 6, append(one, "--network", "loopback,1/1/500,50000/50000/2/0.1")...)
 	for _, row := range r.Fetches {
@@ -82,6 +84,7 @@ func TestFetchMarksWhatItEstimates(t *testing.T) {
 }
 
 func TestFetchStandsInForALanguageWithNoServer(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "chromium")
 	row := fetchRows(t, 2, "beers", "--records", "10", "--format", "json", "--compression", "none", "--network", "wifi", "--server", "browser").Fetches[0]
 	if !row.Estimated || !row.TLS || row.Server != "browser" || row.ServerLibrary != "JSON" || row.Library != "encoding/json" || row.Phases.EncodeMS <= 0 {
@@ -110,6 +113,7 @@ func brewery(t *testing.T, requests *atomic.Int32) http.HandlerFunc {
 }
 
 func TestFetchFromATarget(t *testing.T) {
+	t.Parallel()
 	for _, client := range []string{"go", "python"} {
 		t.Run(client, func(t *testing.T) {
 			if client == "python" {
@@ -167,6 +171,7 @@ func TestFetchAnHTTPSURLAsItIs(t *testing.T) {
 }
 
 func TestFetchRefusesBadFlags(t *testing.T) {
+	t.Parallel()
 	clitest.Run(t, "fetch", "beers", "--network", "5g").BadInput(t, "--network", "slow-3g")
 	clitest.Run(t, "fetch", "beers", "--cpu-slowdown", "0").BadInput(t, "--cpu-slowdown")
 	clitest.Run(t, "fetch", "beers", "--client", "cobol").BadInput(t, "--client", "python")

@@ -28,6 +28,7 @@ func savedAs(t *testing.T, e encoding.Encoding, text string) string {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(cleanCSV) }
 	lines := strings.ReplaceAll(strings.Trim(cleanJSON, "[]"), "},", "}\r\n\r\n")
 	for name, content := range map[string]string{
@@ -71,6 +72,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestFlagsSettleAmbiguousFiles(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ content, flags, want string }{
 		{"a;b\nx;1,234\n", "--decimal comma", `[{"a":"x","b":1.234}]`},
 		{"a;b\nx;1,234\n", "--decimal point", `[{"a":"x","b":1234}]`},
@@ -85,12 +87,14 @@ func TestFlagsSettleAmbiguousFiles(t *testing.T) {
 }
 
 func TestOddRowsAreWarnedOf(t *testing.T) {
+	t.Parallel()
 	result := clitest.Run(t, "size", clitest.File(t, "a.csv", "item,price\na,1\nb,2\nc,n/a\nTotal,3\n"))
 	result.OK(t)
 	contains(t, result.Stderr, `column "price" is mostly numbers`, "4:3", "looks like a total")
 }
 
 func TestWorkloadFileFillsANestedListFromCSVWithNoHeader(t *testing.T) {
+	t.Parallel()
 	files := map[string]string{
 		"bank.proto": `syntax = "proto3";
 			message Entry { enum Kind { Credit = 0; Debit = 1; } uint64 id = 1; Kind kind = 2; string details = 3; double amount = 4; }

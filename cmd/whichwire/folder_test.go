@@ -20,6 +20,7 @@ var replies = map[string]string{
 }
 
 func TestFilesOfOneShapeAreOneEndpoint(t *testing.T) {
+	t.Parallel()
 	dir := folder(t, replies)
 	r := clitest.Results(t, "size", dir)
 	hasEndpoints(t, r, "GET /status 1/1", "deep/er/stock 1/1", "orders/page 2/2")
@@ -35,6 +36,7 @@ func TestFilesOfOneShapeAreOneEndpoint(t *testing.T) {
 }
 
 func TestAnAPITakesTheSchemaThatItWrote(t *testing.T) {
+	t.Parallel()
 	proto, _ := schemaOf(t, caseFile("shop.har"))
 	_, inferred := sizes(t, caseFile("shop.har"))
 	r, own := sizes(t, clitest.File(t, "shop.proto", proto), caseFile("shop.har"))
@@ -47,6 +49,7 @@ func TestAnAPITakesTheSchemaThatItWrote(t *testing.T) {
 }
 
 func TestEachEndpointFindsItsMessage(t *testing.T) {
+	t.Parallel()
 	proto := clitest.File(t, "a.proto", `syntax = "proto3"; message Item { string sku = 1; int64 count = 2; } message Status { bool open = 7; }`)
 	r, found := sizes(t, proto, folder(t, replies))
 	hasEndpoints(t, r, "GET /status 1/1", "deep/er/stock 1/1")
@@ -57,6 +60,7 @@ func TestEachEndpointFindsItsMessage(t *testing.T) {
 }
 
 func TestWorkloadFileWeighsEndpoints(t *testing.T) {
+	t.Parallel()
 	workload := func(endpoints string) string {
 		files := map[string]string{"w.yaml": "data: shop.har\nendpoints:\n" + endpoints, "shop.har": readFile(t, caseFile("shop.har")), "event.json": `{"at":1}`}
 		return filepath.Join(folder(t, files), "w.yaml")

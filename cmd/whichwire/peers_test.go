@@ -65,6 +65,7 @@ func output(t *testing.T, cmd *exec.Cmd) []byte {
 
 // Python's values prove that it reads our bytes, and its own bytes prove that we read its.
 func TestPythonLibrariesAgreeBothWays(t *testing.T) {
+	t.Parallel()
 	python := testenv.Python(t)
 	eachCase(t, func(t *testing.T, w *workload.Workload, p workload.Payload) {
 		descriptors, err := proto.Marshal(w.Schema.Source.Descriptors())
@@ -95,6 +96,7 @@ func TestPythonLibrariesAgreeBothWays(t *testing.T) {
 }
 
 func TestFlatcAgreesBothWays(t *testing.T) {
+	t.Parallel()
 	flatc := testenv.Tool(t, "flatc")
 	eachCase(t, func(t *testing.T, w *workload.Workload, p workload.Payload) {
 		features := schema.Features(w.Schema, p.Message, p.Values)
@@ -121,6 +123,7 @@ func TestFlatcAgreesBothWays(t *testing.T) {
 
 // A round trip would hide two fields swapped in both directions, so this reads flatc's own view.
 func TestFlatcReadsTheValuesByName(t *testing.T) {
+	t.Parallel()
 	flatc, dir := testenv.Tool(t, "flatc"), t.TempDir()
 	args := []string{testenv.Path("testdata", "awkward", "known.proto"), testenv.Path("testdata", "awkward", "known.json")}
 	clitest.Run(t, append([]string{"schema", "--out", dir}, args...)...).OK(t)

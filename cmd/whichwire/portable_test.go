@@ -11,6 +11,7 @@ import (
 
 // Type-checking from source finds what a cross-build would, in seconds and not minutes.
 func TestCodeIsRightForMacOSAndWindows(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	for _, system := range []string{"darwin", "windows"} {
 		config := &packages.Config{

@@ -73,6 +73,7 @@ func reportsKeepSecrets(t *testing.T, measured clitest.Result) {
 }
 
 func TestMarkedValuesStayOutOfSizesSchemasAndExports(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	for name, input := range map[string][]string{
 		"records": {clitest.File(t, "people.json", markedRecords), "--records", "all,single"},
@@ -107,6 +108,7 @@ func markedServer(t *testing.T, status int, body string) []string {
 }
 
 func TestMarkedValuesStayOutOfWhatIsSaidOfAServer(t *testing.T) {
+	t.Parallel()
 	records := clitest.File(t, "people.json", markedRecords)
 	for status, body := range map[int]string{
 		http.StatusNotFound: `{"error":"no CANARY-1"}`, http.StatusFound: "", http.StatusOK: `{"id":"CANARY-1","pin":"CANARY"}`,

@@ -17,6 +17,7 @@ import (
 )
 
 func TestMarkedValuesStayOutOfTheServicesLog(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	capture := markedCapture(t)
 	cmd := clitest.Command(t, "serve", capture, "--listen", ":0", "--log-requests")
@@ -43,6 +44,7 @@ func TestMarkedValuesStayOutOfTheServicesLog(t *testing.T) {
 }
 
 func TestTheNextCommandDeletesTheRecordsOfAKilledOne(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	temporary := t.TempDir()
 	records := func() []string {

@@ -14,6 +14,7 @@ var (
 )
 
 func TestSampleSetsTheSpelling(t *testing.T) {
+	t.Parallel()
 	for name, text := range map[string]string{
 		"ProtoJSON": `{"orderId":"A1","totalPrice":{"currency":"USD","minorUnits":"1250"},"shelfNumbers":[4,5]}`,
 		"plain":     `{"order_id":"A1","total_price":{"currency":840,"minor_units":1250},"line_count":0,"shelf_numbers":[4,5],"receipt_hash":null}`,
@@ -29,6 +30,7 @@ func TestSampleSetsTheSpelling(t *testing.T) {
 }
 
 func TestSchemaIsWrittenWithItsImports(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	clitest.Run(t, "schema", orderProto, "-I", importRoot, "--out", dir).OK(t)
 	if written, original := encode(t, "protobuf", dir+"/schema.proto"), encode(t, "protobuf", orderProto, "-I", importRoot); written != original || written == "" {
@@ -47,12 +49,14 @@ func TestRealWorldSchemaGetsEveryCodec(t *testing.T) {
 }
 
 func TestHexInABytesFieldIsWarnedOf(t *testing.T) {
+	t.Parallel()
 	result := clitest.Run(t, "size", orderProto, clitest.File(t, "order.json", `{"receiptHash":"9f86d081884c7d65"}`), "-I", importRoot)
 	result.OK(t)
 	contains(t, result.Stderr, `"receiptHash"`, "hex", "base64")
 }
 
 func TestEnvelopeIsPointedOut(t *testing.T) {
+	t.Parallel()
 	args := []string{orderProto, clitest.File(t, "order.json", `{"data":{"orderId":"A1"}}`), "-I", importRoot}
 	clitest.Run(t, append([]string{"size"}, args...)...).BadInput(t, "order.json:1:9", `no field "data"`, `--unwrap "data"`)
 	if got := encode(t, "json", append(args, "--unwrap", "data")...); got != `{"orderId":"A1"}` {
@@ -61,6 +65,7 @@ func TestEnvelopeIsPointedOut(t *testing.T) {
 }
 
 func TestFakeDataFollowsNamesAndTheSeed(t *testing.T) {
+	t.Parallel()
 	proto := clitest.File(t, "user.proto", `syntax = "proto3";
 		message User { string contact_email = 1; string website_url = 2; string created_at = 3; }`)
 	first := encode(t, "json", proto)
@@ -71,6 +76,7 @@ func TestFakeDataFollowsNamesAndTheSeed(t *testing.T) {
 }
 
 func TestFakeListsGrowWithoutRepeatingRecords(t *testing.T) {
+	t.Parallel()
 	proto := clitest.File(t, "page.proto", `syntax = "proto3"; message Row { string uuid = 1; } message Page { repeated Row rows = 1; }`)
 	distinct := map[string]bool{}
 	for record := range strings.SplitSeq(encode(t, "json", proto, "--records", "250"), "},{") {

@@ -95,6 +95,7 @@ func bodyOf(t *testing.T, reply *http.Response) string {
 }
 
 func TestRecordPassesCallsUnchangedAndKeepsNoCredential(t *testing.T) {
+	t.Parallel()
 	var compressed bytes.Buffer
 	zip := gzip.NewWriter(&compressed)
 	_, _ = io.WriteString(zip, `{"user":"ada","access_token":"MARK\"token","credentials":{"keys":["MARKnested"]},"plan":"gold"}`)
@@ -132,6 +133,7 @@ func TestRecordPassesCallsUnchangedAndKeepsNoCredential(t *testing.T) {
 }
 
 func TestRecordPassesStreamsAsTheyComeAndSurvivesAKill(t *testing.T) {
+	t.Parallel()
 	echo := func(to io.Writer, flush func() error, from io.Reader) {
 		_ = flush()
 		for lines := bufio.NewScanner(from); lines.Scan(); _ = flush() {
@@ -301,6 +303,7 @@ func TestRecordPassesUploadsThatAreAnsweredEarly(t *testing.T) {
 }
 
 func TestRecordRefusesBadFlags(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.NotFoundHandler())
 	taken := server.Listener.Addr().String()
 	clitest.Run(t, "record").BadInput(t, "target")
@@ -313,6 +316,7 @@ func TestRecordRefusesBadFlags(t *testing.T) {
 }
 
 func TestRunOnARecordingRanksTheHeavyEndpointFirst(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	orders := func(count int) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestReportRendersASavedFile(t *testing.T) {
+	t.Parallel()
 	saved := testenv.Path("testdata", "version1", "results.json")
 	run := clitest.Run(t, "report", saved)
 	if !strings.Contains(run.OK(t), "Compress first.") {
@@ -35,6 +36,7 @@ func TestReportRendersASavedFile(t *testing.T) {
 }
 
 func TestCompareGuardsPayloadSize(t *testing.T) {
+	t.Parallel()
 	sizes := func(reply string) string {
 		return clitest.File(t, "results.json", clitest.Run(t, "size", clitest.File(t, "reply.json", reply), "--json", "--compression", "none").OK(t))
 	}

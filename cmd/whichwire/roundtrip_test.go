@@ -62,6 +62,7 @@ func contains(t *testing.T, text string, parts ...string) {
 }
 
 func TestCasesComeBackUnchanged(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"nested_arrays.json", "null_elements.json", "key_collision.json", "big_ints.json", "lazy_decode.json"} {
 		t.Run(name, func(t *testing.T) {
 			want := readFile(t, caseFile(name))
@@ -76,6 +77,7 @@ func TestCasesComeBackUnchanged(t *testing.T) {
 }
 
 func TestLateFractionMakesADouble(t *testing.T) {
+	t.Parallel()
 	path := caseFile("late_float.ndjson")
 	proto, _ := schemaOf(t, path)
 	contains(t, proto, "double litres", "repeated double flow", "double offset")
@@ -86,6 +88,7 @@ func TestLateFractionMakesADouble(t *testing.T) {
 }
 
 func TestBigIntegersKeepEveryDigit(t *testing.T) {
+	t.Parallel()
 	args := []string{caseFile("big_ints.proto"), caseFile("big_ints.json"), "--message", "reports.bigints.Ledger"}
 	survives(t, readFile(t, args[1]), args...)
 	if got := len(encode(t, "protobuf", args...)); got != 51 {
@@ -96,11 +99,13 @@ func TestBigIntegersKeepEveryDigit(t *testing.T) {
 }
 
 func TestZeroPaddedCodesStayText(t *testing.T) {
+	t.Parallel()
 	survives(t, `[{"depot":"40213","bay":"12","crates":3},{"depot":"00731","bay":"007","crates":0},{"depot":"09000","bay":"5","crates":18}]`,
 		caseFile("leading_zeros_bom.csv"))
 }
 
 func TestNestedEnumIsNotConfusedWithItsNamesake(t *testing.T) {
+	t.Parallel()
 	args := []string{caseFile("same_name_enums.proto"), caseFile("same_name_enums.json"), "--message", "Parcel"}
 	survives(t, readFile(t, args[1]), args...)
 	if got := encode(t, "protobuf", args...); got != "\x08\x02\x12\x03\x08\xbc\x05" {
@@ -111,6 +116,7 @@ func TestNestedEnumIsNotConfusedWithItsNamesake(t *testing.T) {
 }
 
 func TestEmptyAndAbsentStayDifferent(t *testing.T) {
+	t.Parallel()
 	proto, rows := caseFile("empty_vs_absent.proto"), strings.Fields(readFile(t, caseFile("empty_vs_absent.ndjson")))
 	survives(t, "["+strings.Join(rows, ",")+"]", proto, caseFile("empty_vs_absent.ndjson"))
 	survives(t, "["+strings.Join(rows, ",")+"]", caseFile("empty_vs_absent.ndjson"))
@@ -122,6 +128,7 @@ func TestEmptyAndAbsentStayDifferent(t *testing.T) {
 }
 
 func TestFakeDataForARecursiveMessageIsBounded(t *testing.T) {
+	t.Parallel()
 	args := []string{caseFile("recursive.proto"), "--message", "Folder"}
 	text := encode(t, "json", args...)
 	if contains(t, text, `"folders":[{"name":"`, `"target":{`); len(text) > 100_000 {
@@ -146,6 +153,7 @@ func TestLazyDecodingIsTimedOnEveryField(t *testing.T) {
 }
 
 func TestAnyJSONSurvives(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	for name, text := range map[string]string{
 		"scalar":            `"text"`,
@@ -164,6 +172,7 @@ func TestAnyJSONSurvives(t *testing.T) {
 }
 
 func TestIdsBecomeMapsAndShapesAreShared(t *testing.T) {
+	t.Parallel()
 	proto, _ := schemaOf(t, clitest.File(t, "reply.json", `{
 		"by_id": {"1041": {"n": 1}, "2077": {"n": 2}},
 		"point": {"x1": 1, "x2": 2},
@@ -173,6 +182,7 @@ func TestIdsBecomeMapsAndShapesAreShared(t *testing.T) {
 }
 
 func TestLossesAreNamed(t *testing.T) {
+	t.Parallel()
 	for code, c := range map[string]struct{ text, field string }{
 		"null-or-absent": {`[{"id":1,"nick":null},{"id":2},{"id":3,"nick":"x"}]`, "nick"},
 		"duplicate-key":  {`{"twice":1,"twice":2}`, "twice"},

@@ -18,6 +18,7 @@ func numbered(format string, count int) string {
 }
 
 func TestRunawaySchemasAreRefused(t *testing.T) {
+	t.Parallel()
 	const (
 		syntax = "syntax = \"proto3\";\n"
 		option = syntax + `import "google/protobuf/descriptor.proto";
@@ -63,11 +64,13 @@ func TestRunawaySchemasAreRefused(t *testing.T) {
 }
 
 func TestGzipIsLimitedByWhatComesOut(t *testing.T) {
+	t.Parallel()
 	megabyte := packed(t, strings.Repeat(" ", 1<<20))
 	clitest.Run(t, "size", clitest.File(t, "a.json.gz", strings.Repeat(megabyte, 513))).BadInput(t, "a.json.gz", "decompresses", "512 MiB")
 }
 
 func TestHugeResultsAreRefused(t *testing.T) {
+	t.Parallel()
 	vast := clitest.File(t, "vast.json", "")
 	if err := os.Truncate(vast, 4<<30); err != nil {
 		t.Fatal(err)

@@ -33,6 +33,7 @@ func piped(t *testing.T, content string, flags ...string) clitest.Result {
 }
 
 func TestSavedRepliesGiveTheirBody(t *testing.T) {
+	t.Parallel()
 	const ok = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n"
 	for name, content := range map[string]string{
 		"headers":         readFile(t, caseFile("curl_include_headers.txt")),
@@ -68,6 +69,7 @@ func TestSavedRepliesGiveTheirBody(t *testing.T) {
 }
 
 func TestErrorPagesAreNotData(t *testing.T) {
+	t.Parallel()
 	const noTable = "neither JSON nor plainly a table"
 	page := readFile(t, caseFile("html_error_page.txt"))
 	for _, c := range []struct{ content, want string }{
@@ -95,6 +97,7 @@ func TestErrorPagesAreNotData(t *testing.T) {
 }
 
 func TestCellsLoseNothingUnannounced(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ content, flags, want, warning string }{
 		{readFile(t, caseFile("id_lists.csv")), "", `"rooms":"101,102,103"`, `column "rooms"`},
 		{readFile(t, caseFile("id_lists.csv")), "--decimal point", `"rooms":101102103`, `"rooms"`},
@@ -111,6 +114,7 @@ func TestCellsLoseNothingUnannounced(t *testing.T) {
 }
 
 func TestARecordIsNotTakenForTheHeader(t *testing.T) {
+	t.Parallel()
 	clitest.Run(t, "size", caseFile("headerless_text.csv")).BadInput(t, "--header-line 1")
 	for _, content := range []string{
 		"ada@example.com,n/a\nbob@example.com,4\n", "Ada,gold\nBob,silver\nCy,gold\n", "AB-12,Ada\nCD-34,Bob\n", "patient one,flu\npatient two,cold\n",
@@ -126,6 +130,7 @@ func TestARecordIsNotTakenForTheHeader(t *testing.T) {
 }
 
 func TestLooselyWrittenAPIsAreRead(t *testing.T) {
+	t.Parallel()
 	capture := `{"log":{"entries":[{"request":{"method":"GET","url":"http://a/parts"},"timings":{"wait":"n/a","connect":"3"},
 		"response":{"status":200.0,"content":{"mimeType":"application/json","text":"[1]"}}}]}}`
 	document := `{"openapi":"3.1.0","webhooks":{"sold":{}},"paths":{"/parts":{"get":{"responses":{"200":{"content":{"application/json":
@@ -138,6 +143,7 @@ func TestLooselyWrittenAPIsAreRead(t *testing.T) {
 }
 
 func TestWarningsHoldNoValues(t *testing.T) {
+	t.Parallel()
 	files := map[string]string{
 		"map.json":  `{"CANARY@example.com":1,"b@example.com":2,"CANARY@example.com":3}`,
 		"text.csv":  "id,price,rooms\n1,1,\"731,732,733\"\n2,2,\n3,CANARY,\n",

@@ -207,6 +207,7 @@ func TestPlantedSecretsReachNoOutput(t *testing.T) {
 
 // A run has every stage, so codec, fetch and load need no turn of their own.
 func TestPlantedSecretsStayOutOfARun(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	a := plant(7)
 	server := httptest.NewServer(a)

@@ -53,6 +53,7 @@ func startServing(t *testing.T, input string, args ...string) (*exec.Cmd, func(l
 }
 
 func TestServeBehindANetworkWithTLSUntilStopped(t *testing.T) {
+	t.Parallel()
 	cmd, after := startServing(t, "documents", "--tls", "--network", "9000/9000/100", "--library", "goccy")
 	if after("formats +json") != "(goccy)," || !strings.HasPrefix(after("gRPC"), "127.0.0.1:") {
 		t.Errorf("serving with %s, and gRPC at %s", after("formats +json"), after("gRPC"))
@@ -77,6 +78,7 @@ func TestServeBehindANetworkWithTLSUntilStopped(t *testing.T) {
 }
 
 func TestServeAnswersAnAPIsOwnEndpoints(t *testing.T) {
+	t.Parallel()
 	cmd, after := startServing(t, testenv.Path("testdata", "cases", "shop.har"), "--compression", "gzip:1", "--objects", "generated")
 	defer func() {
 		_ = cmd.Process.Signal(syscall.SIGTERM)
@@ -136,6 +138,7 @@ func TestServeAnswersAnAPIsOwnEndpoints(t *testing.T) {
 var pageCommand = regexp.MustCompile(`(?s)<h3>(.*?)</h3>.*?<pre class="command">(.*?)</pre>`)
 
 func TestEveryCommandOnThePageRunsAsShown(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "curl")
 	capture := testenv.Path("testdata", "cases", "shop.har")
 	for name, test := range map[string]struct {
@@ -191,6 +194,7 @@ func TestServeMasksSecretsOnlyBeyondLoopback(t *testing.T) {
 }
 
 func TestServiceEndsWithItsKilledParent(t *testing.T) {
+	t.Parallel()
 	cmd, after := startServing(t, "documents")
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
@@ -205,6 +209,7 @@ func TestServiceEndsWithItsKilledParent(t *testing.T) {
 }
 
 func TestServeExplainsBadInput(t *testing.T) {
+	t.Parallel()
 	clitest.Run(t, "serve", "documents", "--listen", "8080").BadInput(t, "--listen", "HOST:PORT")
 	clitest.Run(t, "serve", "documents", "--max-body", "0").BadInput(t, "--max-body")
 	clitest.Run(t, "serve", "documents", "--objects", "pojo").BadInput(t, "--objects", "generated")

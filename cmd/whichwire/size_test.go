@@ -23,6 +23,7 @@ func sizes(t *testing.T, args ...string) (*results.Results, map[string]int) {
 }
 
 func TestExamplesMatchThePublishedSizes(t *testing.T) {
+	t.Parallel()
 	for example, published := range map[string]map[string]float64{
 		"bank": {
 			"account/1 json": 317e3, "account/1 protojson": 317e3, "account/1 protobuf": 162e3,
@@ -42,6 +43,7 @@ func TestExamplesMatchThePublishedSizes(t *testing.T) {
 }
 
 func TestSizesAreThoseOfTheEncodedBytes(t *testing.T) {
+	t.Parallel()
 	r, found := sizes(t, "tasks", "--records", "all,0,10")
 	if len(found) != 3*6*4 {
 		t.Fatalf("%d rows", len(found))
@@ -65,6 +67,7 @@ func TestSizesAreThoseOfTheEncodedBytes(t *testing.T) {
 }
 
 func TestRecordsComeFromTheLargestList(t *testing.T) {
+	t.Parallel()
 	path := clitest.File(t, "reply.json", `{"links":[{"a":1},{"a":2},{"a":3}],"data":{"rows":[{"text":"a secret value"},{"text":"another secret value"}]}}`)
 	r, found := sizes(t, path, "--records", "single")
 	if r.Workload.Records != 2 || found["single json none"] != 28 {

@@ -8,6 +8,7 @@ import (
 )
 
 func TestNullInAOneofIsAValue(t *testing.T) {
+	t.Parallel()
 	args := []string{caseFile("null_in_oneof.proto"), caseFile("null_in_oneof.json")}
 	survives(t, strings.TrimSpace(readFile(t, args[1])), args...)
 	if r := clitest.Run(t, "encode", args[0], args[1], "--format", "json"); r.Stderr != "" {
@@ -16,10 +17,12 @@ func TestNullInAOneofIsAValue(t *testing.T) {
 }
 
 func TestAnyInAnotherSpellingIsWarnedOf(t *testing.T) {
+	t.Parallel()
 	contains(t, clitest.Run(t, "size", caseFile("any_inline.proto"), caseFile("any_inline_plain.json")).Stderr, "Event.detail")
 }
 
 func TestExtensionIsExplainedAndTheAdviceWorks(t *testing.T) {
+	t.Parallel()
 	data := caseFile("proto2_extension.json")
 	r := clitest.Run(t, "size", caseFile("proto2_extension.proto"), data)
 	r.BadInput(t, "is an extension of Crate")
@@ -32,6 +35,7 @@ func TestExtensionIsExplainedAndTheAdviceWorks(t *testing.T) {
 }
 
 func TestAValueComesBackAsWrittenOrIsNamed(t *testing.T) {
+	t.Parallel()
 	const header = `syntax = "proto3";
 		import "google/protobuf/any.proto"; import "google/protobuf/duration.proto"; import "google/protobuf/struct.proto";
 		import "google/protobuf/timestamp.proto"; import "google/protobuf/wrappers.proto";
@@ -64,6 +68,7 @@ func TestAValueComesBackAsWrittenOrIsNamed(t *testing.T) {
 }
 
 func TestAFieldUnderBothItsNamesIsNamed(t *testing.T) {
+	t.Parallel()
 	proto := clitest.File(t, "m.proto", `syntax = "proto3"; message M { int32 shelf_code = 1; }`)
 	data := clitest.File(t, "m.json", `[{"shelf_code":1},{"shelfCode":2}]`)
 	contains(t, clitest.Run(t, "encode", proto, data, "--format", "json").Stderr, "M.shelf_code is written under two names")

@@ -77,6 +77,7 @@ func TestInterruptKeepsTheRowsAndLeavesNoChild(t *testing.T) {
 }
 
 func TestColourOnATerminalUnlessNoColor(t *testing.T) {
+	t.Parallel()
 	script := testenv.Tool(t, "script")
 	for _, noColor := range []string{"", "1"} {
 		cmd := exec.Command(script, "--quiet", "--return", "--command", `"$BINARY" size documents 2>/dev/null`, os.DevNull)

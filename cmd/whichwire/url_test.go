@@ -18,6 +18,7 @@ import (
 )
 
 func TestURLGivesTheSampleTheCompressionAndTheServersTime(t *testing.T) {
+	t.Parallel()
 	var requests atomic.Int32
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
@@ -77,6 +78,7 @@ func TestURLGivesTheSampleTheCompressionAndTheServersTime(t *testing.T) {
 }
 
 func TestURLThatCannotBeUsed(t *testing.T) {
+	t.Parallel()
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
