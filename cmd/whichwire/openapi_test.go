@@ -93,3 +93,81 @@ func TestOpenAPIThatCannotBeUsed(t *testing.T) {
 		clitest.Run(t, "size", clitest.File(t, "a.yaml", text)).BadInput(t, want)
 	}
 }
+
+const shelvesDocument = `openapi: 3.1.0
+info: {title: Shelves, version: "1"}
+paths:
+  /shelves:
+    get:
+      responses:
+        200:
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Shelf"}}
+              example: {$ref: "#/components/examples/Page"}
+  /gauge:
+    get:
+      responses:
+        200:
+          content:
+            application/json:
+              schema:
+                properties:
+                  above: {type: integer, exclusiveMinimum: 5000, maximum: 5001}
+                  flagged: {type: integer, minimum: 5000, exclusiveMinimum: true, maximum: 5001}
+                  below: {type: integer, minimum: -2, exclusiveMaximum: -1}
+                  tiny: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.002}
+components:
+  examples:
+    Page: {description: One shelf, value: [{id: 1, bytes: 2, load: 3, zip: 12345, row: "4", names: {en: top}, note: ok, parts: []}]}
+  schemas:
+    Shelf:
+      properties:
+        id: {type: integer, format: int32}
+        bytes: {type: integer, format: int64}
+        load: {type: number}
+        zip: {type: string}
+        row: {type: integer}
+        names: {additionalProperties: {type: string}}
+        note: {type: [string, "null"]}
+        parts: {type: array, items: {$ref: "#/components/schemas/Part"}}
+        secret: {type: string, writeOnly: true}
+    Part:
+      properties:
+        grams: {type: number}
+        within: {$ref: "#/components/schemas/Part"}
+`
+
+func TestOpenAPITypesWinOverTheExample(t *testing.T) {
+	t.Parallel()
+	proto, _ := schemaOf(t, caseFile("declared_types.yaml"))
+	contains(t, proto, "int64 id = 1;", "double weight = 2;", "optional string note = 3;")
+	survives(t, `{"id":7,"weight":12}`, caseFile("declared_types.yaml"))
+
+	path := clitest.File(t, "shelves.yaml", shelvesDocument)
+	proto, _ = schemaOf(t, path)
+	contains(t, proto, "int32 id = 1;", "int64 bytes = 2;", "double load = 3;", "string zip = 4;", "int32 row = 5;", "map<string, string> names = 6;",
+		"optional string note = 7;", "repeated Part parts = 8;\n}", "optional double grams = 1;\n  Part within = 2;")
+	survives(t, `[{"id":1,"bytes":2,"load":3,"zip":"12345","row":4,"names":{"en":"top"},"note":"ok","parts":[]}]`, path, "--endpoint", "/shelves")
+}
+
+func TestAKeptSchemaGainsDeclaredProperties(t *testing.T) {
+	t.Parallel()
+	f := newSchemaFolder(t)
+	f.give("1.yaml", shelvesDocument).OK(t)
+	f.give("2.yaml", shelvesDocument+"        made: {type: integer, format: int64}\n").OK(t)
+	contains(t, f.read("schema.proto"), "Part within = 2;\n  optional int64 made = 3;")
+}
+
+func TestAnExampleThatIsARefIsUnwrapped(t *testing.T) {
+	t.Parallel()
+	survives(t, `{"id":7,"title":"fern"}`, caseFile("example_ref.yaml"))
+	data := strings.Replace(readFile(t, caseFile("example_ref.yaml")), "summary: A fern", "unit: cm", 1)
+	survives(t, `{"unit":"cm","value":{"id":7,"title":"fern"}}`, clitest.File(t, "data.yaml", data))
+}
+
+func TestMadeUpNumbersKeepExclusiveBounds(t *testing.T) {
+	t.Parallel()
+	got := encode(t, "json", clitest.File(t, "shelves.yaml", shelvesDocument), "--endpoint", "/gauge")
+	contains(t, got, `{"above":5001,"flagged":5001,"below":-2,"tiny":0.001}`)
+}

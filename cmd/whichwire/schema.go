@@ -29,6 +29,7 @@ import (
 
 const (
 	fbsFile    = "schema.fbs"
+	lockFile   = "schema.lock"
 	bufGenFile = "buf.gen.yaml"
 )
 
@@ -77,13 +78,10 @@ func (f *schemaFlags) run(cmd *cobra.Command, inputs []string) error {
 		return err
 	}
 	dir := f.output.out
-	keptText, err := readKept(dir, fbsFile)
-	if err != nil {
-		return err
-	}
-	keptFBS := evolve.ReadFBS(keptText)
 	if !f.fresh {
-		f.input.Kept = workload.Kept{Proto: filepath.Join(dir, schema.RootFile), RootType: keptFBS.Root}
+		if err := f.readKept(); err != nil {
+			return err
+		}
 	}
 	w, err := f.input.load(cmd, inputs)
 	if err != nil {
@@ -93,33 +91,15 @@ func (f *schemaFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err := f.checkWorkload(w); err != nil {
 		return err
 	}
-	files, err := w.Schema.Source.Folder()
+	files, warnings, err := f.files(w)
 	if err != nil {
 		return err
-	}
-	namespace, warnings := f.input.Names.Package, w.Warnings
-	if w.Evolution != nil && keptText != "" {
-		var notes []string
-		files[fbsFile], notes = keptFBS.Extend(w.Schema, w.Evolution.Root, w.Evolution.Fields)
-		for _, note := range notes {
-			warnings = append(warnings, results.Warning{Code: "fbs-differs", Message: fbsFile + ": " + note})
-		}
-		if namespace == "" && keptFBS.Namespace != schema.Package {
-			namespace = keptFBS.Namespace
-		}
-	} else {
-		files[fbsFile] = w.Schema.FBSIn(cmp.Or(namespace, schema.Package), w.Payloads[0].Message)
 	}
 	bufGen, err := f.bufGen(w)
 	if err != nil {
 		return err
 	}
-	if guessed := strings.Count(files[schema.RootFile], infer.GuessMark); guessed > 0 {
-		message := fmt.Sprintf("fields that were always null or empty have a guessed type (%d); find %q in %s, and settle them before you ship",
-			guessed, infer.GuessMark, schema.RootFile)
-		warnings = append(warnings, results.Warning{Code: "guessed-types", Message: message})
-	}
-	report.Warnings(cmd.ErrOrStderr(), warnings)
+	report.Warnings(cmd.ErrOrStderr(), append(w.Warnings, warnings...))
 
 	var copies []string
 	if w.Evolution != nil {
@@ -130,10 +110,10 @@ func (f *schemaFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err == nil {
 		err = evolve.Write(dir, map[string]string{bufGenFile: bufGen})
 	}
-	written := []string{schema.RootFile, fbsFile, bufGenFile}
+	written := []string{schema.RootFile, fbsFile, lockFile, bufGenFile}
 	for _, language := range f.chosen() {
 		if err == nil && language.Export != nil {
-			written, err = append(written, "a "+language.Name+" package"), language.Export(w, namespace, dir)
+			written, err = append(written, "a "+language.Name+" package"), language.Export(w, f.namespace(w), dir)
 		}
 	}
 	if err != nil {
@@ -146,12 +126,62 @@ func (f *schemaFlags) run(cmd *cobra.Command, inputs []string) error {
 	return nil
 }
 
+// readKept reads what lies beside the folder's schema.proto.
+func (f *schemaFlags) readKept() error {
+	dir := f.output.out
+	fbs, fbsErr := readIfThere(dir, fbsFile)
+	numbers, lockErr := readIfThere(dir, lockFile)
+	lock, err := evolve.ReadLock(filepath.Join(dir, lockFile), numbers)
+	f.input.Kept = workload.Kept{Proto: filepath.Join(dir, schema.RootFile), FBS: evolve.ReadFBS(fbs), Lock: lock}
+	return cmp.Or(fbsErr, lockErr, err)
+}
+
+// namespace is the user's own, or empty.
+func (f *schemaFlags) namespace(w *workload.Workload) string {
+	if w.Evolution != nil && f.input.Kept.FBS.Namespace != schema.Package {
+		return cmp.Or(f.input.Names.Package, f.input.Kept.FBS.Namespace)
+	}
+	return f.input.Names.Package
+}
+
+// files returns the texts of the schema's files by name.
+func (f *schemaFlags) files(w *workload.Workload) (files map[string]string, warnings []results.Warning, err error) {
+	if files, err = w.Schema.Source.Folder(); err != nil {
+		return nil, nil, err
+	}
+	kept := f.input.Kept
+	if w.Evolution == nil {
+		kept = workload.Kept{FBS: evolve.ReadFBS(""), Lock: evolve.Lock{}}
+	}
+	files[lockFile] = kept.Lock.Text(w.Schema)
+	var notes []string
+	if kept.FBS.IsEmpty() {
+		files[fbsFile] = w.Schema.FBSIn(cmp.Or(f.namespace(w), schema.Package), w.Payloads[0].Message)
+	} else {
+		files[fbsFile], notes = kept.FBS.Extend(w.Schema, w.Evolution.Root, w.Evolution.Fields)
+	}
+	for _, note := range notes {
+		warnings = append(warnings, results.Warning{Code: "fbs-differs", Message: fbsFile + ": " + note})
+	}
+	if guessed := strings.Count(files[schema.RootFile], infer.GuessMark); guessed > 0 {
+		message := fmt.Sprintf("fields that were always null or empty have a guessed type (%d); find %q in %s, and settle them before you ship",
+			guessed, infer.GuessMark, schema.RootFile)
+		warnings = append(warnings, results.Warning{Code: "guessed-types", Message: message})
+	}
+	return files, warnings, nil
+}
+
 func (f *schemaFlags) checkWorkload(w *workload.Workload) error {
 	if f.input.Names.Root != "" && !w.Inferred {
 		return badinput.Errorf("--name: your .proto has named its messages; choose the root with --message")
 	}
 	if w.Evolution == nil && sameFile(w.Schema.Source.Name, filepath.Join(f.output.out, schema.RootFile)) {
 		return badinput.Errorf("--out: writing there would replace your own %s; name another folder, or give only the data to evolve it", w.Schema.Source.Name)
+	}
+	hasFields := func(m *schema.Message) bool { return m.Shape == schema.Record && len(m.Fields) > 0 }
+	if _, err := os.Stat(f.input.Kept.Proto); err == nil && w.Inferred && w.Evolution == nil && !slices.ContainsFunc(w.Schema.Messages, hasFields) {
+		return badinput.Errorf("%s has no field to add to %s, so nothing was written; give a sample with records in it, or start over with --fresh",
+			w.Name, f.input.Kept.Proto)
 	}
 	return f.output.checkOut()
 }
@@ -162,7 +192,7 @@ func (f *schemaFlags) chosen() []runner.Language {
 
 // bufGen leaves the user's own file alone, unless --lang asks for more.
 func (f *schemaFlags) bufGen(w *workload.Workload) (string, error) {
-	existing, err := readKept(f.output.out, bufGenFile)
+	existing, err := readIfThere(f.output.out, bufGenFile)
 	languages := f.chosen()
 	if err != nil || existing != "" && len(languages) == 0 {
 		return existing, err
@@ -177,8 +207,7 @@ func (f *schemaFlags) bufGen(w *workload.Workload) (string, error) {
 	return text, nil
 }
 
-// readKept returns nothing for a file that isn't there.
-func readKept(dir, name string) (string, error) {
+func readIfThere(dir, name string) (string, error) {
 	path := filepath.Join(dir, name)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {

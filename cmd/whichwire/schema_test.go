@@ -62,7 +62,7 @@ func TestSchemaGrowsAndKeepsEdits(t *testing.T) {
 	f.add(`{"id":1,"name":"a","lines":[{"sku":"x"}]}`)
 	f.edit("schema.proto", "Root", "Order", "Line", "Part", "string name = 2;", `string title = 2 [json_name = "name"]; // shown } here`,
 		"= 3;", "= 3;\r\n  reserved 4 to 6;\r\n  reserved \"coupon\";", "\n", "\r\n")
-	f.edit("schema.fbs", "  id:int;", "  /// The key }\n  id:int;", "table Line {\n  sku:string;\n}", "table Line { sku:string; }")
+	f.edit("schema.fbs", "  id:long;", "  /// The key }\n  id:long;", "table Line {\n  sku:string;\n}", "table Line { sku:string; }")
 	sample := `{"coupon":"x","lines":[{"sku":"x","size":{"w":1.5}}],"name":"a"}`
 	contains(t, f.add(sample), "gained Order.coupon2 and Part.size")
 	f.holds("schema.proto", strings.ReplaceAll(`syntax = "proto3";
@@ -70,7 +70,7 @@ func TestSchemaGrowsAndKeepsEdits(t *testing.T) {
 package inferred;
 
 message Order {
-  int32 id = 1;
+  int64 id = 1;
   string title = 2 [json_name = "name"]; // shown } here
   repeated Part lines = 3;
   reserved 4 to 6;
@@ -91,7 +91,7 @@ message Size {
 
 table Root {
   /// The key }
-  id:int;
+  id:long;
   name:string;
   lines:[Line];
   coupon2:string;
@@ -118,15 +118,15 @@ func TestRemovedFieldKeepsItsSlot(t *testing.T) {
 	f.add(`{"id":1,"name":"a"}`)
 	f.edit("schema.proto", "string name = 2;", "reserved 2;")
 	contains(t, f.add(`{"id":1,"coupon":"x"}`), "Root keeps its slots")
-	contains(t, f.read("schema.fbs"), "id:int;\n  name:string;\n  coupon:string;\n}")
+	contains(t, f.read("schema.fbs"), "id:long;\n  name:string;\n  coupon:string;\n}")
 }
 
 func TestDataThatNoLongerFitsChangesNothing(t *testing.T) {
 	f := newSchemaFolder(t)
-	f.add(`{"id":1,"tags":["a"],"owner":{"vip":true}}`)
+	f.add(`{"id":1,"n":1,"tags":["a"],"owner":{"vip":true}}`)
 	before := f.copy()
 	for sample, field := range map[string]string{
-		`{"new":1,"id":"x"}`: "Root.id", `{"id":1.5}`: "Root.id", `{"id":3000000000}`: "Root.id",
+		`{"new":1,"id":"x"}`: "Root.id", `{"id":1.5}`: "Root.id", `{"n":3000000000}`: "Root.n",
 		`{"tags":"a"}`: "Root.tags", `{"tags":[null]}`: "Root.tags", `{"owner":{"vip":1}}`: "Owner.vip",
 	} {
 		f.give("sample.json", sample).BadInput(t, "sample.json:1:", field, "nothing was written", "--fresh")
@@ -206,8 +206,8 @@ func TestAnAPIEvolvesAsOneSchema(t *testing.T) {
 	f := newSchemaFolder(t)
 	f.give("1.har", capture(`/orders [{"id":1}]`, `/status {"up":true,"by":{}}`), "--package", "shop").OK(t)
 	f.give("2.har", capture(`/orders [{"coupon":"x","id":1}]`, `/users {"name":"a"}`)).OK(t)
-	contains(t, f.read("schema.proto"), "int32 id = 1;\n  optional string coupon = 2;", "message GetStatusReply", "message GetUsersReply")
-	contains(t, f.read("schema.fbs"), "id:int;\n  coupon:string;", "table GetStatusReply", "table GetUsersReply")
+	contains(t, f.read("schema.proto"), "int64 id = 1;\n  optional string coupon = 2;", "message GetStatusReply", "message GetUsersReply")
+	contains(t, f.read("schema.fbs"), "id:long;\n  coupon:string;", "table GetStatusReply", "table GetUsersReply")
 	for reply, field := range map[string]string{`/orders [{"id":"CANARY"}]`: "Order.id", `/status {"by":{"CANARY@shop.example":1}}`: "By"} {
 		r := f.give("3.har", capture(reply))
 		if r.BadInput(t, "GET /", field); strings.Contains(r.Stderr, "CANARY") {

@@ -84,6 +84,16 @@ func (n *Node) First(most int) []Node {
 // Items returns a copy of the elements or members. Where there may be millions, use All.
 func (n *Node) Items() []Node { return n.First(n.Len()) }
 
+// Member returns an object's member of that key.
+func (n *Node) Member(key string) (member Node, found bool) {
+	for i, at := 0, n.first; n.Kind == Object && i < n.Len(); i++ {
+		if member, at = n.store.item(Object, at); member.Key == key {
+			return member, true
+		}
+	}
+	return Node{}, false
+}
+
 // Find follows a key, or a dotted path of keys, from an object. It returns nil if there is none.
 func (n *Node) Find(path string) *Node {
 	if n.Kind != Object {

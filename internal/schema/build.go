@@ -18,6 +18,8 @@ const (
 	MixedDirective = "whichwire:mixed"
 	// KeyDirective, followed by a quoted string, is a JSON key that json_name can't hold.
 	KeyDirective = "whichwire:key"
+	// EndpointDirective, followed by a quoted string, names the endpoint whose body a message is.
+	EndpointDirective = "whichwire:endpoint"
 )
 
 var wellKnownShapes = map[protoreflect.Name]Shape{
@@ -163,6 +165,13 @@ func (e *Enum) NameOf(n int64) (string, bool) {
 		return "", false
 	}
 	return e.Values[i].Name, true
+}
+
+// EndpointOf returns what a message's EndpointDirective names, or nothing.
+func EndpointOf(desc protoreflect.MessageDescriptor) string {
+	quoted, _ := directive(desc, EndpointDirective)
+	name, _ := strconv.Unquote(quoted)
+	return name
 }
 
 func directive(desc protoreflect.Descriptor, name string) (argument string, ok bool) {

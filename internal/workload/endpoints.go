@@ -33,7 +33,16 @@ func (l *loader) fromAPI(a *api.API) (*Workload, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.message == nil || !l.bindPart(p, a) })
+	for rank, p := range parts {
+		most := mostSamples
+		if rank >= leadingParts {
+			most = tailSamples
+		}
+		if p.message != nil && !l.bindPart(p, most, a) {
+			p.message = nil
+		}
+	}
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.message == nil })
 	if len(parts) == 0 {
 		return nil, badinput.Errorf("%s: no endpoint can be measured: %s", l.Name, a.Warnings[len(a.Warnings)-1].Message)
 	}
@@ -160,8 +169,8 @@ func (l *loader) modelParts(source *schema.Source, parts []*part, names map[*par
 }
 
 // bindPart reports whether the part's samples fit its message.
-func (l *loader) bindPart(p *part, a *api.API) bool {
-	for _, s := range p.picked() {
+func (l *loader) bindPart(p *part, most int, a *api.API) bool {
+	for _, s := range p.picked(most) {
 		doc := l.parseBody(s.content)
 		value, err := l.bind(doc, p.message, &doc.Root)
 		if err != nil { // its text would quote the body

@@ -16,6 +16,7 @@ import (
 	"whichwire/internal/input/bind"
 	"whichwire/internal/input/infer"
 	"whichwire/internal/schema"
+	"whichwire/internal/schema/evolve"
 	"whichwire/internal/sys/badinput"
 )
 
@@ -23,8 +24,9 @@ import (
 type Kept struct {
 	// Proto is the path of its root file, which need not exist.
 	Proto string
-	// RootType is that of its .fbs, which tells the root message from the others.
-	RootType string
+	// FBS tells the root message from the others. It and Lock tell the numbers of deleted fields.
+	FBS  *evolve.FBS
+	Lock evolve.Lock
 }
 
 // Evolution says how a kept schema has grown.
@@ -59,13 +61,18 @@ func (l *loader) readKept() (*schema.Schema, error) {
 	return nil, nil
 }
 
+func (l *loader) extend(kept *schema.Schema) *infer.Extension {
+	l.options.Kept.Lock.Recall(l.options.Kept.FBS, kept)
+	return infer.Extend(kept, l.options.Kept.Lock)
+}
+
 // keptRoot falls back on the first message, as where the user has renamed the root.
 func (l *loader) keptRoot(source *schema.Source, own descriptors) protoreflect.MessageDescriptor {
 	all := slices.Clone(own)
 	for file := range source.Files() {
 		all = append(all, messagesIn(file.Messages())...)
 	}
-	if at := slices.IndexFunc(all, func(m protoreflect.MessageDescriptor) bool { return schema.TableName(m) == l.options.Kept.RootType }); at >= 0 {
+	if at := slices.IndexFunc(all, func(m protoreflect.MessageDescriptor) bool { return schema.TableName(m) == l.options.Kept.FBS.Root }); at >= 0 {
 		return all[at]
 	}
 	if len(own) == 0 {
@@ -93,7 +100,7 @@ func (l *loader) extendKept(doc *input.Document) (extended bool, err error) {
 	if kept == nil {
 		return false, err
 	}
-	extension, keptRoot := infer.Extend(kept), kept.Messages[0]
+	extension, keptRoot := l.extend(kept), kept.Messages[0]
 	record := recordIn(keptRoot)
 	if record == nil || len(record.Fields) == 0 || doc.Root.Len() == 0 {
 		// With no fields to go by, only data that fits is of this schema.
@@ -143,7 +150,7 @@ func knowsRecords(extension *infer.Extension, root *schema.Message, node *input.
 	if root.Shape == schema.Wrapper && root.Fields[0].IsMap() {
 		return slices.ContainsFunc(node.Items(), func(value input.Node) bool { return knowsRecords(extension, root.Fields[0].Message, &value) })
 	}
-	return extension.Knows(recordIn(root), node)
+	return extension.Known(recordIn(root), node) > 0
 }
 
 // modelExtension builds the workload's schema from the named messages, of which the first is the root.
@@ -177,14 +184,8 @@ func (l *loader) extendKeptAPI(parts []*part) (extended bool, err error) {
 	if kept == nil {
 		return false, err
 	}
-	extension, existing := infer.Extend(kept), map[*part]*schema.Message{}
-	var namer schema.Namer
-	for _, p := range slices.SortedStableFunc(slices.Values(parts), func(a, b *part) int { return cmp.Compare(a.observed.Name, b.observed.Name) }) {
-		name := protoreflect.Name(namer.Take(p.observed.Name, "entry").Pascal)
-		if m := kept.Find(kept.Source.File.Package().Append(name)); m != nil {
-			existing[p] = m
-		}
-	}
+	extension := l.extend(kept)
+	existing := l.keptMessages(kept, extension, parts)
 	// Several data files of one shape are samples of the root, as one file is.
 	if p, root := parts[0], kept.Messages[0]; len(existing) == 0 && len(parts) == 1 && p.endpoint.Route == "" && recordIn(root) != nil {
 		if knowsRecords(extension, root, &l.parseBody(p.samples[0].content).Root) {
@@ -210,6 +211,7 @@ func (l *loader) extendKeptAPI(parts []*part) (extended bool, err error) {
 		if err := l.eachBody(p, func(doc *input.Document) error { return extension.Observe(m, &doc.Root, p.observed) }); err != nil {
 			return true, err
 		}
+		extension.Declare(m, p.observed.Declared, p.observed)
 	}
 	for _, m := range kept.Messages { // endpoints that this input lacks stay
 		names = append(names, m.Desc.FullName())
@@ -229,6 +231,48 @@ func (l *loader) extendKeptAPI(parts []*part) (extended bool, err error) {
 		}
 	}
 	return true, nil
+}
+
+// keptMessages finds each part's message by the mark above it. A message with no mark goes by its name,
+// and where endpoints such as /user-list and /user_list share that name, by its fields.
+func (l *loader) keptMessages(kept *schema.Schema, extension *infer.Extension, parts []*part) map[*part]*schema.Message {
+	marked, unmarked := map[string]*schema.Message{}, map[protoreflect.Name]*schema.Message{}
+	for _, m := range kept.Messages {
+		if endpoint := schema.EndpointOf(m.Desc); endpoint != "" {
+			marked[endpoint] = m
+		} else if m.Desc.Parent() == kept.Source.File {
+			unmarked[m.Desc.Name()] = m
+		}
+	}
+	type match struct {
+		*part
+		message *schema.Message
+		known   int
+	}
+	var matches []match
+	existing := map[*part]*schema.Message{}
+	for _, p := range parts {
+		if m := marked[p.observed.Endpoint]; m != nil {
+			existing[p] = m
+			continue
+		}
+		// A schema with no marks tells namesakes apart by a number, or by having the name twice.
+		for _, name := range []string{p.observed.Name, p.observed.Name + " " + p.observed.Name} {
+			var namer schema.Namer
+			next := func() *schema.Message { return unmarked[protoreflect.Name(namer.Take(name, "entry").Pascal)] }
+			for m := next(); m != nil; m = next() {
+				matches = append(matches, match{p, m, extension.Known(recordIn(m), &l.parseBody(p.samples[0].content).Root)})
+			}
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return b.known - a.known })
+	taken := map[*schema.Message]bool{}
+	for _, best := range matches {
+		if existing[best.part] == nil && !taken[best.message] {
+			existing[best.part], taken[best.message] = best.message, true
+		}
+	}
+	return existing
 }
 
 // bodyValue matches where bind's errors quote the data. A capture's bodies may hold secrets.

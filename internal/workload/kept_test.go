@@ -71,7 +71,7 @@ func TestBytesOfEveryEarlierSchemaReadTheSameUnderTheLatest(t *testing.T) {
 	appended, refused := 0, 0
 	for seed := range uint64(60) {
 		random, dir := rand.New(rand.NewPCG(seed, 17)), t.TempDir()
-		data, kept := filepath.Join(dir, "sample.json"), workload.Kept{Proto: filepath.Join(dir, schema.RootFile), RootType: "Root"}
+		data, kept := filepath.Join(dir, "sample.json"), workload.Kept{Proto: filepath.Join(dir, schema.RootFile), FBS: evolve.ReadFBS("root_type Root;"), Lock: evolve.Lock{}}
 		var history []*workload.Workload
 		fbs := ""
 		for range 6 {

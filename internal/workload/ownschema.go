@@ -27,7 +27,7 @@ func (l *loader) findMessages(parts []*part, a *api.API) error {
 	names := map[*part]protoreflect.FullName{}
 	lists := map[protoreflect.FullName]protoreflect.FullName{}
 	for _, p := range parts {
-		doc := l.parseBody(p.picked()[0].content)
+		doc := l.parseBody(p.picked(mostSamples)[0].content)
 		fitting := bestFits(source, pool, doc, &doc.Root)
 		if len(fitting) == 0 {
 			a.Fail(p.payloadName(), "no message of "+l.Proto+" fits it; save a body as a file, and measure that with --message to see why")
@@ -54,8 +54,12 @@ func (l *loader) findMessages(parts []*part, a *api.API) error {
 func closest(fitting descriptors, p *part) protoreflect.MessageDescriptor {
 	var names schema.Namer
 	own := protoreflect.Name(names.Take(p.observed.Name, "entry").Pascal)
-	if at := slices.IndexFunc(fitting, func(m protoreflect.MessageDescriptor) bool { return m.Name() == own }); at >= 0 {
-		return fitting[at]
+	isMarked := func(m protoreflect.MessageDescriptor) bool { return schema.EndpointOf(m) == p.payloadName() }
+	isNamed := func(m protoreflect.MessageDescriptor) bool { return m.Name() == own }
+	for _, isOwn := range []func(protoreflect.MessageDescriptor) bool{isMarked, isNamed} {
+		if at := slices.IndexFunc(fitting, isOwn); at >= 0 {
+			return fitting[at]
+		}
 	}
 	return slices.MinFunc(fitting, func(a, b protoreflect.MessageDescriptor) int { return a.Fields().Len() - b.Fields().Len() })
 }

@@ -18,6 +18,9 @@ import (
 const (
 	mostSamples     = 100
 	mostSampleBytes = 4 << 20
+	// Past the heaviest parts, a few samples stand for each: with 100, a large API's time goes to its long tail.
+	leadingParts = 20
+	tailSamples  = 6
 )
 
 // part is an endpoint's replies or its request bodies, on the way to being a payload.
@@ -76,6 +79,10 @@ func (l *loader) observe(p *part, a *api.API) {
 	ids := p.endpoint.IDs
 	p.observed = &infer.Samples{IsData: func(key string) bool { return ids[key] || input.IsDataKey(key) }, IsPrivate: len(p.endpoint.Recorded) > 0}
 	p.observed.Name, p.observed.Element = p.typeNames()
+	p.observed.Declared = cmp.Or(p.bodies.Declared.Find(l.Unwrap), p.bodies.Declared)
+	if p.endpoint.Route != "" {
+		p.observed.Endpoint = p.payloadName()
+	}
 	var minified []byte
 	total, indented := 0, 0
 	seed, sizes := maphash.MakeSeed(), map[uint64]int{}
@@ -123,8 +130,8 @@ func (p *part) typeNames() (message, element string) {
 
 // picked keeps the spread and the mean of the samples' sizes: it cuts them into equal runs, and takes
 // from each the one nearest its mean. The one nearest the mean of all comes first.
-func (p *part) picked() []sample {
-	count := min(len(p.samples), mostSamples, max(int(mostSampleBytes/p.meanBytes), 3))
+func (p *part) picked(most int) []sample {
+	count := min(len(p.samples), most, max(int(mostSampleBytes/p.meanBytes), 3))
 	var picked []sample
 	for i := range count {
 		run := p.samples[i*len(p.samples)/count : (i+1)*len(p.samples)/count]

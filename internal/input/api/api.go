@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"whichwire/internal/input/infer"
 	"whichwire/internal/results"
 )
 
@@ -68,6 +69,8 @@ type Bodies struct {
 	Samples [][]byte
 	// Sent has each of Samples as it travelled. It is nil unless they were recorded.
 	Sent []Sent
+	// Declared is what a document says that they hold, or nil.
+	Declared *infer.Declared
 	// Compression is the coding that they travelled in, or empty.
 	Compression string
 	// WireBytes and HeaderBytes are means over the calls that show them.

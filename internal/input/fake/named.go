@@ -31,23 +31,41 @@ func (n *Named) Text(owner, name, kind string) string {
 	return textKinds[cmp.Or(kind, guessKind(owner, schema.Words(name, "")))](n.g, nil, Hint{})
 }
 
-// Number returns the digits of a number within the bounds that aren't nil.
-func (n *Named) Number(name string, whole bool, least, most *float64) string {
+// Bound is a minimum or a maximum. Limit is nil where there is none.
+type Bound struct {
+	Limit     *float64
+	Exclusive bool
+}
+
+// inward returns the nearest allowed number, which is one step from an exclusive limit, or nil.
+func (b Bound) inward(step float64) *float64 {
 	const exact = 1 << 53
-	words, kind := schema.Words(name, ""), protoreflect.DoubleKind
-	if whole {
-		kind = protoreflect.Int64Kind
+	if b.Limit == nil || !(math.Abs(*b.Limit) < exact) {
+		return nil
 	}
+	if !b.Exclusive {
+		return b.Limit
+	}
+	return new((math.Floor(*b.Limit/step+1e-9) + 1) * step)
+}
+
+// Number returns the digits of a number within the bounds.
+func (n *Named) Number(name string, whole bool, low, high Bound) string {
+	words, kind, step := schema.Words(name, ""), protoreflect.DoubleKind, 0.01
+	if whole {
+		kind, step = protoreflect.Int64Kind, 1
+	}
+	least, most := low.inward(step), high.inward(-step)
+	isInside := func(x float64) bool { return (least == nil || x >= *least) && (most == nil || x <= *most) }
 	// Bounds say what is allowed, not what is usual, so they only move a number that falls outside them.
 	x := n.g.numberFor(kind, words, Hint{})
-	if least != nil && x < *least || most != nil && x > *most {
-		usable := func(bound *float64) *float64 {
-			if bound == nil || !(math.Abs(*bound) < exact) {
-				return nil
-			}
-			return bound
-		}
-		x = n.g.numberFor(kind, words, Hint{Min: usable(least), Max: usable(most)})
+	if !isInside(x) {
+		x = n.g.numberFor(kind, words, Hint{Min: least, Max: most})
+	}
+	if !isInside(x) && !whole && low.Limit != nil && high.Limit != nil {
+		x = (*low.Limit + *high.Limit) / 2 // the range is narrower than the decimals that it was rounded to
+	} else if !isInside(x) {
+		x = *cmp.Or(least, most)
 	}
 	return strconv.FormatFloat(x, 'f', -1, 64)
 }

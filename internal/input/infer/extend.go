@@ -2,6 +2,7 @@ package infer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -20,18 +21,34 @@ type Extension struct {
 	keys    map[*schema.Message]map[string]*schema.Field
 	// origins says which samples first had each missing member.
 	origins map[*slot]*Samples
-	w       writer
-	// rootFile is what the root file gains.
-	rootFile strings.Builder
+	// declared holds what a document says of each missing member, and followed the messages that it has reached.
+	declared map[*slot]*Declared
+	followed map[declaration]bool
+	lock     evolve.Lock
+	// w starts on the root file.
+	w writer
 
 	// Appended names the new fields of existing messages, once Source has run.
 	Appended []protoreflect.FullName
 }
 
-// Extend starts from a schema.
-func Extend(model *schema.Schema) *Extension {
-	e := &Extension{model: model, missing: map[*schema.Message]*shape{}, keys: map[*schema.Message]map[string]*schema.Field{}}
-	e.origins = map[*slot]*Samples{}
+type declaration struct {
+	message *schema.Message
+	as      *Declared
+}
+
+// Extend starts from a schema, and from the numbers that it has ever used.
+func Extend(model *schema.Schema, lock evolve.Lock) *Extension {
+	e := &Extension{
+		model: model, lock: lock, missing: map[*schema.Message]*shape{}, keys: map[*schema.Message]map[string]*schema.Field{},
+		origins: map[*slot]*Samples{}, declared: map[*slot]*Declared{}, followed: map[declaration]bool{},
+	}
+	e.startFile()
+	for name := range lock { // a message that was deleted keeps its name, or a new one would start its numbers again
+		if model.Find(e.inPackage(name)) == nil {
+			e.w.names.Take(name, "entry")
+		}
+	}
 	for file := range model.Source.Files() {
 		if !strings.HasPrefix(file.Path(), "google/protobuf/") {
 			takeTypeNames(&e.w.names, file)
@@ -74,14 +91,16 @@ func (e *Extension) fieldFor(m *schema.Message, key string) *schema.Field {
 	return e.keys[m][key]
 }
 
-// Knows reports whether the record m has a field for any member of an object, or of an array's objects.
-func (e *Extension) Knows(m *schema.Message, node *input.Node) bool {
+// Known counts the members of an object, or of an array's objects, that the record m has a field for.
+func (e *Extension) Known(m *schema.Message, node *input.Node) (count int) {
 	for _, item := range node.All() {
-		if node.Kind == input.Array && e.Knows(m, &item) || node.Kind == input.Object && e.fieldFor(m, item.Key) != nil {
-			return true
+		if node.Kind == input.Array {
+			count += e.Known(m, &item)
+		} else if m != nil && e.fieldFor(m, item.Key) != nil {
+			count++
 		}
 	}
-	return false
+	return count
 }
 
 // Observe takes in one value of m. It refuses a new key that from.IsData picks, which mustn't become a name.
@@ -97,10 +116,7 @@ func (e *Extension) Observe(m *schema.Message, node *input.Node, from *Samples) 
 	if node.Kind != input.Object {
 		return nil
 	}
-	if e.missing[m] == nil {
-		e.missing[m] = &shape{members: map[string]*slot{}}
-	}
-	missing := e.missing[m]
+	missing := e.missingFrom(m)
 	missing.count++
 	for _, member := range node.All() {
 		if f := e.fieldFor(m, member.Key); f != nil {
@@ -109,16 +125,57 @@ func (e *Extension) Observe(m *schema.Message, node *input.Node, from *Samples) 
 			}
 			continue
 		}
-		if missing.members[member.Key] == nil {
-			if from.IsData(member.Key) || len(m.Fields)+len(missing.order) >= schema.MaxFields {
-				return fmt.Errorf("%s is a message, but its keys are now data, as a map's are; make it a map", m.Desc.Name())
-			}
-			missing.members[member.Key], missing.order = &slot{}, append(missing.order, member.Key)
-			e.origins[missing.members[member.Key]] = from
+		isFull := len(m.Fields)+len(missing.order) >= schema.MaxFields
+		if missing.members[member.Key] == nil && (isFull || from.IsData(member.Key)) {
+			return fmt.Errorf("%s is a message, but its keys are now data, as a map's are; make it a map", m.Desc.Name())
 		}
-		missing.members[member.Key].observe(member)
+		e.missingMember(m, member.Key, from).observe(member)
 	}
 	return nil
+}
+
+func (e *Extension) missingFrom(m *schema.Message) *shape {
+	if e.missing[m] == nil {
+		e.missing[m] = &shape{members: map[string]*slot{}}
+	}
+	return e.missing[m]
+}
+
+func (e *Extension) missingMember(m *schema.Message, key string, from *Samples) *slot {
+	missing := e.missingFrom(m)
+	if missing.members[key] == nil {
+		missing.members[key] = &slot{}
+		missing.order = append(missing.order, key)
+		e.origins[missing.members[key]] = from
+	}
+	return missing.members[key]
+}
+
+// Declare takes in the properties that a document declares for a value of m, which may be nil.
+func (e *Extension) Declare(m *schema.Message, d *Declared, from *Samples) {
+	if m == nil || d == nil || m.WellKnown || e.followed[declaration{m, d}] {
+		return
+	}
+	e.followed[declaration{m, d}] = true
+	follow := func(f *schema.Field, d *Declared) {
+		if d != nil && !f.Singular() {
+			d = d.Of
+		}
+		e.Declare(f.Message, d, from)
+	}
+	if m.Shape != schema.Record {
+		for _, f := range m.Fields {
+			follow(f, d)
+		}
+		return
+	}
+	for _, p := range d.Properties {
+		if f := e.fieldFor(m, p.Key); f != nil {
+			follow(f, p.Declared)
+		} else {
+			e.declared[e.missingMember(m, p.Key, from)] = p.Declared
+		}
+	}
 }
 
 func (e *Extension) observeField(f *schema.Field, node *input.Node, from *Samples) error {
@@ -143,23 +200,18 @@ func (e *Extension) ListOf(m *schema.Message) protoreflect.FullName {
 			return list.Desc.FullName()
 		}
 	}
-	return e.inRootFile(func() string {
-		return e.w.helper(string(m.Desc.Name())+" list", schema.WrapperDirective, "repeated ."+string(m.Desc.FullName())+" items = 1;")
-	})
+	return e.inPackage(e.w.helper(string(m.Desc.Name())+" list", schema.WrapperDirective, "repeated ."+string(m.Desc.FullName())+" items = 1;"))
 }
 
 // Add gives samples a new message of their own, and returns its name.
 func (e *Extension) Add(s *Samples) protoreflect.FullName {
-	s.hideKeys(&s.root, s.Element)
-	findMaps(&s.root)
-	(&sharer{map[*shape]bool{}, map[string][]*shape{}}).visitBelow(&s.root)
-	return e.inRootFile(func() string { return e.w.root(s) })
+	s.settle(&s.root, s.Element)
+	s.root.declare(s.Declared)
+	newSharer().visitBelow(&s.root)
+	return e.inPackage(e.w.root(s))
 }
 
-func (e *Extension) inRootFile(declare func() string) protoreflect.FullName {
-	e.startFile()
-	name := declare()
-	e.rootFile.WriteString(strings.Join(e.w.messages, ""))
+func (e *Extension) inPackage(name string) protoreflect.FullName {
 	return e.model.Source.File.Package().Append(protoreflect.Name(name))
 }
 
@@ -175,17 +227,18 @@ func (e *Extension) Source() (*schema.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	for file := range source.Files() {
-		e.startFile()
+	for _, file := range slices.Backward(slices.Collect(source.Files())) { // the root file first
 		additions := evolve.Additions{Fields: map[protoreflect.FullName][]string{}}
 		for _, m := range e.model.Messages {
-			if missing := e.missing[m]; missing != nil && len(missing.order) > 0 && m.Desc.ParentFile() == file {
-				additions.Fields[m.Desc.FullName()] = e.newFields(m, missing)
+			if m.Desc.ParentFile() != file {
+				continue
+			}
+			if lines := append(e.lock.Reservations(m.Desc), e.newFields(m)...); len(lines) > 0 {
+				additions.Fields[m.Desc.FullName()] = lines
 			}
 		}
-		if additions.Messages = strings.Join(e.w.messages, ""); file == source.File {
-			additions.Messages += e.rootFile.String()
-		}
+		additions.Messages = strings.Join(e.w.messages, "")
+		e.startFile()
 		if len(additions.Fields) == 0 && additions.Messages == "" {
 			continue
 		}
@@ -196,17 +249,22 @@ func (e *Extension) Source() (*schema.Source, error) {
 	return source.Recompile(texts)
 }
 
-func (e *Extension) newFields(m *schema.Message, missing *shape) (lines []string) {
+func (e *Extension) newFields(m *schema.Message) (lines []string) {
+	missing := e.missingFrom(m)
 	var names schema.Namer
 	for _, name := range namesIn(m.Desc) {
 		names.Take(string(name), "field")
 	}
 	idents := fieldNames(missing, &names, func(key string) bool { return missing.members[key] != nil || e.fieldFor(m, key) != nil })
-	sharing, nextNumber := sharer{map[*shape]bool{}, map[string][]*shape{}}, evolve.FreeNumbers(m.Desc)
+	sharing, nextNumber := newSharer(), e.lock.FreeNumbers(m.Desc)
 	for _, key := range missing.order {
-		e.origins[missing.members[key]].hideKeys(missing.members[key], key)
-		findMaps(missing.members[key])
-		sharing.visit(missing.members[key], nil)
+		member := missing.members[key]
+		e.origins[member].settle(member, key)
+		if holdsLabels(member, key, missing) {
+			member.object().becomeMap()
+		}
+		member.declare(e.declared[member])
+		sharing.visit(member, nil)
 	}
 	for _, key := range missing.order {
 		member := missing.members[key]

@@ -19,14 +19,32 @@ func findMaps(s *slot) {
 			continue
 		}
 		if isMap(o) {
-			var m merger
-			m.makeMap(o)
-			m.finish()
+			o.becomeMap()
+		}
+		for _, key := range o.order {
+			if member := o.members[key]; holdsLabels(member, key, o) {
+				member.object().becomeMap()
+			}
 		}
 		for _, child := range o.children() {
 			findMaps(child)
 		}
 	}
+}
+
+var labelsKey = regexp.MustCompile(`^([a-z_]*[Ll]abels|annotations|tags)$`)
+
+// holdsLabels knows the names that users give their own things, as in Kubernetes and in the series of
+// Prometheus and Loki. A sample has a few of them, and the next has others.
+func holdsLabels(s *slot, key string, owner *shape) bool {
+	o := s.object()
+	if o == nil || len(o.order) == 0 {
+		return false
+	}
+	isOther := func(label *slot) bool { return label.strings != label.total() }
+	hasPoints := func(key string) bool { return owner.members[key] != nil && owner.members[key].arrays > 0 }
+	isSeries := (key == "metric" || key == "stream") && (hasPoints("value") || hasPoints("values"))
+	return (isSeries || labelsKey.MatchString(key)) && !slices.ContainsFunc(o.children(), isOther)
 }
 
 // isMap leans toward messages: a map puts its keys on the wire, which would be unfair to the formats
@@ -48,6 +66,8 @@ func isMap(o *shape) bool {
 		return !slices.ContainsFunc(o.order, func(key string) bool { return !test(key) })
 	}
 	switch {
+	case o.members["__name__"] != nil && uniform:
+		return true // a series of Prometheus
 	case o.count >= 8 && density > 0.5:
 		return false // many objects with the same keys are records, whatever the keys look like
 	case all(idKey.MatchString):

@@ -1,5 +1,7 @@
 package infer
 
+import "cmp"
+
 // merger joins slots and shapes. Shapes wait in a queue, because a recursive shape is merged into one
 // that contains it.
 type merger struct{ pending [][2]*shape }
@@ -15,6 +17,9 @@ func (m *merger) slots(to, from *slot) {
 	to.emptyArrays += from.emptyArrays
 	to.objects += from.objects
 	to.emptyObjects += from.emptyObjects
+	to.unseen += from.unseen
+	to.optional = to.optional || from.optional
+	to.narrow = to.narrow && from.narrow
 	if to.element == nil {
 		to.element = from.element
 	} else if from.element != nil {
@@ -35,6 +40,7 @@ func (m *merger) finish() {
 		}
 		from.into = to
 		to.count += from.count
+		to.declared = cmp.Or(to.declared, from.declared)
 		if to.values != nil || from.values != nil {
 			m.makeMap(to)
 			m.makeMap(from)
@@ -60,6 +66,13 @@ func (m *merger) makeMap(o *shape) {
 		m.slots(o.values, o.members[key])
 	}
 	o.members, o.order = nil, nil
+}
+
+// becomeMap merges all of a record's members into one slot.
+func (o *shape) becomeMap() {
+	var m merger
+	m.makeMap(o)
+	m.finish()
 }
 
 // children returns the slots directly inside a shape.

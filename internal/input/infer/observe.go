@@ -4,6 +4,7 @@ package infer
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -23,6 +24,11 @@ type slot struct {
 
 	objects, emptyObjects int
 	shape                 *shape
+
+	// unseen is how many of the counts above stand for a declared type, and for no value.
+	unseen int
+	// optional and narrow are declared: that it may be null or absent, and that it fits 32 bits.
+	optional, narrow bool
 }
 
 // shape sums up objects. It has members, or, once it is known to be a map, values.
@@ -31,6 +37,8 @@ type shape struct {
 	members map[string]*slot
 	order   []string
 	values  *slot
+	// declared is what a document says of it, or nil.
+	declared *Declared
 	// into is the shape that this one has been merged into.
 	into *shape
 }
@@ -54,7 +62,7 @@ func (o *shape) find() *shape {
 }
 
 func (s *slot) total() int {
-	return s.nulls + s.bools + s.strings + s.integers + s.fractions + s.arrays + s.objects
+	return s.nulls + s.bools + s.strings + s.integers + s.fractions + s.arrays + s.objects - s.unseen
 }
 
 // kinds has one bit for each JSON type seen, null aside.
@@ -119,9 +127,7 @@ func (o *shape) observe(object input.Node) {
 		member.observe(item)
 		previous = item.Key
 		if len(o.order) > schema.MaxFields { // it will be a map, so a slot for each key would be wasted
-			var m merger
-			m.makeMap(o)
-			m.finish()
+			o.becomeMap()
 		}
 	}
 }
@@ -164,6 +170,15 @@ func (s *slot) numberTypes() []string {
 		types = append(types, "double")
 	}
 	return types
+}
+
+// growingKey matches the last word in the name of an id or a time.
+var growingKey = regexp.MustCompile(`^(id|pk|at|ts|time|timestamp|date|epoch|created|updated|modified|expires|since|until)\d*$`)
+
+// willGrow tells the integers that fit 32 bits only for now: ids, times, and any that is halfway there.
+func (s *slot) willGrow(key string) bool {
+	words := schema.Words(key, "field")
+	return !s.narrow && (s.highest > math.MaxInt32/2 || growingKey.MatchString(words[len(words)-1]))
 }
 
 // add puts a new member after the one that preceded it in its own object, so that the fields keep the

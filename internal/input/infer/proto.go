@@ -35,25 +35,21 @@ func Proto(tree *input.Node, names Names) (text string, fields int) {
 	var root slot
 	root.observe(*tree)
 	findMaps(&root)
-	share(&root)
+	newSharer().visit(&root, nil)
 	if members := countMembers(&root, map[*shape]bool{}); members > schema.MaxTotalFields {
 		return "", members
 	}
 
 	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}, first: names.Root}
-	rootName := cmp.Or(names.Root, Root)
-	if o := root.object(); o != nil {
-		w.object(o, rootName)
-	} else if root.arrays == 0 {
-		at, name := w.reserve(rootName)
-		w.define(at, name, schema.WrapperDirective, w.field(&root, 0, Root)+" value = 1;")
-	} else {
-		at, name := w.reserve(rootName)
-		element := w.element(root.element, Item)
-		w.define(at, name, schema.WrapperDirective, "repeated "+element+" items = 1;")
-		if isScalar(element) { // a record must be a message
-			w.helper(Item, schema.WrapperDirective, element+" value = 1;")
-		}
+	if root.arrays == 0 {
+		w.whole(&root, cmp.Or(names.Root, Root), Root)
+		return names.file(&w), w.fields
+	}
+	at, name := w.reserve(cmp.Or(names.Root, Root))
+	element := w.element(root.element, Item)
+	w.define(at, name, schema.WrapperDirective, "repeated "+element+" items = 1;")
+	if isScalar(element) { // a record must be a message
+		w.helper(Item, schema.WrapperDirective, element+" value = 1;")
 	}
 	return names.file(&w), w.fields
 }
@@ -97,7 +93,7 @@ func (w *writer) reserve(hint string) (int, string) {
 		name := strings.Join(schema.Words(hint, "entry"), "")
 		if w.owners[name] == "" {
 			w.owners[name] = w.owner
-		} else if w.owners[name] != w.owner {
+		} else if w.owners[name] != w.owner && hint != w.owner {
 			hint = w.owner + " " + hint // which says more than a number would
 		}
 	}
@@ -161,7 +157,7 @@ func fieldLines(labelledType, key string, ident schema.Ident, number int, member
 		option = " [json_name = " + schema.QuoteProto(key) + "]"
 	}
 	line := fmt.Sprintf("%s %s = %d%s;", labelledType, ident.Snake, number, option)
-	if member.kinds() == 0 || member.arrays > 0 && member.element.total() == 0 && !isMixed(member) {
+	if member.kinds() == 0 || member.arrays > 0 && member.element.kinds() == 0 && !isMixed(member) {
 		line += " // " + GuessMark
 	}
 	return append(lines, line)
@@ -206,7 +202,7 @@ func (w *writer) field(s *slot, absent int, key string) string {
 		return w.mapOf(o, key)
 	}
 	value := w.value(s, key)
-	if missing && isScalar(value) {
+	if (missing || s.optional) && isScalar(value) {
 		return "optional " + value
 	}
 	return value
@@ -234,6 +230,9 @@ func (w *writer) value(s *slot, hint string) string {
 	var types, names []string
 	add := func(protoType, name string) { types, names = append(types, protoType), append(names, name) }
 	for _, number := range s.numberTypes() {
+		if s.willGrow(hint) {
+			number = strings.Replace(number, "32", "64", 1)
+		}
 		add(number, number)
 	}
 	if s.bools > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"whichwire/internal/input"
 	"whichwire/internal/schema"
@@ -18,6 +19,10 @@ type Samples struct {
 
 	// IsPrivate is true of real traffic, whose keys may be its users' names though they read as words.
 	IsPrivate bool
+	// Endpoint, unless it is empty, is written above the message, so that later samples find it again.
+	Endpoint string
+	// Declared is what a document says of them, or nil.
+	Declared *Declared
 
 	root slot
 	// Message is set by ProtoOfAll. It stays empty where the schema had no room for the type.
@@ -34,15 +39,15 @@ func (s *Samples) Observe(tree *input.Node) { s.root.observe(*tree) }
 func ProtoOfAll(all []*Samples, pkg string) string {
 	// Wrappers, and members that later merges add, take the rest.
 	const room = schema.MaxTotalFields * 9 / 10
-	sharing := sharer{map[*shape]bool{}, map[string][]*shape{}}
+	sharing := newSharer()
 	counted, members := map[*shape]bool{}, 0
 	var kept []*Samples
 	for _, s := range all {
-		s.hideKeys(&s.root, s.Element)
-		findMaps(&s.root)
+		s.settle(&s.root, s.Element)
 		if countMembers(&s.root, map[*shape]bool{}) > room {
 			continue
 		}
+		s.root.declare(s.Declared)
 		sharing.visitBelow(&s.root)
 		if members += countMembers(&s.root, counted); members > room {
 			break
@@ -51,13 +56,21 @@ func ProtoOfAll(all []*Samples, pkg string) string {
 	}
 
 	// In the order of their names, so that how often each was called renames nothing.
-	slices.SortStableFunc(kept, func(a, b *Samples) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(kept, func(a, b *Samples) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Endpoint, b.Endpoint))
+	})
 	w := writer{objects: map[*shape]string{}, helpers: map[string]string{}, owners: map[string]string{}}
 	for _, s := range kept {
 		w.owner = s.Name
 		s.Message = w.root(s)
 	}
 	return Names{Package: pkg}.file(&w)
+}
+
+// settle decides which objects are maps.
+func (s *Samples) settle(at *slot, name string) {
+	s.hideKeys(at, name)
+	findMaps(at)
 }
 
 func (s *Samples) hideKeys(at *slot, name string) {
@@ -69,13 +82,9 @@ func (s *Samples) hideKeys(at *slot, name string) {
 		if slices.ContainsFunc(o.order, s.IsData) {
 			isName := func(key string) bool { return !s.IsData(key) }
 			s.LostFields = s.LostFields || slices.ContainsFunc(o.order, isName) && !isMap(o)
-			var m merger
-			m.makeMap(o)
-			m.finish()
+			o.becomeMap()
 		} else if s.IsPrivate && s.isKeyedByName(o, name) {
-			var m merger
-			m.makeMap(o)
-			m.finish()
+			o.becomeMap()
 		}
 		if o.values != nil {
 			s.hideKeys(o.values, "")
@@ -125,15 +134,23 @@ func (s *sharer) visitBelow(root *slot) {
 
 // root writes the message that holds a whole value, and returns its name.
 func (w *writer) root(s *Samples) string {
-	root := &s.root
-	if root.objects == root.total() {
-		return w.object(root.object(), s.Name)
+	at := len(w.messages)
+	name := w.whole(&s.root, s.Name, s.Element)
+	if s.Endpoint != "" && at < len(w.messages) {
+		w.messages[at] = "\n// " + schema.EndpointDirective + " " + strconv.QuoteToASCII(s.Endpoint) + w.messages[at]
 	}
-	at, name := w.reserve(s.Name)
-	if root.arrays == root.total() {
-		w.define(at, name, schema.WrapperDirective, "repeated "+w.element(root.element, singular(s.Element))+" items = 1;")
+	return name
+}
+
+func (w *writer) whole(root *slot, hint, element string) string {
+	if root.nulls == 0 && root.objects > 0 && !isMixed(root) {
+		return w.object(root.object(), hint)
+	}
+	at, name := w.reserve(hint)
+	if root.nulls == 0 && root.arrays > 0 && !isMixed(root) {
+		w.define(at, name, schema.WrapperDirective, "repeated "+w.element(root.element, singular(element))+" items = 1;")
 	} else {
-		w.define(at, name, schema.WrapperDirective, w.field(root, 0, s.Element)+" value = 1;")
+		w.define(at, name, schema.WrapperDirective, w.field(root, 0, element)+" value = 1;")
 	}
 	return name
 }

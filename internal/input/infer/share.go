@@ -24,10 +24,7 @@ const (
 	mostRivals   = 8
 )
 
-func share(root *slot) {
-	s := sharer{map[*shape]bool{}, map[string][]*shape{}}
-	s.visit(root, nil)
-}
+func newSharer() *sharer { return &sharer{map[*shape]bool{}, map[string][]*shape{}} }
 
 func (s *sharer) visit(at *slot, above []step) {
 	for _, level := range at.chain() {
@@ -82,6 +79,8 @@ func (c comparison) shapes(a, b *shape) bool {
 	switch {
 	case a.values != nil && b.values != nil:
 		return c.elements(a.values, b.values)
+	case a.declared != b.declared && a.declared != nil && b.declared != nil && overlap(a, b) < 1:
+		return false // a document has told them apart
 	case a.values == nil && len(a.order) == 0, b.values == nil && len(b.order) == 0:
 	case a.values != nil || b.values != nil || overlap(a, b) < 0.5:
 		return false

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,9 +16,10 @@ const (
 	syntheticSamples = 3
 	pageLength       = 20
 	// These bound what is made, so that circular and sprawling schemas end.
-	mostRecursion       = 2
-	mostDepth           = 20
-	containersPerRecord = 100
+	mostRecursion     = 2
+	mostDepth         = 20
+	valuesPerRecord   = 1000
+	valuesPerDocument = 200_000
 )
 
 // pageKey matches the keys under which a reply holds its page of records.
@@ -36,23 +38,24 @@ var nodeKinds = map[string]input.Kind{
 type inventor struct {
 	*fake.Named
 	direction string
+	// allowance is about how many values the samples may have together.
+	allowance int
 	open      []place
-	budget    int
-	paged     bool
+	// budget is how many more values the record may have, and made how many the samples have so far.
+	budget, made int
+	paged        bool
 	// shown holds the examples that have been used. Repeating one would flatter compression.
 	shown map[place]bool
 	err   error
 }
 
-// invent returns no samples where the schema allows anything.
-func invent(schema value, direction string, faker *fake.Named) (samples [][]byte, err error) {
-	in := inventor{Named: faker, direction: direction}
-	for range syntheticSamples {
-		in.budget, in.paged, in.shown = containersPerRecord, false, map[place]bool{}
-		s := in.flatten(schema)
-		if in.err != nil || s.kind() == "" {
-			return nil, in.err
-		}
+func (in *inventor) invent(schema value) (samples [][]byte, err error) {
+	s := in.flatten(schema)
+	if s.kind() == "" {
+		return nil, cmp.Or(in.err, errors.New("it has no example, and no schema that says what it holds"))
+	}
+	for len(samples) < syntheticSamples && in.made*(len(samples)+1) <= in.allowance*len(samples) {
+		in.budget, in.paged, in.shown = min(valuesPerRecord, in.allowance), false, map[place]bool{}
 		root, _ := in.value(s, "", "")
 		samples = append(samples, root.AppendJSON(nil))
 	}
@@ -63,7 +66,7 @@ func invent(schema value, direction string, faker *fake.Named) (samples [][]byte
 }
 
 func (in *inventor) flatten(schema value) flat {
-	s, err := flatten(schema)
+	s, err := flatten(schema, firstChoice)
 	in.err = cmp.Or(in.err, err)
 	return s
 }
@@ -72,6 +75,7 @@ func (in *inventor) flatten(schema value) flat {
 // where the value is to be left out.
 func (in *inventor) value(s flat, owner, name string) (input.Node, bool) {
 	kind := s.kind()
+	in.made++
 	if constant := s.get("const"); constant.exists() {
 		return constant.Node, true
 	}
@@ -79,6 +83,7 @@ func (in *inventor) value(s flat, owner, name string) (input.Node, bool) {
 		return allowed.Items()[in.IntN(allowed.Len())], true
 	}
 	for _, example := range s.examples() {
+		example = example.unwrap()
 		if !in.shown[example.place()] && (kind == "" || example.Kind == nodeKinds[kind]) {
 			in.shown[example.place()] = true
 			return example.Node, true
@@ -88,7 +93,8 @@ func (in *inventor) value(s flat, owner, name string) (input.Node, bool) {
 	case "object", "array":
 		return in.container(s, name)
 	case "integer", "number":
-		return input.Node{Kind: input.Number, Text: in.Number(name, kind == "integer", s.number("minimum"), s.number("maximum"))}, true
+		low, high := s.bound("minimum", "exclusiveMinimum"), s.bound("maximum", "exclusiveMaximum")
+		return input.Node{Kind: input.Number, Text: in.Number(name, kind == "integer", low, high)}, true
 	case "boolean":
 		return input.Node{Kind: input.Bool, Text: strconv.FormatBool(in.IntN(2) == 0)}, true
 	case "null":
@@ -106,7 +112,7 @@ func (in *inventor) container(s flat, name string) (input.Node, bool) {
 			copies++
 		}
 	}
-	if in.budget--; in.budget < 0 || copies >= mostRecursion || len(in.open) >= mostDepth {
+	if in.budget <= 0 || copies >= mostRecursion || len(in.open) >= mostDepth {
 		return input.Node{}, false
 	}
 	in.open = append(in.open, at)
@@ -124,15 +130,16 @@ func (in *inventor) members(s flat, owner string) (members []input.Node) {
 			members = append(members, member)
 		}
 	}
-	hidden := map[string]string{results.Reply: "writeOnly", results.Request: "readOnly"}[in.direction]
 	properties := s.properties()
+	in.budget -= len(properties)
 	for _, property := range properties {
-		if of := in.flatten(property); of.get(hidden).Text != "true" {
+		if of := in.flatten(property); !of.isHidden(in.direction) {
 			add(property.Key, of)
 		}
 	}
 	if further := in.flatten(s.get("additionalProperties")); len(properties) == 0 && further.kind() != "" {
 		for range 3 {
+			in.budget--
 			add(in.Key(), further)
 		}
 	}
@@ -155,10 +162,11 @@ func (in *inventor) elements(s flat, name string) (elements []input.Node) {
 	}
 	for _, of := range schemas {
 		if isPage {
-			in.budget = containersPerRecord
+			in.budget = min(valuesPerRecord, 1+in.allowance/pageLength)
 		}
 		if element, made := in.value(of, name, name); made {
 			elements = append(elements, element)
+			in.budget--
 		}
 	}
 	return elements

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -26,6 +27,8 @@ type file struct {
 	all  *files
 	// targets holds what each reference in the file leads to.
 	targets map[string]value
+	// indexes holds the members of each container that a reference has passed, by its offset.
+	indexes map[uint32]map[string]value
 }
 
 // value is a node with the file that its references start from. The zero value is one that isn't there.
@@ -42,7 +45,7 @@ func (f *files) add(path, text string) (value, error) {
 		return value{}, err
 	}
 	path = filepath.Clean(path)
-	f.byPath[path] = value{root, &file{path, f, map[string]value{}}}
+	f.byPath[path] = value{root, &file{path, f, map[string]value{}, map[uint32]map[string]value{}}}
 	f.bytes += len(text)
 	return f.byPath[path], nil
 }
@@ -75,10 +78,8 @@ func (f *files) open(path string) (value, error) {
 func (v value) exists() bool { return v.file != nil }
 
 func (v value) get(key string) value {
-	for name, member := range v.members() {
-		if name == key {
-			return member
-		}
+	if member, found := v.Member(key); found {
+		return value{member, v.file}
 	}
 	return value{}
 }
@@ -96,6 +97,24 @@ func (v value) members() iter.Seq2[string, value] {
 			}
 		}
 	}
+}
+
+func (v value) list() (all []value) {
+	for _, item := range v.members() {
+		all = append(all, item)
+	}
+	return all
+}
+
+// step follows one token of a JSON pointer. It indexes what it passes, since components may be thousands.
+func (v value) step(token string) value {
+	if !v.exists() || v.Len() == 0 {
+		return value{}
+	}
+	if v.file.indexes[v.Offset] == nil {
+		v.file.indexes[v.Offset] = maps.Collect(v.members())
+	}
+	return v.file.indexes[v.Offset][token]
 }
 
 // resolve follows $ref until it reaches something else.
@@ -138,7 +157,7 @@ func (v value) follow(ref string) (value, error) {
 		fragment = unescaped
 	}
 	for key := range jsontext.Pointer(fragment).Tokens() {
-		target = target.get(key)
+		target = target.step(key)
 	}
 	if !target.exists() {
 		return value{}, fmt.Errorf("the $ref %.200q leads nowhere", address.Path+"#"+fragment)

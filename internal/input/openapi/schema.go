@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"whichwire/internal/input"
+	"whichwire/internal/input/fake"
+	"whichwire/internal/results"
 )
 
 // flat is a schema as the list of those that a value must satisfy: itself, what it refers to, all of its
-// allOf, and one of its oneOf or anyOf.
+// allOf, and what is picked of its oneOf or anyOf.
 type flat []value
 
 // place tells one schema from another, however each was reached.
@@ -20,7 +22,7 @@ type place struct {
 
 func (v value) place() place { return place{v.file, v.Offset} }
 
-func flatten(schema value) (s flat, err error) {
+func flatten(schema value, pick func(choices []value) []value) (s flat, err error) {
 	const mostParts = 200
 	for queue := []value{schema}; len(queue) > 0 && len(s) < mostParts; queue = queue[1:] {
 		part := queue[0]
@@ -32,21 +34,37 @@ func flatten(schema value) (s flat, err error) {
 		if err != nil {
 			return nil, err
 		}
-		queue = append(queue, target, firstChoice(part.get("oneOf")), firstChoice(part.get("anyOf")))
-		for _, required := range part.get("allOf").members() {
-			queue = append(queue, required)
-		}
+		queue = slices.Concat(queue, []value{target}, pick(part.choices()), part.get("allOf").list())
 	}
 	return s, nil
 }
 
-func firstChoice(choices value) value {
-	for _, choice := range choices.members() {
-		if choice.get("type").Text != "null" {
-			return choice
-		}
+func firstChoice(choices []value) []value { return choices[:min(1, len(choices))] }
+func everyChoice(choices []value) []value { return choices }
+
+func (v value) alternatives() []value { return append(v.get("oneOf").list(), v.get("anyOf").list()...) }
+func (v value) isNullType() bool      { return v.get("type").Text == "null" }
+func (v value) isNullName() bool      { return v.Text == "null" }
+
+// choices are a schema's alternatives, null aside.
+func (v value) choices() []value { return slices.DeleteFunc(v.alternatives(), value.isNullType) }
+
+func (s flat) offersChoice() bool {
+	types := slices.DeleteFunc(s.get("type").list(), value.isNullName)
+	return len(types) > 1 || s.get("prefixItems").exists() || slices.ContainsFunc(s, func(part value) bool { return len(part.choices()) > 1 })
+}
+
+func (s flat) allowsNull() bool {
+	return s.get("nullable").Text == "true" || slices.ContainsFunc(s.get("type").list(), value.isNullName) ||
+		slices.ContainsFunc(s, func(part value) bool { return slices.ContainsFunc(part.alternatives(), value.isNullType) })
+}
+
+// isHidden reports whether a property doesn't travel in that direction.
+func (s flat) isHidden(direction string) bool {
+	if direction == results.Request {
+		return s.get("readOnly").Text == "true"
 	}
-	return value{}
+	return s.get("writeOnly").Text == "true"
 }
 
 func (s flat) get(keyword string) value {
@@ -64,6 +82,14 @@ func (s flat) number(keyword string) *float64 {
 		return nil
 	}
 	return &number
+}
+
+// bound reads a minimum or a maximum. An exclusive one is a number of its own in OpenAPI 3.1, and a flag in 3.0.
+func (s flat) bound(inclusive, exclusive string) fake.Bound {
+	if limit := s.number(exclusive); limit != nil {
+		return fake.Bound{Limit: limit, Exclusive: true}
+	}
+	return fake.Bound{Limit: s.number(inclusive), Exclusive: s.get(exclusive).Text == "true"}
 }
 
 // kind is the type that the schema names or implies, or empty where it allows anything.

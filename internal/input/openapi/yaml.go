@@ -3,6 +3,7 @@ package openapi
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
@@ -121,6 +122,10 @@ func keepLast(members []input.Node) (kept []input.Node) {
 	return kept
 }
 
+func isNumber(text string) bool {
+	return text == strings.TrimSpace(text) && jsontext.Value(text).Kind() == '0' && jsontext.Value(text).IsValid()
+}
+
 // scalar keeps a number's own digits. One that JSON can't spell, such as the postcode 01234, stays text.
 func scalar(n *yaml.Node) input.Node {
 	var truth bool
@@ -129,7 +134,7 @@ func scalar(n *yaml.Node) input.Node {
 		return input.Node{}
 	case tag == "!!bool" && n.Decode(&truth) == nil:
 		return input.Node{Kind: input.Bool, Text: fmt.Sprint(truth)}
-	case (tag == "!!int" || tag == "!!float") && jsontext.Value(n.Value).IsValid() && jsontext.Value(n.Value).Kind() == '0':
+	case (tag == "!!int" || tag == "!!float") && isNumber(n.Value):
 		return input.Node{Kind: input.Number, Text: n.Value}
 	default:
 		return input.Node{Kind: input.String, Text: n.Value}

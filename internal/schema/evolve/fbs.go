@@ -15,7 +15,21 @@ import (
 // the message that its root_type stands for, or nil to go by names. appended names the .proto's new
 // fields, which never take the slot of an older one. The notes say where the two files disagree.
 func (f *FBS) Extend(s *schema.Schema, root *schema.Message, appended []protoreflect.FullName) (text string, notes []string) {
-	m := merger{
+	m := f.match(s, root, appended)
+	m.declareTheRest()
+	for _, d := range f.declarations {
+		if wanted := m.paired[d]; wanted != nil && d.kind == "enum" {
+			m.extendEnum(d, wanted)
+		} else if wanted != nil {
+			m.extendTable(d, wanted)
+		}
+	}
+	return m.apply(), m.notes
+}
+
+// match pairs the file's types with the schema's.
+func (f *FBS) match(s *schema.Schema, root *schema.Message, appended []protoreflect.FullName) *merger {
+	m := &merger{
 		kept: f, wanted: ReadFBS(s.FBS(s.Messages[0])), edits: edits{text: f.text},
 		names: map[string]string{}, paired: map[*declaration]*declaration{}, isNew: map[[2]string]bool{},
 	}
@@ -32,15 +46,7 @@ func (f *FBS) Extend(s *schema.Schema, root *schema.Message, appended []protoref
 			m.pair(d.name, d.name)
 		}
 	}
-	m.declareTheRest()
-	for _, d := range f.declarations {
-		if wanted := m.paired[d]; wanted != nil && d.kind == "enum" {
-			m.extendEnum(d, wanted)
-		} else if wanted != nil {
-			m.extendTable(d, wanted)
-		}
-	}
-	return m.apply(), m.notes
+	return m
 }
 
 type merger struct {

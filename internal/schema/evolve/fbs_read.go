@@ -75,6 +75,9 @@ func ReadFBS(text string) *FBS {
 	return f
 }
 
+// IsEmpty reports whether there was no such file.
+func (f *FBS) IsEmpty() bool { return f.text == "" }
+
 func until(tokens *scanner.Scanner, end string) (words []string) {
 	for tokens.Scan() != scanner.EOF && tokens.TokenText() != end {
 		words = append(words, tokens.TokenText())

@@ -47,23 +47,45 @@ func freeSuffix(dir string, names []string) string {
 }
 
 // Write puts files in dir. None is replaced until all are on the disk, since they may hold the user's edits.
+// A file keeps its mode, and a symbolic link stays one.
 func Write(dir string, files map[string]string) error {
 	const partial = ".partial"
+	var paths []string
 	for name, text := range files {
-		path := filepath.Join(dir, name)
+		path := behindLinks(filepath.Join(dir, name))
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
+		mode := fs.FileMode(0o644)
+		if old, err := os.Stat(path); err == nil {
+			mode = old.Mode()
+		}
 		defer func() { _ = os.Remove(path + partial) }()
-		if err := os.WriteFile(path+partial, []byte(text), 0o644); err != nil {
+		if err := os.WriteFile(path+partial, []byte(text), mode); err != nil {
 			return err
 		}
+		paths = append(paths, path)
 	}
-	for name := range files {
-		path := filepath.Join(dir, name)
+	for _, path := range paths {
 		if err := os.Rename(path+partial, path); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// behindLinks returns the file that a path stands for, which need not exist yet.
+func behindLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	target, err := os.Readlink(path)
+	switch {
+	case err != nil:
+		return path
+	case filepath.IsAbs(target):
+		return target
+	default:
+		return filepath.Join(behindLinks(filepath.Dir(path)), target)
+	}
 }

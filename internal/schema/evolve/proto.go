@@ -7,7 +7,6 @@ import (
 	"github.com/bufbuild/protocompile/ast"
 	"github.com/bufbuild/protocompile/parser"
 	"github.com/bufbuild/protocompile/reporter"
-	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
@@ -69,29 +68,5 @@ func relabel(syntax protoreflect.Syntax, text string) string {
 		return singularField.ReplaceAllString(text, "  $1")
 	default:
 		return text
-	}
-}
-
-// FreeNumbers returns a function that counts on from the message's highest field number, past those
-// that are reserved or left to extensions.
-func FreeNumbers(m protoreflect.MessageDescriptor) func() int {
-	var last protoreflect.FieldNumber
-	for i := range m.Fields().Len() {
-		last = max(last, m.Fields().Get(i).Number())
-	}
-	taken := [][2]protoreflect.FieldNumber{{protowire.FirstReservedNumber, protowire.LastReservedNumber + 1}}
-	for _, ranges := range []protoreflect.FieldRanges{m.ReservedRanges(), m.ExtensionRanges()} {
-		for i := range ranges.Len() {
-			taken = append(taken, ranges.Get(i))
-		}
-	}
-	return func() int {
-		last++
-		for i := 0; i < len(taken); i++ {
-			if taken[i][0] <= last && last < taken[i][1] {
-				last, i = taken[i][1], -1
-			}
-		}
-		return int(last)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Store keeps records in the order in which they were first saved. It is safe for concurrent use.
@@ -104,15 +105,47 @@ type Header struct {
 	Schema  []string `json:"schema" bson:"schema"`
 }
 
-// Admit refuses a store that would be misread under schema. New fields and enum values are fine.
+// Admit refuses a store that would be misread under schema. New fields and enum values are fine, and so
+// is a type that holds all that the stored one did.
 func (h Header) Admit(schema []string) error {
 	if h.Version != Version {
 		return fmt.Errorf("the store has format version %d, and this whichwire reads version %d; use the whichwire that wrote it, or a new store", h.Version, Version)
 	}
+	has := func(fact string) bool {
+		_, found := slices.BinarySearch(schema, fact)
+		return found
+	}
+	// nowMaps holds the stored types whose place a map of strings has taken. It reads their members that are strings.
+	nowMaps := map[string]bool{}
 	for _, fact := range h.Schema {
-		if _, found := slices.BinarySearch(schema, fact); !found {
+		if field, kind := splitFact(fact); has(field+stringMap) && slices.ContainsFunc(h.Schema, isMemberOf(kind)) {
+			nowMaps[kind] = true
+		}
+	}
+	for _, fact := range h.Schema {
+		field, kind := splitFact(fact)
+		owner, _, _ := strings.Cut(field, ".")
+		wider := strings.Replace(kind, "int32", "int64", 1)
+		isRead := has(fact) || has(field+wider) || has(field+"optional "+kind) || has(field+"optional "+wider)
+		isMapped := nowMaps[kind] && has(field+stringMap) || nowMaps[owner] && strings.TrimPrefix(kind, "optional ") == "string"
+		if !isRead && !isMapped {
 			return fmt.Errorf("the store holds records of another schema: it has `%s`, and this workload doesn't; use the schema that wrote it, or a new store", fact)
 		}
 	}
 	return nil
+}
+
+const stringMap = "map from string to string"
+
+// splitFact parts a line such as `Order."id": int32` before its type.
+func splitFact(fact string) (field, kind string) {
+	at := strings.LastIndex(fact, ": ")
+	if at < 0 {
+		return fact, ""
+	}
+	return fact[:at+2], fact[at+2:]
+}
+
+func isMemberOf(message string) func(fact string) bool {
+	return func(fact string) bool { return strings.HasPrefix(fact, message+".") }
 }
