@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,8 @@ func sizeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			// By default, garbage may grow as large as the data before it is collected.
 			debug.SetGCPercent(15)
+			// That would collect a small heap all the time. Memory that is never touched counts as data, and takes none.
+			defer runtime.KeepAlive(make([]byte, 128<<20))
 			j, err := flags.prepare(cmd, inputs, nil)
 			if err != nil {
 				return err

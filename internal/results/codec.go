@@ -13,8 +13,11 @@ type Size struct {
 	Bytes int `json:"bytes"`
 }
 
-// OtherFields is the Field of the bytes that no field takes, such as brackets.
+// OtherFields is the Field of the bytes that no listed field takes, such as brackets.
 const OtherFields = "(other)"
+
+// MostFields is how many fields each payload but the first lists, so that a large API's file stays small.
+func MostFields(payloads int) int { return max(12, 12_000/max(1, payloads)) }
 
 // FieldSize is the share of a payload's uncompressed bytes that one field takes, keys and tags included.
 // A format's rows add up to its size. The first payload has rows for every format, and the others for the first.

@@ -27,7 +27,8 @@ func grownFields(before, after *results.Results) []Field {
 	for _, payload := range after.Workload.Payloads {
 		old, now := olds[payload.Name], news[payload.Name]
 		if len(old) > 0 && total(now) > total(old) && old[0].Format == now[0].Format {
-			grown = append(grown, grownIn(old, now, listsEveryField(before)))
+			isCut := len(old)-1 == results.MostFields(len(before.Workload.Payloads))
+			grown = append(grown, grownIn(old, now, listsEveryField(before) && !isCut))
 		}
 	}
 	grown = slices.DeleteFunc(grown, func(fields []Field) bool { return len(fields) == 0 })
@@ -40,7 +41,7 @@ func grownIn(old, now []results.FieldSize, complete bool) (fields []Field) {
 	lightest := total(old)
 	for _, row := range old {
 		had[row.Field] = row.Bytes
-		if row.Field != results.OtherFields {
+		if row.Field != results.OtherFields && row.CompressedBytes == 0 {
 			lightest = min(lightest, row.Bytes)
 		}
 	}

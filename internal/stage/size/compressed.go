@@ -8,17 +8,13 @@ import (
 	"whichwire/internal/workload"
 )
 
-// What a field costs compressed is found by compressing the JSON without it. To keep that a small part of the
-// stage's time, only the likeliest fields are tried, on evenly spaced pieces.
-const (
-	fieldsTried = 8
-	// sampleBytes is about what the pieces tried for one field come to, compressed.
-	sampleBytes = 24 << 10
-)
+// sampleBytes is about what the pieces that are tried for one field come to, compressed.
+const sampleBytes = 24 << 10
 
 // weighCompressed returns what the gzipped messages would lose without each of the heaviest fields.
-// weights has each field's uncompressed bytes.
-func weighCompressed(payload workload.Payload, messages [][]byte, weights map[string]int) map[string]int {
+// It compresses the JSON without them. To keep that a small part of the stage's time, only the likeliest
+// fields are tried, on evenly spaced pieces. weights has each field's uncompressed bytes.
+func weighCompressed(payload workload.Payload, messages [][]byte, weights map[string]int, tried int) map[string]int {
 	pieces := cutPieces(payload, messages)
 	guesses, guessed := map[string]int{}, 0
 	for _, p := range pieces {
@@ -28,7 +24,7 @@ func weighCompressed(payload workload.Payload, messages [][]byte, weights map[st
 		return cmp.Or(guesses[b]-guesses[a], cmp.Compare(a, b))
 	})
 	costs := map[string]int{}
-	for _, field := range likeliest[:min(fieldsTried, len(likeliest))] {
+	for _, field := range likeliest[:min(tried, len(likeliest))] {
 		holding := slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.holds(field) })
 		step := max(1, guessed/sampleBytes*len(holding)/len(pieces))
 		step = min(step, len(holding))

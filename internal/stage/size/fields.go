@@ -2,6 +2,7 @@ package size
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"whichwire/internal/format"
@@ -10,24 +11,45 @@ import (
 	"whichwire/internal/workload"
 )
 
-// fieldSizes lists a payload's fields, the heaviest first, and then the bytes that none of them takes.
-func fieldSizes(payload workload.Payload, f format.Format, messages [][]byte) (rows []results.FieldSize) {
+// detail is how many of a payload's fields get a row, and how many are tried for their compressed cost.
+type detail struct{ listed, tried int }
+
+// detailOf spends the most on the first payloads, which are an API's heaviest.
+func detailOf(rank, payloads int, isFirstFormat bool) detail {
+	const leading = 20
+	switch {
+	case rank == 0:
+		return detail{listed: math.MaxInt, tried: 8}
+	case !isFirstFormat:
+		return detail{}
+	case rank < leading:
+		return detail{listed: results.MostFields(payloads), tried: 8}
+	default:
+		return detail{listed: results.MostFields(payloads), tried: 3}
+	}
+}
+
+// fieldSizes lists a payload's fields, the heaviest first, and then the bytes that none of those takes.
+func fieldSizes(payload workload.Payload, f format.Format, messages [][]byte, d detail) (rows []results.FieldSize) {
 	weights := weighFields(payload, f)
 	var compressed map[string]int
 	if f.Name == format.JSON {
-		compressed = weighCompressed(payload, messages, weights)
+		compressed = weighCompressed(payload, messages, weights, d.tried)
 	}
-	other := meanOf(lengthOf(messages), messages)
 	for name, weight := range weights {
 		row := results.FieldSize{Payload: payload.Name, Format: f.Name, Field: name, Bytes: weight / len(messages)}
 		row.CompressedBytes = meanOf(compressed[name], messages)
 		rows = append(rows, row)
-		other -= row.Bytes
 	}
 	slices.SortFunc(rows, func(a, b results.FieldSize) int {
 		return cmp.Or(b.CompressedBytes-a.CompressedBytes, b.Bytes-a.Bytes, cmp.Compare(a.Field, b.Field))
 	})
-	return append(rows, results.FieldSize{Payload: payload.Name, Format: f.Name, Field: results.OtherFields, Bytes: other})
+	rows = rows[:min(d.listed, len(rows))]
+	other := results.FieldSize{Payload: payload.Name, Format: f.Name, Field: results.OtherFields, Bytes: meanOf(lengthOf(messages), messages)}
+	for _, row := range rows {
+		other.Bytes -= row.Bytes
+	}
+	return slices.Concat(rows, []results.FieldSize{other})
 }
 
 func nameOf(f *schema.Field) string { return string(f.Desc.ContainingMessage().Name()) + "." + f.Key }

@@ -35,7 +35,8 @@ func Run(ctx context.Context, o stage.Options, formats []format.Format, codings 
 	for i := range parts {
 		group.Go(func() (err error) {
 			defer crash.Catch(&err)
-			parts[i], err = sizeOf(ctx, o.Payloads[i/len(formats)], formats[i%len(formats)], i < len(formats) || i%len(formats) == 0, compressors)
+			rank, isFirstFormat := i/len(formats), i%len(formats) == 0
+			parts[i], err = sizeOf(ctx, o.Payloads[rank], formats[i%len(formats)], detailOf(rank, len(o.Payloads), isFirstFormat), compressors)
 			o.Progress.Step("Measuring sizes", int(done.Add(1)), len(parts))
 			return err
 		})
@@ -66,7 +67,7 @@ func lengthOf(messages [][]byte) (total int) {
 
 func meanOf(total int, messages [][]byte) int { return (total + len(messages)/2) / len(messages) }
 
-func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byField bool, compressors []compress.Compressor) (rows results.Rows, err error) {
+func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, fields detail, compressors []compress.Compressor) (rows results.Rows, err error) {
 	if ctx.Err() != nil {
 		return rows, ctx.Err()
 	}
@@ -79,8 +80,8 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, byFi
 	if rows.Sizes, err = sizesOf(ctx, row, messages, compressors); err != nil {
 		return rows, err
 	}
-	if byField {
-		rows.FieldSizes = fieldSizes(payload, f, messages)
+	if fields.listed > 0 {
+		rows.FieldSizes = fieldSizes(payload, f, messages, fields)
 	}
 	if sent := payload.SentTexts(); f.Name == format.JSON && len(sent) > 0 && !slices.EqualFunc(sent, messages, bytes.Equal) {
 		row.AsSent = true
