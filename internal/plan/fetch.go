@@ -136,24 +136,29 @@ func (p *Plan) fetchable(payloads []workload.Payload) (kept []workload.Payload) 
 	return kept
 }
 
-func (p *Plan) usualSetups(server serverEnd, client stage.End, payload workload.Payload) (setups []results.Setup) {
+func (p *Plan) usualSetups(server serverEnd, client stage.End, payload workload.Payload) []results.Setup {
 	codings := p.filters.codings(abilities(server.Language).Codings)
 	if p.stack.Target != nil {
 		codings = namesOnly(codings)
 	}
+	return p.withCodings(p.usualPairs(server, client, payload), codings, server.Language, client, payload.Direction)
+}
+
+// usualPairs joins each format's usual libraries, or those that the filter names. A target has none of ours.
+func (p *Plan) usualPairs(server serverEnd, client stage.End, payload workload.Payload) (setups []results.Setup) {
 	p.noteLackingFormats(client, "")
 	p.noteLackingFormats(server.End, "server")
 	for _, f := range p.filters.formats() {
 		clients, clientNamed := p.usualOrNamed(client, f.Name, payload)
 		servers, serverNamed := p.usualOrNamed(server.End, f.Name, payload)
-		if p.stack.Target != nil {
+		if server.Language.Name == "" {
 			servers = []string{""}
 		}
 		if len(p.filters.Libraries) == 0 || clientNamed || serverNamed {
 			setups = append(setups, pair(f.Name, servers, clients, server.Language.Name == client.Language.Name)...)
 		}
 	}
-	return p.withCodings(setups, codings, server.Language, client, payload.Direction)
+	return setups
 }
 
 // verified drops the set-ups whose client library loses a value, and says so. One with a codec row has

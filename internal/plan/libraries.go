@@ -39,15 +39,20 @@ func (r *rig) timeLibraries(forAdvice bool) error {
 }
 
 func (r *rig) worthTiming(payload workload.Payload, language, operation string) bool {
-	return r.common.Effort.Everything || slices.Contains(r.situation.Languages, language) ||
+	return r.common.Effort.Everything || r.wantsTable(language) ||
 		language == r.today.Server.Language && operation == serverWork(payload) ||
 		slices.Contains(r.clientNames(), language) && operation == clientWork(payload)
 }
 
+// wantsTable reports whether the user asked for a language's codec times, by its name or its libraries'.
+func (r *rig) wantsTable(language string) bool {
+	return slices.Contains(r.situation.Languages, language) || len(r.filters.Libraries) > 0
+}
+
 // settled stops launching a library once it can no longer be, or cease to be, the fastest of its format.
 func (r *rig) settled(row results.Codec, rows []results.Codec) bool {
-	if slices.Contains(r.situation.Languages, row.Language) {
-		return false // the user asked for this table
+	if r.wantsTable(row.Language) {
+		return false
 	}
 	rivals := slices.DeleteFunc(slices.Clone(rows), func(other results.Codec) bool {
 		return other.Language != row.Language || other.Format != row.Format || other.Operation != row.Operation

@@ -93,14 +93,11 @@ func (r *rig) settle() (decision *advice.Decision, err error) {
 // wanted returns the cases that a decision asks for, and that this rig can run.
 func (r *rig) wanted(decision *advice.Decision) []advice.Case {
 	headline, cases := r.payloads[0].Name, decision.Essential()
-	further := decision.Evidence()
-	switch codings := decision.Codings(); {
-	case r.common.Effort.Everything:
+	if r.common.Effort.Everything {
 		cases = append(cases, decision.Everything()...)
-	case len(r.filters.Libraries) > 0:
-		further = append(further, slices.DeleteFunc(decision.Everything(), func(c advice.Case) bool { return !slices.Contains(codings, c.Coding) })...)
 	}
-	cases = append(cases, slices.DeleteFunc(further, func(c advice.Case) bool { return c.Payload != headline })...)
+	cases = append(cases, slices.DeleteFunc(decision.Evidence(), func(c advice.Case) bool { return c.Payload != headline })...)
+	cases = append(cases, r.named(decision.Codings())...)
 	// The same body uncompressed shows a codec's time apart from the compressor's, and the CPU behind a CDN.
 	for _, c := range cases {
 		if c.Payload == headline || r.today.Compressing.Role == stack.CDN || !r.canCode(c) {
@@ -109,6 +106,21 @@ func (r *rig) wanted(decision *advice.Decision) []advice.Case {
 		}
 	}
 	return slices.DeleteFunc(unique(cases), func(c advice.Case) bool { return !r.canRun(c) })
+}
+
+// named returns the cases of the formats and libraries that the user named, who wants to see them.
+func (r *rig) named(codings []results.Coding) (cases []advice.Case) {
+	if len(r.filters.Formats)+len(r.filters.Libraries) == 0 {
+		return nil
+	}
+	for _, client := range r.clientNames() {
+		for _, setup := range r.usualPairs(r.server, r.clientEnd(client), r.payloads[0]) {
+			for _, setup.Coding = range codings {
+				cases = append(cases, advice.Case{Payload: r.payloads[0].Name, Client: client, Setup: setup})
+			}
+		}
+	}
+	return cases
 }
 
 func (r *rig) payload(name string) (workload.Payload, bool) {

@@ -99,6 +99,20 @@ func TestThoroughMeasuresEverySetUp(t *testing.T) {
 	}
 }
 
+func TestWhatTheUserNamesIsMeasured(t *testing.T) {
+	t.Parallel()
+	s := newScript(t, "documents", workload.Options{}, Filters{Libraries: Filter{"protojson", "vtprotobuf"}})
+	s.libraries = append(s.libraries, scriptedLibrary{"protojson", format.ProtoJSON, 9, 20})
+	s.advice(t, "")
+	for name, f := range map[string]string{"protojson": format.ProtoJSON, "vtprotobuf": format.Protobuf} {
+		setup := results.Setup{Format: f, Transport: results.HTTP1, Coding: results.Uncompressed, ServerLibrary: name, ClientLibrary: name}
+		peeked := slices.ContainsFunc(s.Rows.Codecs, func(row results.Codec) bool { return row.Library == name && row.Operation == results.Peek })
+		if !s.measuredWhole(setup) || !peeked {
+			t.Errorf("%s: measured whole %v, peeked %v", name, s.measuredWhole(setup), peeked)
+		}
+	}
+}
+
 func TestAMeasurementThatOverturnsAnEstimateCallsForAnother(t *testing.T) {
 	t.Parallel()
 	expected := bank(t, Filters{}).advice(t, "").Coding
@@ -134,7 +148,7 @@ func TestLaunchesGoWhereTheChoiceIsClose(t *testing.T) {
 	for _, ns := range []float64{100, 110, 1000} {
 		rows = append(rows, results.Codec{Language: "go", Format: "json", Operation: results.Encode, MedianNS: ns, SamplesNS: []float64{ns}})
 	}
-	settled := new(rig).settled
+	settled := (&rig{Plan: new(Plan)}).settled
 	if settled(rows[0], rows) || settled(rows[1], rows) || !settled(rows[2], rows) || !settled(rows[0], []results.Codec{rows[0], rows[2]}) {
 		t.Error("only the two close rows should stay open")
 	}
