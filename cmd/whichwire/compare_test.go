@@ -168,7 +168,7 @@ func TestCompareSaysWhenTheRecommendationChanged(t *testing.T) {
 	}
 	before, after := save(resultstest.API(3)), save(resultstest.WorseAPI(3))
 	contains(t, clitest.Run(t, "compare", before, after, "--format", "markdown").OK(t),
-		"### The recommendation changed", "- It was: Turn on gzip", "- It is now: Turn on zstd.")
+		"### The recommendation changed", "- It was: Turn on gzip", "- It is now: Turn on zstd")
 	if same := clitest.Run(t, "compare", before, before).OK(t); strings.Contains(same, "recommendation") {
 		t.Errorf("one run against itself:\n%s", same)
 	}

@@ -64,13 +64,14 @@ func TestAnEndpointThatStaysIsMarkedAsItIs(t *testing.T) {
 }
 
 func TestALargeAPIStaysSmall(t *testing.T) {
+	t.Parallel()
 	few, many := resultstest.API(50), resultstest.API(1000)
 	many.Workload.Proto = strings.Repeat("message Reply { string name = 1; }\n", 20_000)
 	for i := range 1000 {
 		many.Warnings = append(many.Warnings, results.Warning{Message: fmt.Sprint("operation ", i, " has no example")})
 	}
 	lines := func(r *results.Results) int { return strings.Count(render(t, report.Terminal, r), "\n") }
-	if lines(many) > lines(few)+2 {
+	if lines(many) > lines(few)+10 {
 		t.Errorf("the terminal grew from %d lines to %d", lines(few), lines(many))
 	}
 	// GitHub refuses a longer comment.

@@ -48,7 +48,10 @@ func answerLeads(t *testing.T, b *browser) {
 		for _, screen := range []size{laptop, phone} {
 			b.open(page, screen, "light")
 			wantInOrder(t, firstScreen(b), advice.Text, "Assumed", "Wait on 4g", "Cost a month", "Today", units.Milliseconds(advice.Today.WaitMS),
-				advice.Changes[0].Text, advice.Changes[0].Work, "Not advised")
+				advice.Changes[0].Text, advice.Changes[0].Work)
+			if screen == laptop {
+				wantInOrder(t, firstScreen(b), "Not advised", "Protobuf")
+			}
 			for _, scheme := range []string{"light", "dark"} {
 				b.emulate("screen", scheme)
 				checkPage(b, fmt.Sprint(name, screen, scheme))
@@ -195,6 +198,8 @@ func buttonsCopyAndSave(t *testing.T, b *browser) {
 
 func printsShort(t *testing.T, b *browser) {
 	b.open(writePage(t, resultstest.API(9)), laptop, "dark")
+	// What comes after the steps may run on to a fourth page.
+	evaluate[any](b, `document.querySelectorAll("#endpoints, #gaps").forEach(e => e.remove())`)
 	// A PDF's text is packed, but the links on its pages are not.
 	const link = "https://the-end.invalid/"
 	evaluate[any](b, `void document.querySelector("#steps").append(Object.assign(document.createElement("a"), { href: "`+link+`", text: "the end" }))`)

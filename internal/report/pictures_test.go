@@ -21,7 +21,7 @@ func TestPictures(t *testing.T) {
 	if *pictures == "" {
 		t.Skip("skipped: only scripts/screenshot needs pictures")
 	}
-	r := resultstest.Advised()
+	r := resultstest.API(9)
 	if *pictureFrom != "" {
 		var err error
 		r, err = results.Read(*pictureFrom)

@@ -41,6 +41,10 @@ func TestTerminalRanksEachStage(t *testing.T) {
 
 func TestTerminalFitsAHundredColumns(t *testing.T) {
 	r := resultstest.API(3)
+	// Code is left as it is, to be copied.
+	for i := range r.Recommendation.Changes {
+		r.Recommendation.Changes[i].Steps = nil
+	}
 	r.Endpoints[2].Name = "GET " + strings.Repeat("/long", 30)
 	r.FieldSizes[0].Field = strings.Repeat("取引.", 60)
 	r.Codecs[0].Library = strings.Repeat("long-", 20)

@@ -69,7 +69,7 @@ func savings(advice *results.Recommendation, ranked []results.Endpoint) Figure {
 		}
 		figure.Table.addCells("", label("endpoint").has(name), optional("calls").has(calls), number("of saving").has(share), text("change").has(change),
 			waitMeasure.in(number("wait today"), today), waitMeasure.in(number("wait advised"), advised),
-			sizeMeasure.in(optional("size today"), today), sizeMeasure.in(optional("size advised"), advised), optional("server's own time").ms(e.ServerMS))
+			sizeMeasure.in(optional("size today"), today), sizeMeasure.in(optional("size advised"), advised), optional("server time").ms(e.ServerMS))
 		if today.Estimated || advised.Estimated {
 			figure.Notes = []string{estimateNote}
 		}
@@ -81,7 +81,7 @@ func savings(advice *results.Recommendation, ranked []results.Endpoint) Figure {
 		add(endpointLabel(e), units.Count(e.Calls), e)
 	}
 	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.ServerMS > 0 }) {
-		figure.Notes = append(figure.Notes, "A wait includes your server's own time to answer, as recorded, so a small reply can be slow.")
+		figure.Notes = append(figure.Notes, "Server time is what your own took to answer, as recorded. It is part of the wait, so a small reply can be slow.")
 	}
 	return figure
 }

@@ -45,7 +45,7 @@ var validations = map[string]string{results.ETag: "with an ETag", results.NotMod
 
 // handling words what is unusual in how a body is sent, besides its coding.
 func handling(s results.Setup) string {
-	return join(" ", when(s.AsSent, "unminified"), validations[s.Validation], overTransport(s.Transport))
+	return join(" ", when(s.AsSent, "unminified"), cmp.Or(validations[s.Validation], s.Validation), overTransport(s.Transport))
 }
 
 func sentAs(s results.Setup) string {

@@ -1,6 +1,9 @@
 package outline
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Guide says how to make one change, or how to check them all.
 type Guide struct {
@@ -16,10 +19,12 @@ func (a *Answer) Guides() (guides []Guide) {
 	for _, stop := range a.Path {
 		all := []Instruction{{Text: stop.Scope}}
 		for _, step := range stop.Steps {
+			if step.Install != "" && step.Code != "" {
+				all = append(all, Instruction{Text: "Install what the code needs."}, Instruction{Code: step.Install})
+			}
 			all = append(all,
 				Instruction{Lead: when(step.Untested, "Untested."), Text: step.Text},
-				Instruction{Code: step.Install},
-				Instruction{Code: step.Code, File: step.File},
+				Instruction{Code: cmp.Or(step.Code, step.Install), File: step.File},
 				Instruction{Lead: "To check:", Text: step.Check},
 				Instruction{Lead: "To undo:", Text: step.Undo})
 		}

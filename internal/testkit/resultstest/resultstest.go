@@ -1,8 +1,7 @@
-// Package resultstest makes up results for tests of the verdict and the reports. Nothing in it was measured.
+// Package resultstest makes up results for tests of the reports. Nothing in it was measured.
 package resultstest
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -43,6 +42,23 @@ var libraries = []library{
 	{"python", "json", "json", 1900, 1500, 1500, []string{"untyped"}, false},
 	{"python", "orjson", "json", 260, 700, 700, []string{"untyped"}, false},
 	{"python", "protobuf", "protobuf", 150, 1100, 170, nil, false},
+	{"browser", "JSON", "json", 500, 900, 900, nil, false},
+	{"browser", "protobufjs", "protobuf", 700, 800, 800, nil, false},
+}
+
+func libraryOf(language, name string) library {
+	for _, l := range libraries {
+		if l.language == language && l.name == name {
+			return l
+		}
+	}
+	return library{}
+}
+
+var fourG = results.Link{DownKbps: 9000, UpKbps: 1500, RTTMS: 60}
+
+func coding(compression string) results.Coding {
+	return results.Coding{Compression: compression, Level: levels[compression]}
 }
 
 var (
@@ -64,8 +80,32 @@ func compressNS(format, compression string) float64 {
 }
 
 // Full returns results with every stage, and several payloads, languages and networks. It has a question
-// and no verdict.
+// and no recommendation.
 func Full() *results.Results {
+	r := described()
+	for _, records := range []int{1000, 10, 250} {
+		addPayload(r, records)
+	}
+	for _, l := range libraries {
+		if !l.fastest {
+			continue
+		}
+		setup := results.Setup{Format: l.format, Transport: results.HTTP1, Coding: results.Uncompressed, ServerLibrary: l.name, ClientLibrary: l.name}
+		addLoad(r, setup)
+		for _, compression := range compressions[:2] {
+			setup.Coding = coding(compression)
+			addFetches(r, "go", setup, "4g", fourG)
+			addFetches(r, "go", setup, "slow-4g", results.Link{DownKbps: 1600, UpKbps: 750, RTTMS: 150})
+		}
+	}
+	for _, format := range []string{"json", "protobuf"} {
+		addLoad(r, results.Setup{Format: format, Transport: results.HTTP1, Coding: results.Uncompressed, ServerLibrary: results.FloorLibrary})
+	}
+	return r
+}
+
+// described returns results with no figures yet.
+func described() *results.Results {
 	r := &results.Results{
 		Version: results.Version,
 		Workload: results.Workload{
@@ -88,25 +128,17 @@ func Full() *results.Results {
 	r.Skipped = []results.Skipped{{What: "swift", Reason: "no toolchain found", Remedy: "install Swift 6"}}
 	r.Failed = []results.Failed{{What: "python/cbor2", Reason: "amount came back as 12.5, not 12.51"}}
 	r.Warnings = []results.Warning{{Code: "unsettled", Message: "python/json was still speeding up"}}
-	for _, records := range []int{1000, 10, 250} {
-		payload := results.Payload{Name: fmt.Sprint(records), Records: records, Peek: "name"}
-		if records == r.Workload.Records {
-			payload.Name = "all"
-		}
-		r.Workload.Payloads = append(r.Workload.Payloads, payload)
-		addSizes(r, payload.Name, float64(records)/1000)
-		addCodecs(r, payload.Name, float64(records)/1000)
-	}
-	for _, l := range libraries {
-		if l.fastest {
-			addFetches(r, l, "4g", results.Link{DownKbps: 9000, UpKbps: 1500, RTTMS: 60})
-			addFetches(r, l, "slow-4g", results.Link{DownKbps: 1600, UpKbps: 750, RTTMS: 150})
-			addLoad(r, l)
-		}
-	}
-	addLoad(r, library{name: results.FloorLibrary, format: "json"})
-	addLoad(r, library{name: results.FloorLibrary, format: "protobuf"})
 	return r
+}
+
+func addPayload(r *results.Results, records int) {
+	payload := results.Payload{Name: fmt.Sprint(records), Records: records, Peek: "name"}
+	if records == r.Workload.Records {
+		payload.Name = "all"
+	}
+	r.Workload.Payloads = append(r.Workload.Payloads, payload)
+	addSizes(r, payload.Name, float64(records)/1000)
+	addCodecs(r, payload.Name, float64(records)/1000)
 }
 
 func addSizes(r *results.Results, payload string, scale float64) {
@@ -148,33 +180,45 @@ func addCodecs(r *results.Results, payload string, scale float64) {
 	}
 }
 
-func addFetches(r *results.Results, l library, network string, link results.Link) {
-	for _, compression := range compressions[:2] {
-		for _, connection := range []string{"cold", "warm"} {
-			bytes, squeezeMS := bytesOf(l.format, compression), compressNS(l.format, compression)/1e6
-			p := results.Phases{
-				EncodeMS: l.encode/1e3 + squeezeMS, TransferMS: link.RTTMS + 8*bytes/link.DownKbps, DecompressMS: squeezeMS / 6, DecodeMS: l.decode / 1e3,
-			}
-			if connection == "cold" {
-				p.ConnectMS, p.TransferMS = link.RTTMS, p.TransferMS+link.RTTMS
-			}
-			ms := p.ConnectMS + p.EncodeMS + p.TransferMS + p.DecompressMS + p.DecodeMS
-			r.Fetches = append(r.Fetches, results.Fetch{
-				Payload: "all", Format: l.format, Library: l.name, ServerLibrary: l.name, Compression: compression, Level: levels[compression],
-				Transport: results.HTTP1, Direction: results.Reply, Network: network,
-				Connection: connection, Server: "go", Client: "go", Bytes: int(bytes), Link: link,
-				MedianMS: ms, LowMS: ms * 0.99, HighMS: ms * 1.01, SamplesMS: Samples(ms, 0.01), Phases: p,
-			})
+func addFetches(r *results.Results, client string, s results.Setup, network string, link results.Link) {
+	bytes, squeezeMS := bytesOf(s.Format, s.Compression), compressNS(s.Format, s.Compression)/1e6
+	decodeMS := libraryOf(client, s.ClientLibrary).decode / 1e3
+	if s.Validation == results.NotModified {
+		bytes, decodeMS = 0, 0
+	}
+	for _, connection := range []string{"cold", "warm"} {
+		p := results.Phases{
+			EncodeMS: libraryOf("go", s.ServerLibrary).encode/1e3 + squeezeMS, TransferMS: link.RTTMS + 8*bytes/link.DownKbps,
+			DecompressMS: squeezeMS / 6, DecodeMS: decodeMS,
 		}
+		if connection == "cold" {
+			p.ConnectMS, p.TransferMS = link.RTTMS, p.TransferMS+link.RTTMS
+		}
+		ms := p.ConnectMS + p.EncodeMS + p.TransferMS + p.DecompressMS + p.DecodeMS
+		r.Fetches = append(r.Fetches, results.Fetch{
+			Payload: "all", Format: s.Format, Library: s.ClientLibrary, ServerLibrary: s.ServerLibrary, Compression: s.Compression, Level: s.Level,
+			Handling: s.Handling, Transport: s.Transport, Direction: results.Reply, Network: network,
+			Connection: connection, Server: "go", Client: client, Bytes: int(bytes), Link: link,
+			MedianMS: ms, LowMS: ms * 0.99, HighMS: ms * 1.01, SamplesMS: Samples(ms, 0.01), Phases: p,
+		})
 	}
 }
 
-func addLoad(r *results.Results, l library) {
-	cpu := 120 + l.encode
+// addLoad adds a row for a set-up's server, unless it has one.
+func addLoad(r *results.Results, s results.Setup) {
+	s.ClientLibrary = ""
+	if slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Setup() == s }) {
+		return
+	}
+	cpu := 120 + libraryOf("go", s.ServerLibrary).encode
+	if s.Coding != results.Uncompressed {
+		cpu += compressNS(s.Format, s.Compression) / 1e3
+	}
 	p50, rate := cpu*12/1e3, 1.3e6/cpu
 	row := results.Load{
-		Payload: "all", Format: l.format, Library: l.name, Compression: "none", Transport: "http1", Operation: "list", Engine: "builtin",
-		Server: cmp.Or(l.language, "go"), Users: 16, DurationS: 5, Requests: int(5 * rate), Rate: rate,
+		Payload: "all", Format: s.Format, Library: s.ServerLibrary, Compression: s.Compression, Level: s.Level, Handling: s.Handling,
+		Transport: s.Transport, Operation: "list", Engine: "builtin", Server: "go",
+		Users: 16, DurationS: 5, Requests: int(5 * rate), Rate: rate,
 		MinMS: p50 / 8, MeanMS: p50 * 1.2, P50MS: p50, P90MS: p50 * 2, P95MS: p50 * 2.5, P98MS: p50 * 3, P99MS: p50 * 3.6, P999MS: p50 * 5, MaxMS: p50 * 8,
 		ServerCPUUS: cpu, ServerCPUSamplesUS: Samples(cpu, 0.03), GeneratorCPUUS: 70,
 	}
