@@ -171,12 +171,28 @@ func TestEverySampleFeedsTheSchemaAndTheMeanSize(t *testing.T) {
 	}
 }
 
+func TestALargeAPIKeepsEachEndpointsMeanSize(t *testing.T) {
+	entries := []string{harGet("https://a/api/rare", fmt.Sprintf("[%q]", strings.Repeat("x", 2996)))}
+	for range 29 {
+		entries = append(entries, harGet("https://a/api/rare", `["12345"]`))
+	}
+	for i := range 250 {
+		entries = append(entries, harGet(fmt.Sprintf("https://h%d/a", i), fmt.Sprintf("[%q]", strings.Repeat("x", 9000))))
+	}
+	if _, found := sizes(t, captureOf(t, entries...), "--format", "json", "--compression", "none"); found["GET /api/rare json none"] != 109 {
+		t.Errorf("%d bytes, but the mean is 109", found["GET /api/rare json none"])
+	}
+}
+
 func TestOneBadEndpointCostsOnlyItself(t *testing.T) {
 	r := clitest.Results(t, "size", clitest.File(t, "a.har", harOf(
-		harGet("https://a/good", "{\n  \"a\": 1\n}"), harGet("https://a/cut", `{"a":`), `{"request":7}`,
+		harGet("https://a/good", "{\n  \"a\": 1\n}"), harGet("https://a/cut", `{"a":`), `{"request":7}`, `7`, `[[]]`, `{"request":{"url":{"a":[1]},"method":"GET"}}`,
 		harGet("https://a/deep", strings.Repeat("[", 600)+strings.Repeat("]", 600)),
 	)))
 	hasEndpoints(t, r, "GET /cut 1/0", "GET /good 1/1")
+	if !slices.Contains(r.LeftOut, results.LeftOut{Reason: "calls without an HTTP address", Count: 4}) {
+		t.Errorf("left out: %v", r.LeftOut)
+	}
 	contains(t, warningsOf(r), "GET /cut can't be judged", "GET /deep is left out", "pretty-printed by GET /good")
 }
 

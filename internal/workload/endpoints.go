@@ -33,16 +33,7 @@ func (l *loader) fromAPI(a *api.API) (*Workload, error) {
 	if err != nil {
 		return nil, err
 	}
-	for rank, p := range parts {
-		most := mostSamples
-		if rank >= leadingParts {
-			most = tailSamples
-		}
-		if p.message != nil && !l.bindPart(p, most, a) {
-			p.message = nil
-		}
-	}
-	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.message == nil })
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.message == nil || !l.bindPart(p, a) })
 	if len(parts) == 0 {
 		return nil, badinput.Errorf("%s: no endpoint can be measured: %s", l.Name, a.Warnings[len(a.Warnings)-1].Message)
 	}
@@ -79,11 +70,15 @@ func (l *loader) readParts(a *api.API) ([]*part, error) {
 	if len(parts) == 0 && len(a.Endpoints) > 0 && l.options.Direction != "" {
 		return nil, badinput.Errorf("--direction: these endpoints have no JSON %s; leave the flag out", l.options.Direction)
 	}
+	if err := l.observeAll(slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.bodies.Unjudged != "" })); err != nil {
+		return nil, err
+	}
 	for _, p := range parts {
+		a.LeaveOut(api.InvalidBodies, p.invalid)
 		if p.bodies.Unjudged != "" {
 			l.w.Unjudged = append(l.w.Unjudged, l.describePart(p))
 			a.Warnings = append(a.Warnings, results.Warning{Code: api.EndpointLeftOut, Message: p.payloadName() + " can't be judged: " + p.bodies.Unjudged})
-		} else if l.observe(p, a); len(p.samples) == 0 {
+		} else if len(p.samples) == 0 {
 			a.Fail(p.payloadName(), "every body is cut off or isn't valid JSON")
 		}
 	}
@@ -94,12 +89,11 @@ func (l *loader) readParts(a *api.API) ([]*part, error) {
 	if len(parts) == 0 {
 		return nil, nothingToMeasure(l.Name, a)
 	}
-	if l.Unwrap != "" && !l.unwrapped {
+	if l.Unwrap != "" && !l.unwrapped.Load() {
 		return nil, l.errorAt(fmt.Errorf("no body has %q; name a key of their outermost objects, or a dotted path", l.Unwrap), "unwrap")
 	}
-	slices.SortStableFunc(parts, func(a, b *part) int {
-		return cmp.Compare(b.endpoint.Weight*b.meanBytes, a.endpoint.Weight*a.meanBytes)
-	})
+	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(b.weighedBytes(), a.weighedBytes()) })
+	pickAll(parts)
 	return parts, nil
 }
 
@@ -169,8 +163,8 @@ func (l *loader) modelParts(source *schema.Source, parts []*part, names map[*par
 }
 
 // bindPart reports whether the part's samples fit its message.
-func (l *loader) bindPart(p *part, most int, a *api.API) bool {
-	for _, s := range p.picked(most) {
+func (l *loader) bindPart(p *part, a *api.API) bool {
+	for _, s := range p.picked {
 		doc := l.parseBody(s.content)
 		value, err := l.bind(doc, p.message, &doc.Root)
 		if err != nil { // its text would quote the body
@@ -178,7 +172,7 @@ func (l *loader) bindPart(p *part, most int, a *api.API) bool {
 			return false
 		}
 		p.values = append(p.values, value)
-		if p.bodies.Sent != nil && !l.unwrapped {
+		if p.bodies.Sent != nil && !l.unwrapped.Load() {
 			p.sent = append(p.sent, p.bodies.Sent[s.at])
 		}
 	}

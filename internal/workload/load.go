@@ -7,6 +7,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/zstd"
 
 	"whichwire/internal/format"
 	"whichwire/internal/input"
@@ -64,7 +67,9 @@ type loader struct {
 	// passedHosts are those that --host could have named.
 	passedHosts map[string]bool
 	// unwrapped is true once some body of an API has had the key to unwrap.
-	unwrapped bool
+	unwrapped atomic.Bool
+	// deltas is made when it is first needed.
+	deltas *zstd.Encoder
 }
 
 func newLoader(f *file, options Options) *loader {

@@ -27,7 +27,7 @@ func (l *loader) findMessages(parts []*part, a *api.API) error {
 	names := map[*part]protoreflect.FullName{}
 	lists := map[protoreflect.FullName]protoreflect.FullName{}
 	for _, p := range parts {
-		doc := l.parseBody(p.picked(mostSamples)[0].content)
+		doc := l.parseBody(p.picked[0].content)
 		fitting := bestFits(source, pool, doc, &doc.Root)
 		if len(fitting) == 0 {
 			a.Fail(p.payloadName(), "no message of "+l.Proto+" fits it; save a body as a file, and measure that with --message to see why")

@@ -4,23 +4,30 @@ import (
 	"bytes"
 	"cmp"
 	"hash/maphash"
+	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"whichwire/internal/input"
 	"whichwire/internal/input/api"
 	"whichwire/internal/input/infer"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/crash"
 )
 
 // Of an endpoint's samples, at most this many, or about this many bytes, are sized and timed.
 const (
 	mostSamples     = 100
 	mostSampleBytes = 4 << 20
-	// Past the heaviest parts, a few samples stand for each: with 100, a large API's time goes to its long tail.
-	leadingParts = 20
-	tailSamples  = 6
+)
+
+// A large API shares out about this many samples, and each endpoint gets at least a few.
+const (
+	sharedSamples = 1000
+	fewestSamples = 5
 )
 
 // part is an endpoint's replies or its request bodies, on the way to being a payload.
@@ -30,7 +37,10 @@ type part struct {
 	bodies    api.Bodies
 
 	// samples are those that parse, the smallest first.
-	samples   []sample
+	samples []sample
+	// picked are those that are sized and timed.
+	picked    []sample
+	invalid   int
 	meanBytes float64
 	indented  bool
 	observed  *infer.Samples
@@ -69,13 +79,28 @@ func (l *loader) parseBody(content []byte) *input.Document {
 		return nil
 	}
 	if inner := doc.Root.Find(l.Unwrap); l.Unwrap != "" && inner != nil {
-		doc.Root, l.unwrapped = *inner, true
+		doc.Root = *inner
+		l.unwrapped.Store(true)
 	}
 	return doc
 }
 
+// observeAll takes two parts at a time, since parsing is most of the work of reading a capture.
+func (l *loader) observeAll(parts []*part) error {
+	var group errgroup.Group
+	group.SetLimit(2)
+	for _, p := range parts {
+		group.Go(func() (err error) {
+			defer crash.Catch(&err)
+			l.observe(p)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
 // observe shows each distinct sample to the schema. Repeats would make a map's keys look like fields.
-func (l *loader) observe(p *part, a *api.API) {
+func (l *loader) observe(p *part) {
 	ids := p.endpoint.IDs
 	p.observed = &infer.Samples{IsData: func(key string) bool { return ids[key] || input.IsDataKey(key) }, IsPrivate: len(p.endpoint.Recorded) > 0}
 	p.observed.Name, p.observed.Element = p.typeNames()
@@ -84,29 +109,35 @@ func (l *loader) observe(p *part, a *api.API) {
 		p.observed.Endpoint = p.payloadName()
 	}
 	var minified []byte
-	total, indented := 0, 0
+	indented := 0
 	seed, sizes := maphash.MakeSeed(), map[uint64]int{}
 	for at, content := range p.bodies.Samples {
 		hash := maphash.Bytes(seed, content)
 		if sizes[hash] == 0 {
 			doc := l.parseBody(content)
 			if doc == nil {
-				a.LeaveOut("bodies that are cut off or aren't valid JSON", 1)
+				p.invalid++
 				continue
 			}
 			p.observed.Observe(&doc.Root)
-			minified = doc.Root.AppendJSON(minified[:0])
-			sizes[hash] = len(minified)
+			if sizes[hash] = len(content); l.Unwrap != "" || mayShrink(content) {
+				minified = doc.Root.AppendJSON(minified[:0])
+				sizes[hash] = len(minified)
+			}
 		}
 		p.samples = append(p.samples, sample{content, sizes[hash], at})
-		total += sizes[hash]
 		if bytes.IndexByte(content, '\n') >= 0 {
 			indented++
 		}
 	}
 	slices.SortStableFunc(p.samples, func(a, b sample) int { return a.size - b.size })
-	p.meanBytes = float64(total) / float64(max(len(p.samples), 1))
+	p.meanBytes = meanSize(p.samples)
 	p.indented = 2*indented > len(p.samples)
+}
+
+// mayShrink is false for JSON that has no white space and no escapes.
+func mayShrink(content []byte) bool {
+	return slices.ContainsFunc([]string{"\n", `\`, `": `, ", "}, func(mark string) bool { return bytes.Contains(content, []byte(mark)) })
 }
 
 // typeNames come from the endpoint alone, as GetOrdersByIdReply, so that the next capture gives the same.
@@ -128,26 +159,51 @@ func (p *part) typeNames() (message, element string) {
 	return strings.Join(slices.Concat([]string{strings.ToLower(e.Method)}, words, []string{p.direction}), " "), element
 }
 
-// picked keeps the spread and the mean of the samples' sizes: it cuts them into equal runs, and takes
-// from each the one nearest its mean. The one nearest the mean of all comes first.
-func (p *part) picked(most int) []sample {
-	count := min(len(p.samples), most, max(int(mostSampleBytes/p.meanBytes), 3))
-	var picked []sample
+// pickAll shares the samples out equally, and gives more to the parts that have more of the bytes.
+func pickAll(parts []*part) {
+	total := 0.0
+	for _, p := range parts {
+		total += p.weighedBytes()
+	}
+	for _, p := range parts {
+		p.pick(max(fewestSamples, sharedSamples/len(parts), int(sharedSamples*p.weighedBytes()/total)))
+	}
+}
+
+func (p *part) weighedBytes() float64 { return p.endpoint.Weight * p.meanBytes }
+
+// pick takes more than count where that many miss the mean size. The one nearest that mean comes first.
+func (p *part) pick(count int) {
+	const tolerance = 0.005
+	most := min(len(p.samples), mostSamples, max(int(mostSampleBytes/p.meanBytes), 3))
+	p.picked = spread(p.samples, min(count, most))
+	for len(p.picked) < most && math.Abs(meanSize(p.picked)/p.meanBytes-1) > tolerance {
+		p.picked = spread(p.samples, len(p.picked)+1)
+	}
+	at := typical(p.picked)
+	p.picked[0], p.picked[at] = p.picked[at], p.picked[0]
+}
+
+// spread cuts sorted samples into equal runs, and takes from each the one nearest its mean.
+func spread(samples []sample, count int) (picked []sample) {
 	for i := range count {
-		run := p.samples[i*len(p.samples)/count : (i+1)*len(p.samples)/count]
+		run := samples[i*len(samples)/count : (i+1)*len(samples)/count]
 		picked = append(picked, run[typical(run)])
 	}
-	at := typical(picked)
-	picked[0], picked[at] = picked[at], picked[0]
 	return picked
 }
 
-func typical(samples []sample) (at int) {
+func meanSize(samples []sample) float64 {
 	total := 0
 	for _, s := range samples {
 		total += s.size
 	}
-	distance := func(s sample) int { return max(s.size*len(samples)-total, total-s.size*len(samples)) }
+	return float64(total) / float64(max(len(samples), 1))
+}
+
+func typical(samples []sample) (at int) {
+	mean := meanSize(samples)
+	distance := func(s sample) float64 { return math.Abs(float64(s.size) - mean) }
 	for i, s := range samples {
 		if distance(s) < distance(samples[at]) {
 			at = i

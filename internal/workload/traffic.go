@@ -1,8 +1,8 @@
 package workload
 
 import (
+	"bytes"
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -73,7 +73,7 @@ func (l *loader) describePart(p *part) results.Endpoint {
 		Compression: cmp.Or(p.bodies.Compression, compress.None), HeaderBytes: p.bodies.HeaderBytes,
 		ServerMS: e.ServerMS, Synthetic: p.bodies.Synthetic, PrettyPrinted: p.indented, Unjudged: p.bodies.Unjudged,
 	}
-	if !l.unwrapped {
+	if !l.unwrapped.Load() {
 		described.WireBytes = p.bodies.WireBytes
 	}
 	multiplexed := 0
@@ -86,30 +86,31 @@ func (l *loader) describePart(p *part) results.Endpoint {
 	if p.direction == results.Reply {
 		repeats := e.Repeats()
 		described.Unchanged, described.NotModified, described.ETag = repeats.Unchanged, repeats.NotModified, repeats.ETag
-		described.DeltaBytes = l.deltaBytes(repeats.Changed)
+		described.DeltaBytes = l.deltaBytes(repeats.Changed, len(p.picked))
 	}
 	return described
 }
 
 // deltaBytes is the mean size of some of the changed replies as RFC 9842's dcz: zstd at its usual level,
 // with the reply before as the dictionary.
-func (l *loader) deltaBytes(changed []api.Change) int {
-	const most, dczHeader = 10, 40
-	count, total := min(len(changed), most), 0
-	if count == 0 || l.unwrapped {
+func (l *loader) deltaBytes(changed []api.Change, most int) int {
+	const dczHeader = 40
+	count := min(len(changed), most)
+	if count == 0 || l.unwrapped.Load() {
 		return 0
 	}
+	// The encoder fails only on bad options, or where its writer does.
+	if l.deltas == nil {
+		l.deltas, _ = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
+	}
+	var packed bytes.Buffer
 	for i := range count {
 		change := changed[(2*i+1)*len(changed)/(2*count)]
-		// The window must reach from the end of a reply back to the start of the one before.
-		window := min(max(1<<bits.Len(uint(len(change.Before)+len(change.After))), zstd.MinWindowSize), zstd.MaxWindowSize)
-		encoder, err := zstd.NewWriter(nil, zstd.WithEncoderDictRaw(0, change.Before), zstd.WithWindowSize(window), zstd.WithEncoderConcurrency(1))
-		if err != nil {
-			return 0
-		}
-		total += dczHeader + len(encoder.EncodeAll(change.After, nil))
+		_ = l.deltas.ResetWithOptions(&packed, zstd.WithEncoderDictRaw(0, change.Before))
+		_, _ = l.deltas.Write(change.After)
+		_ = l.deltas.Close()
 	}
-	return (total + count/2) / count
+	return dczHeader + (packed.Len()+count/2)/count
 }
 
 // targetsOf returns the paths and queries of the first calls.

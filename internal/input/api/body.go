@@ -47,6 +47,14 @@ func (b Body) IsJSON() bool {
 // IsWhole is true where the content is one JSON value.
 func (b Body) IsWhole() bool { return isValid(b.trimmed()) }
 
+// looksWhole spares a second pass over the small bodies, which no exporter cuts short.
+func (b Body) looksWhole() bool {
+	const small = 32 << 10
+	text := b.trimmed()
+	isClosed := len(text) > 1 && (text[0] == '{' && text[len(text)-1] == '}' || text[0] == '[' && text[len(text)-1] == ']')
+	return isClosed && len(text) < small && b.Size <= len(b.Content) || b.IsWhole()
+}
+
 // IsForm is true of what an HTML form posts, which may name an operation.
 func (b Body) IsForm() bool {
 	return strings.HasPrefix(strings.ToLower(b.ContentType), "application/x-www-form-urlencoded")

@@ -10,6 +10,9 @@ import (
 	"whichwire/internal/results/units"
 )
 
+// InvalidBodies is a reason for LeaveOut.
+const InvalidBodies = "bodies that are cut off or aren't valid JSON"
+
 // mean leaves out what isn't known, which is 0.
 type mean struct{ total, count int }
 
@@ -72,7 +75,7 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 		case bodies.add(body):
 			kept.add(body)
 		case len(body.Content) > 0:
-			a.LeaveOut("bodies that are cut off or aren't valid JSON", 1)
+			a.LeaveOut(InvalidBodies, 1)
 		}
 	}
 	// A browser saves a 304 with the body that it had, which will do where there is no other.
@@ -97,7 +100,7 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 
 // add reports whether the body is whole, and so is a sample.
 func (b *Bodies) add(body Body) bool {
-	if !body.IsWhole() {
+	if !body.looksWhole() {
 		return false
 	}
 	b.Samples = append(b.Samples, body.trimmed())

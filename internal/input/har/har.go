@@ -104,16 +104,11 @@ func read(name string, d *jsontext.Decoder, beside fs.FS) (*Capture, error) {
 		if len(calls) == api.MaxCalls {
 			return nil, badinput.Errorf("%s: the limit is %d entries; record a shorter session", name, api.MaxCalls)
 		}
-		raw, err := d.ReadValue()
+		e, err := readEntry(d)
 		if err != nil {
 			return nil, err
 		}
-		var e entry
-		e.Response.BodySize, e.Response.TransferSize = -1, -1 // a 0 there marks a cache hit
-		if json.Unmarshal(raw, &e, d.Options()) != nil {
-			e = entry{}
-		}
-		calls = append(calls, r.call(&e))
+		calls = append(calls, r.call(e))
 		for _, file := range []string{e.Request.PostData.File, e.Response.Content.File} {
 			if file != "" {
 				attached = append(attached, filepath.Join(filepath.Dir(name), file))
@@ -124,6 +119,22 @@ func read(name string, d *jsontext.Decoder, beside fs.FS) (*Capture, error) {
 		}
 	}
 	return &Capture{calls, int(d.InputOffset()) + r.unpacked, attached}, nil
+}
+
+// readEntry returns an empty entry for JSON of another shape.
+func readEntry(d *jsontext.Decoder) (*entry, error) {
+	e, depth := &entry{}, d.StackDepth()
+	e.Response.BodySize, e.Response.TransferSize = -1, -1 // a 0 there marks a cache hit
+	err := json.UnmarshalDecode(d, e)
+	if _, isMisshapen := errors.AsType[*json.SemanticError](err); !isMisshapen {
+		return e, err
+	}
+	for d.StackDepth() > depth {
+		if _, err := d.ReadToken(); err != nil {
+			return nil, err
+		}
+	}
+	return &entry{}, nil
 }
 
 // explain quotes nothing of the file, as the library's message would.
