@@ -14,7 +14,7 @@ import (
 type object = map[string]any
 
 // Capture writes a HAR of at least the given size, and returns its path. Each endpoint has a record type
-// of its own, and at least five calls. Endpoint n, counting from 1, is called 1/n as often as the first.
+// of its own, and with a size of 0 at least five calls. Endpoint n, counting from 1, is called 1/n as often as the first.
 // mark goes into a field's name, and so can make the schema new to every cache.
 func Capture(tb testing.TB, endpoints, size int, mark string) string {
 	tb.Helper()
@@ -30,7 +30,7 @@ func Capture(tb testing.TB, endpoints, size int, mark string) string {
 	random := rand.New(rand.NewPCG(1, 1))
 	write(`{"log":{"version":"1.2","creator":{"name":"whichwire benchmark"},"entries":[`)
 	separator := ""
-	for round := 0; round < 5*endpoints || written < size; round++ {
+	for round := 0; size == 0 && round < 5*endpoints || written < size; round++ {
 		for n := range endpoints {
 			if round%(n+1) != 0 {
 				continue

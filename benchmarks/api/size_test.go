@@ -5,6 +5,7 @@ package api
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,8 +22,11 @@ import (
 // cost is what one command took.
 type cost struct{ seconds, cpuSeconds, peakMB float64 }
 
-func measure(b *testing.B, args ...string) (r results.Results, c cost) {
-	cmd := clitest.Command(b, append(args, "--json")...)
+func measure(b *testing.B, args ...string) (results.Results, cost) {
+	return measureCommand(b, clitest.Command(b, append(args, "--json")...))
+}
+
+func measureCommand(b *testing.B, cmd *exec.Cmd) (r results.Results, c cost) {
 	started := time.Now()
 	printed := clitest.Finish(b, cmd).OK(b)
 	c.seconds = time.Since(started).Seconds()
@@ -50,13 +54,31 @@ func installed(b *testing.B, elements ...string) string {
 	return path
 }
 
+// BenchmarkCaptureSize sizes about 50,000 calls to 300 endpoints, beside the release that WHICHWIRE_OLDER
+// names, and then a tenth of the calls and a tenth of the endpoints.
 func BenchmarkCaptureSize(b *testing.B) {
-	_, small := measure(b, "size", Capture(b, 50, 20e6, ""))
-	r, large := measure(b, "size", Capture(b, 50, 200e6, ""))
-	small.report(b, "20MB-")
-	large.report(b, "200MB-")
-	if len(r.Endpoints) != 50 || large.cpuSeconds > 12*small.cpuSeconds || large.peakMB > 12*small.peakMB {
-		b.Errorf("%d endpoints; ten times the capture costs %+v, against %+v", len(r.Endpoints), large, small)
+	capture := Capture(b, 300, 187e6, "")
+	r, large := measure(b, "size", capture)
+	large.report(b, "")
+	if len(r.Endpoints) != 300 || large.peakMB > 400 {
+		b.Errorf("%d endpoints, at %+v", len(r.Endpoints), large)
+	}
+	for name, tenth := range map[string]string{"tenth-of-calls-": Capture(b, 300, 18.7e6, ""), "tenth-of-both-": Capture(b, 30, 18.7e6, "")} {
+		_, small := measure(b, "size", tenth)
+		small.report(b, name)
+		if large.cpuSeconds > 12*small.cpuSeconds || large.peakMB > 12*small.peakMB {
+			b.Errorf("%+v, against %s%+v", large, name, small)
+		}
+	}
+	if path := os.Getenv("WHICHWIRE_OLDER"); path != "" {
+		cmd := clitest.Command(b, "size", capture, "--json")
+		cmd.Path = path
+		_, older := measureCommand(b, cmd)
+		older.report(b, "older-")
+		b.ReportMetric(large.seconds/older.seconds, "of-older")
+		if large.seconds > 0.3*older.seconds {
+			b.Errorf("%+v, against the older %+v", large, older)
+		}
 	}
 }
 

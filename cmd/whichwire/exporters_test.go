@@ -155,9 +155,10 @@ func TestAnEndpointIsNotJudgedByTheRepliesThatSurvived(t *testing.T) {
 		saved("/cut", `[1]`), saved("/cut", `[1,2,3,`, "response.content.size", 3e6),
 		saved("/alike", `[1]`), saved("/alike", "", "response.content.size", 3),
 		saved("/pods", `[1]`), saved("/pods?watch=1", lines), saved("/log", lines, "response.content.mimeType", "application/x-ndjson"),
+		saved("/had", `[1]`, "response.status", 304),
 		saved("/events", "data: {\"a\":1}\n\n", "response.content.mimeType", "text/event-stream"),
 	))
-	for name, wire := range map[string]int{"GET /cut": 1500002, "GET /pods (stream)": len(lines), "GET /log (stream)": len(lines), "GET /events (stream)": 15} {
+	for name, wire := range map[string]int{"GET /had": 0, "GET /cut": 1500002, "GET /pods (stream)": len(lines), "GET /log (stream)": len(lines), "GET /events (stream)": 15} {
 		if e := endpointNamed(t, r, name); e.Unjudged == "" || e.WireBytes != wire {
 			t.Errorf("%+v", e)
 		}
@@ -250,6 +251,7 @@ func TestAReplyIsUnchangedOnlyForTheClientThatHadIt(t *testing.T) {
 		saved("/labels", "[1]", "_client", "a"), saved("/labels", "[1]", "_client", "b"),
 		saved("/pages?p=1", "[1]"), saved("/pages?p=2", "[1]"),
 		saved("/tagged", "[1]", "response.headers", harHeaders(`etag: "a"`)), saved("/tagged", "", "response.status", 304), saved("/tagged", "[1]"), saved("/tagged", "[2]"),
+		saved("/played", "[1]"), with("/played", `If-None-Match: "a"`, "response.headers", harHeaders(`ETag: "a"`), "response.headersSize", 90, "response._transferSize", 90),
 	))
 	for path, want := range map[string]float64{"/tokens": 0, "/cookies": 0, "/renewed": 0.5, "/labels": 0, "/pages": 0, "/tagged": 0.5} {
 		if e := endpointNamed(t, r, "GET "+path); *e.Unchanged != want {
@@ -258,6 +260,9 @@ func TestAReplyIsUnchangedOnlyForTheClientThatHadIt(t *testing.T) {
 	}
 	if e := endpointNamed(t, r, "GET /tagged"); e.Calls != 4 || e.NotModified != 0.25 || !e.ETag {
 		t.Errorf("%+v", e)
+	}
+	if e := endpointNamed(t, r, "GET /played"); e.NotModified != 0.5 {
+		t.Errorf("a 304 that was saved as a 200: %+v", e)
 	}
 }
 

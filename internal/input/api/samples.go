@@ -47,8 +47,7 @@ func (b Bodies) Exist() bool { return len(b.Samples) > 0 || b.Unjudged != "" }
 func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 	var all, kept weighed
 	var headers mean
-	var cached []Body
-	streams := 0
+	streams, notModified := 0, 0
 	carried := map[string]int{}
 	for _, call := range calls {
 		body := call.Reply
@@ -61,7 +60,7 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 			continue
 		}
 		if call.Status == http.StatusNotModified && direction == results.Reply {
-			cached = append(cached, body)
+			notModified++
 			continue
 		}
 		all.add(body)
@@ -78,13 +77,6 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 			a.LeaveOut(InvalidBodies, 1)
 		}
 	}
-	// A browser saves a 304 with the body that it had, which will do where there is no other.
-	if all.plain.count == 0 {
-		for _, body := range cached {
-			bodies.add(body)
-			bodies.Compression = body.coding()
-		}
-	}
 	bodies.WireBytes, bodies.HeaderBytes = all.wire.value(), headers.value()
 	switch lost := all.plain.count - kept.plain.count; {
 	case streams > 0:
@@ -92,6 +84,8 @@ func (a *API) bodiesOf(calls []*Call, direction string) (bodies Bodies) {
 		if bodies.WireBytes > 0 {
 			bodies.Unjudged = "it sends " + units.Bytes(float64(bodies.WireBytes)) + " a call, but " + bodies.Unjudged
 		}
+	case notModified > 0 && all.plain.count == 0:
+		bodies.Unjudged = "every reply is a 304, which doesn't show how the body is sent; empty the browser's cache, and capture it again"
 	case lost > 0 && all.outweighs(kept):
 		bodies.Unjudged = whyUnjudged(lost, all, kept)
 	}

@@ -78,6 +78,9 @@ type reader struct {
 
 func (r *reader) call(e *entry) api.Call {
 	request, response := &e.Request, &e.Response
+	if e.isRevalidated() {
+		response.Status = http.StatusNotModified
+	}
 	version, _ := response.HTTPVersion.(string)
 	label, isLabelled := e.Client.(string)
 	if !isLabelled {
@@ -103,6 +106,15 @@ func (r *reader) call(e *entry) api.Call {
 		call.Reply.WireBytes = r.wireBytes(response.side, response.Content, call.Reply)
 	}
 	return call
+}
+
+// isRevalidated knows a 304 that Playwright has saved as the 200 that the page was given.
+func (e *entry) isRevalidated() bool {
+	asked, answered := e.Request.Headers, e.Response.Headers
+	validator := cmp.Or(answered.find("etag"), answered.find("last-modified"))
+	isSame := validator != "" && validator == cmp.Or(asked.find("if-none-match"), asked.find("if-modified-since"))
+	transferred := e.Response.TransferSize.count()
+	return e.Response.Status == http.StatusOK && isSame && transferred > 0 && transferred <= e.Response.headerBytes("200 OK")
 }
 
 // isCached is true where the browser's cache or a service worker answered, and no server did.
@@ -146,6 +158,7 @@ func (r *reader) wireBytes(m side, c content, body api.Body) int {
 	}
 	signs := []int{stated, transferred, plain - c.Compression.count()}
 	if body.PackedHeaderBytes > 0 { // a bodySize may then be the transfer less the headers as text
+		transferred -= frameHeader * (1 + transferred/largestFrame)
 		signs = []int{transferred, stated, plain - c.Compression.count()}
 	}
 	for _, length := range signs {

@@ -17,7 +17,7 @@ import (
 )
 
 // Remedy is for a capture that has no JSON bodies.
-const Remedy = `export it again with content: open the browser's Network panel before you use the app, turn on "Disable cache", ` +
+const Remedy = `export it again with content: empty the browser's cache, open its Network panel before you use the app, ` +
 	`and choose "Export HAR" (Chrome) or "Save All As HAR" (Firefox) before you leave the page; or use whichwire record`
 
 type creator struct {

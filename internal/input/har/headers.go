@@ -15,6 +15,9 @@ import (
 	"whichwire/internal/input/api"
 )
 
+// HTTP/2 sends headers and bodies in frames.
+const frameHeader, largestFrame = 9, 16 << 10
+
 type header struct {
 	Name  string `json:"name"`
 	Value any    `json:"value"`
@@ -91,7 +94,6 @@ func (r headerReader) packed(e *entry) (request, reply int) {
 }
 
 func (r headerReader) pack(way string, first header, rest headers) int {
-	const frameHeader = 9
 	if len(rest) == 0 {
 		return 0
 	}
