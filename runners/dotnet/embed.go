@@ -12,3 +12,8 @@ var Sources embed.FS
 //
 //go:embed Cbor/*.cs Server/*.cs
 var WebSources embed.FS
+
+// ProtobufSources are the parts that need NuGet.
+//
+//go:embed Protobuf/*.cs
+var ProtobufSources embed.FS

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,8 +29,8 @@ var Language = runner.Language{
 	TakesAdapters: true,
 	Name:          "dotnet",
 	Standard:      "System.Text.Json",
-	Needs:         "the .NET 10 SDK; ASP.NET Core for CBOR",
-	Formats:       []string{format.JSON, format.CBOR},
+	Needs:         "the .NET 10 SDK; NuGet for Protobuf; ASP.NET Core for CBOR",
+	Formats:       []string{format.JSON, format.Protobuf, format.CBOR},
 	Notes: []string{
 		"The CBOR rows are whichwire's own generated code on System.Formats.Cbor, which has no serializer.",
 	},
@@ -118,20 +119,17 @@ func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
 	if sdk.web {
 		maps.Copy(files, web)
 	}
-	dir, err := runner.Cached(ctx, "dotnet/"+files.Key(sdk.version), files, func(dir string) error {
-		req.Progress.Start("Compiling the .NET runner")
-		return Compile(ctx, dir)
-	})
+	// A runner that is killed would leave its diagnostic sockets in the temporary folder.
+	program := &runner.Program{Env: []string{"DOTNET_EnableDiagnostics=0"}}
+	if program.Source, err = compileWithProtobuf(ctx, req, sdk, files); err != nil && ctx.Err() == nil {
+		program.LeaveOut("dotnet Google.Protobuf", err)
+		program.Source, err = compileRunner(ctx, req, sdk, files)
+	}
 	if err != nil {
 		return nil, err
 	}
-	assembly := filepath.Join(dir, "out", "Whichwire.Runner.dll")
-	program := &runner.Program{
-		Command: []string{"dotnet", assembly},
-		// A runner that is killed would leave its diagnostic sockets in the temporary folder.
-		Env:    []string{"DOTNET_EnableDiagnostics=0"},
-		Source: dir,
-	}
+	assembly := filepath.Join(program.Source, "out", "Whichwire.Runner.dll")
+	program.Command = []string{"dotnet", assembly}
 	if !sdk.web {
 		program.LeaveOut("dotnet "+cborLibrary, errNoWeb)
 	}
@@ -143,6 +141,35 @@ func build(ctx context.Context, req runner.Request) (*runner.Program, error) {
 		}
 	}
 	return program, nil
+}
+
+func compileRunner(ctx context.Context, req runner.Request, sdk sdk, files runner.Files) (dir string, err error) {
+	return runner.Cached(ctx, "dotnet/"+files.Key(sdk.version), files, func(dir string) error {
+		req.Progress.Start("Compiling the .NET runner")
+		return Compile(ctx, dir)
+	})
+}
+
+// restoreError matches the errors of NuGet itself, such as a feed that can't be reached.
+var restoreError = regexp.MustCompile(`error NU\d+: [^\[]*`)
+
+func compileWithProtobuf(ctx context.Context, req runner.Request, sdk sdk, others runner.Files) (dir string, err error) {
+	files, err := codegen.Protobuf(req.Workload)
+	if err != nil {
+		return "", err
+	}
+	maps.Copy(files, others)
+	if err := files.AddFS("", sources.ProtobufSources); err != nil {
+		return "", err
+	}
+	dir, err = compileRunner(ctx, req, sdk, files)
+	if err != nil && restoreError.MatchString(err.Error()) {
+		return "", &runner.Unavailable{
+			Reason: "NuGet couldn't install Google.Protobuf: " + strings.TrimSpace(restoreError.FindString(err.Error())),
+			Remedy: "check the network, and the feeds that `dotnet nuget list source` shows, then run again",
+		}
+	}
+	return dir, err
 }
 
 // Compile builds the one project in dir for release, into dir/out. It leaves no server running, and

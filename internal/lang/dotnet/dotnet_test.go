@@ -8,6 +8,7 @@ import (
 
 	"whichwire/internal/lang/dotnet"
 	"whichwire/internal/results"
+	"whichwire/internal/stage"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/conformance"
 	"whichwire/internal/testkit/testenv"
@@ -49,5 +50,20 @@ func TestMissingSDKIsSkippedWithARemedy(t *testing.T) {
 	r := clitest.Finish(t, cmd)
 	if printed := r.Stdout + r.Stderr; !strings.Contains(printed, "dotnet is not on PATH") || !strings.Contains(printed, ".NET 10 SDK") {
 		t.Errorf("want the reason and the remedy, got:\n%s", printed)
+	}
+}
+
+func TestWithoutNuGetOnlyProtobufIsSkipped(t *testing.T) {
+	testenv.Slow(t)
+	testenv.Tool(t, "dotnet")
+	t.Setenv("WHICHWIRE_CACHE", t.TempDir())
+	t.Setenv("RestoreSources", t.TempDir())
+	w := conformance.Case{Inputs: []string{"beers"}, Records: "5"}.Load(t)
+	r, rows := stage.Prepare(t.Context(), w, dotnet.Language, stage.Options{})
+	if r == nil || len(r.Listing.Libraries) != 4 || len(rows.Failed) > 0 {
+		t.Fatalf("want the four other libraries, got %+v and %+v", r, rows)
+	}
+	if len(rows.Skipped) != 1 || rows.Skipped[0].What != "dotnet Google.Protobuf" || !strings.Contains(rows.Skipped[0].Reason, "NU1101") {
+		t.Errorf("want Protobuf skipped with NuGet's reason, got %+v", rows.Skipped)
 	}
 }

@@ -12,6 +12,9 @@ public abstract class Codec
     /// <summary>Is set where ASP.NET Core can write the values itself.</summary>
     internal JsonTypeInfo? Contract { get; init; }
 
+    /// <summary>Is set where the values are the library's own types, and a server has to map its plain classes.</summary>
+    internal Mapping? Mapping { get; init; }
+
     internal abstract byte[] Encode(object? value);
 
     internal abstract object? Decode(byte[] bytes);
@@ -23,6 +26,10 @@ public abstract class Codec
 
     internal abstract Operation Prepare(string operation, byte[][] messages);
 }
+
+/// <param name="Build">Copies a plain object into the library's value.</param>
+/// <param name="Read">Copies it back.</param>
+internal sealed record Mapping(Func<object?, object?> Build, Func<object?, object?> Read);
 
 /// <param name="encode">Turns a fully built value into new bytes.</param>
 /// <param name="decode">Makes a new value with every field usable.</param>

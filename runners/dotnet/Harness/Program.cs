@@ -12,6 +12,9 @@ internal static class Program
         ["System.Text.Json"] = () => new SystemTextJson(),
         ["System.Text.Json-sourcegen"] = () => new SystemTextJsonSourceGen(),
         ["Newtonsoft.Json"] = () => new NewtonsoftJson(),
+#if PROTOBUF
+        ["Google.Protobuf"] = () => new Protobuf.ProtobufLibrary(),
+#endif
 #if ASPNETCORE
         ["whichwire-cbor"] = () => new Cbor.CborLibrary(),
 #endif
@@ -76,13 +79,13 @@ internal static class Program
         },
         JsonSerializerOptions.Web);
 
-    internal static object Describe(string name, Library library) => new
+    internal static object Describe(string name, Library library, params Limit[] further) => new
     {
         Name = name,
         library.Version,
         library.Format,
         Operations = library.Peeks ? ["encode", "decode", "peek"] : new[] { "encode", "decode" },
         library.Traits,
-        library.Limits,
+        Limits = library.Limits.Union(further),
     };
 }

@@ -19,12 +19,13 @@ internal class SystemTextJson : ModelLibrary
     public override Codec Open<TModel>(Message message)
     {
         var contract = (JsonTypeInfo<TModel>)Options().GetTypeInfo(typeof(TModel));
+        var served = (JsonTypeInfo<TModel>)ServerOptions().GetTypeInfo(typeof(TModel));
         var path = message.PeekPath.Select(key => key is null ? null : Encoding.UTF8.GetBytes(key)).ToArray();
         return new Codec<TModel>(Encode(contract), bytes => JsonSerializer.Deserialize(bytes, contract)!, bytes => Peek(bytes, path))
         {
-            Contract = contract,
-            WriteTo = (value, buffer) => Write(value, buffer, contract),
-            ReadFrom = bytes => JsonSerializer.Deserialize(bytes.Span, contract)!,
+            Contract = served,
+            WriteTo = (value, buffer) => Write(value, buffer, served),
+            ReadFrom = bytes => JsonSerializer.Deserialize(bytes.Span, served)!,
         };
     }
 
@@ -32,6 +33,14 @@ internal class SystemTextJson : ModelLibrary
     {
         var options = new JsonSerializerOptions { Encoder = Encoder, MaxDepth = MaxDepth, NumberHandling = Catalog.NumberHandling };
         options.MakeReadOnly(populateMissingResolver: true);
+        return options;
+    }
+
+    // ASP.NET Core's options have an encoder, which switches a generated context's fast path off.
+    private JsonSerializerOptions ServerOptions()
+    {
+        var options = new JsonSerializerOptions(Options()) { Encoder = Encoder };
+        options.MakeReadOnly();
         return options;
     }
 

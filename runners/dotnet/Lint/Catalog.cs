@@ -30,5 +30,11 @@ internal static class CborModels
         Cbor.CborLibrary.Bind(message, (writer, value) => writer.WriteInt32(value), reader => reader.ReadInt32());
 }
 
+internal static class ProtobufModels
+{
+    public static Codec Open(Message message) => Protobuf.ProtobufLibrary.Bind(
+        Google.Protobuf.WellKnownTypes.Int32Value.Parser, built => built.Value, (int plain) => new() { Value = plain }, built => built.Value);
+}
+
 [JsonSerializable(typeof(List<int>))]
 internal sealed partial class ModelContext : JsonSerializerContext;

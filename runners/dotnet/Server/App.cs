@@ -20,8 +20,9 @@ internal static class App
 
     public static async Task<int> RunAsync(Config config, IEnumerable<KeyValuePair<string, Func<Library>>> libraries)
     {
-        var offers = new Offers(config, libraries);
-        await using var app = Build(config, offers);
+        var data = Data.Read(config);
+        var offers = new Offers(config, data, libraries);
+        await using var app = Build(config, data, offers);
         try
         {
             await app.StartAsync();
@@ -36,7 +37,7 @@ internal static class App
         return 0;
     }
 
-    private static WebApplication Build(Config config, Offers offers)
+    private static WebApplication Build(Config config, Data data, Offers offers)
     {
         var builder = WebApplication.CreateSlimBuilder(
             new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory, EnvironmentName = Environments.Production });
@@ -52,8 +53,12 @@ internal static class App
         app.UseResponseCompression();
         app.UseRequestDecompression();
         app.UseStatusCodePages(page => NoRoute(page.HttpContext));
+        if (config.Etag)
+        {
+            app.UseMiddleware<ETags>();
+        }
 
-        var endpoints = new Endpoints(config, offers);
+        var endpoints = new Endpoints(config, data, offers);
         app.MapGet("/healthz", () => "ok\n");
         app.MapGet(config.Routes.List, endpoints.List);
         app.MapGet(config.Routes.Get, endpoints.Get);
@@ -98,13 +103,12 @@ internal static class App
             Protocol = 1,
             Runtime = RuntimeInformation.FrameworkDescription,
             Http = $"{address.Host}:{address.Port}",
-            Libraries = offers.Libraries.Select(entry => Program.Describe(entry.Key, entry.Value)),
+            Libraries = offers.Libraries.Select(entry => Program.Describe(entry.Key, entry.Value, Libraries.ModelLibrary.Ticks)),
             offers.Chosen,
             Operations = (string[])["list", "get", "accept"],
             Transports = (string[])["http1"],
             Compressions = (string[])["none", "gzip", "br"],
-            // Every library takes the plain classes, so plain and generated objects are the same.
-            Features = (string[])["tls", "payloads", "objects"],
+            Features = (string[])["tls", "payloads", "objects", "etag", "as-sent"],
         },
         JsonSerializerOptions.Web);
 }

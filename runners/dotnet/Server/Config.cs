@@ -13,7 +13,10 @@ internal sealed record Config(
     string[] Keys,
     Config.Payload[]? Payloads,
     Dictionary<string, int>? Levels,
+    string? Objects,
     bool Stream,
+    bool Etag,
+    bool AsSent,
     Config.Pem? Tls,
     Config.Bounds? Limits)
 {
@@ -27,7 +30,7 @@ internal sealed record Config(
 
     public sealed record Format(string Name, string[] MediaTypes);
 
-    public sealed record Payload(string Message, Dictionary<string, string> Data);
+    public sealed record Payload(string Message, Dictionary<string, string> Data, string? Sent);
 
     public sealed record Pem(string Certificate, string Key);
 

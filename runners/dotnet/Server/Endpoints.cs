@@ -1,15 +1,13 @@
 using System.Buffers;
-using System.Collections;
 using System.Diagnostics;
 using System.Globalization;
 using Microsoft.AspNetCore.Http;
 using Microsoft.AspNetCore.Http.Features;
 using Microsoft.Extensions.ObjectPool;
-using Whichwire.Libraries;
 
 namespace Whichwire.Server;
 
-/// <summary>The handlers. They hold the data as plain objects, and encode it for each request.</summary>
+/// <summary>The handlers. Each reply is encoded afresh.</summary>
 internal sealed class Endpoints
 {
     // For a reply whose headers hold its length and its encoding time, and for a request's body.
@@ -17,33 +15,23 @@ internal sealed class Endpoints
 
     private readonly Config config;
     private readonly Offers offers;
-    private readonly object? root;
-    private readonly IList records;
+    private readonly Data.Payload[] payloads;
     private readonly Dictionary<string, int> positions = [];
-    private readonly Dictionary<string, (Message Message, Dictionary<string, object?> Samples)> payloads;
     private readonly int keySegment;
 
-    public Endpoints(Config config, Offers offers)
+    public Endpoints(Config config, Data data, Offers offers)
     {
-        (this.config, this.offers) = (config, offers);
-        var json = new SystemTextJson();
-        root = Records.Root.Open(json).Decode(File.ReadAllBytes(config.Data["json"]));
-        records = Records.Of(root) ?? Array.Empty<object>();
+        (this.config, this.offers, payloads) = (config, offers, data.Payloads);
         foreach (var (position, key) in config.Keys.Index())
         {
             positions.TryAdd(key, position);
         }
-        payloads = Numbered((config.Payloads ?? []).Select(payload =>
-        {
-            var message = Catalog.Find(payload.Message);
-            return (message, Numbered(Frames.Read(payload.Data["json"]).Select(message.Open(json).Decode)));
-        }));
         keySegment = Array.IndexOf(config.Routes.Get.Split('/'), "{id}");
     }
 
     public Task List(HttpContext context)
     {
-        var (paging, count) = (config.Paging, records.Count);
+        var (paging, count) = (config.Paging, config.Keys.Length);
         var start = Parameter(context, paging.Start, 0);
         var limit = Parameter(context, paging.Limit, paging.DefaultLimit == 0 ? count : paging.DefaultLimit);
         if (start is null || limit is null)
@@ -52,7 +40,7 @@ internal sealed class Endpoints
             return App.Problem(context, StatusCodes.Status400BadRequest, $"{name} must be a whole number of 0 or more");
         }
         var first = (int)Math.Min(start.Value, count);
-        return ReplyAsync(context, Records.Root, Records.Page(root, first, (int)Math.Min(limit.Value, count - first)));
+        return ReplyAsync(context, store => store.Page(first, (int)Math.Min(limit.Value, count - first)));
     }
 
     public Task Get(HttpContext context)
@@ -60,18 +48,18 @@ internal sealed class Endpoints
         // A route value leaves %2F as it came, so it can't tell a slash in a key from those three characters.
         var segments = context.Features.GetRequiredFeature<IHttpRequestFeature>().RawTarget.Split('?')[0].Split('/');
         return positions.TryGetValue(Uri.UnescapeDataString(segments[keySegment]), out var position)
-            ? ReplyAsync(context, Records.Record, records[position])
+            ? ReplyAsync(context, store => store.Record(position))
             : App.Problem(context, StatusCodes.Status404NotFound, "no record has this key");
     }
 
     public Task Sample(HttpContext context) =>
-        payloads.TryGetValue(Segment(context, "payload"), out var payload) && payload.Samples.TryGetValue(Segment(context, "sample"), out var value)
-            ? ReplyAsync(context, payload.Message, value)
+        Index(context, "payload", payloads.Length) is { } payload && Index(context, "sample", payloads[payload].Samples.Length) is { } sample
+            ? ReplyAsync(context, store => store.Sample(payload, sample))
             : App.Problem(context, StatusCodes.Status404NotFound, "there is no such payload or sample");
 
     public Task AcceptAsync(HttpContext context)
     {
-        if (!payloads.TryGetValue(Segment(context, "payload"), out var payload))
+        if (Index(context, "payload", payloads.Length) is not { } payload)
         {
             return App.Problem(context, StatusCodes.Status404NotFound, "there is no such payload");
         }
@@ -81,11 +69,11 @@ internal sealed class Endpoints
             return App.Problem(context, StatusCodes.Status415UnsupportedMediaType, "the Content-Encoding must be gzip, br or deflate");
         }
         return offers.ForBody(context.Request.ContentType) is { } offer
-            ? DecodeAsync(context, offer.CodecFor(payload.Message))
+            ? DecodeAsync(context, offer.Store.SerializerFor(payloads[payload].Message))
             : App.Problem(context, StatusCodes.Status415UnsupportedMediaType, $"the Content-Type must be one of {string.Join(", ", offers.MediaTypes)}");
     }
 
-    private async Task ReplyAsync(HttpContext context, Message message, object? value)
+    private async Task ReplyAsync(HttpContext context, Func<Store, Reply> find)
     {
         var response = context.Response;
         if (offers.ForReply(context.Request.Headers.Accept) is not { } offer)
@@ -93,26 +81,26 @@ internal sealed class Endpoints
             await App.Problem(context, StatusCodes.Status406NotAcceptable, $"the types on offer are {string.Join(", ", offers.MediaTypes)}");
             return;
         }
-        var codec = offer.CodecFor(message);
-        if (config.Stream && codec.Contract is { } contract)
+        var (serializer, value, sent) = find(offer.Store);
+        response.Headers.Vary = "Accept, Accept-Encoding";
+        if (config.Stream && sent is null && serializer.Codec.Contract is { } contract)
         {
-            response.Headers.Vary = "Accept, Accept-Encoding";
             await response.WriteAsJsonAsync(value, contract, offer.MediaType);
             return;
         }
         var body = Buffers.Get();
         body.ResetWrittenCount();
         var start = Stopwatch.GetTimestamp();
-        codec.Write(value, body);
+        serializer.Write(value, body);
         response.Headers["Server-Timing"] = Timing("encode", start);
-        response.Headers.Vary = "Accept, Accept-Encoding";
+        var bytes = sent?.AsMemory() ?? body.WrittenMemory;
         response.ContentType = offer.MediaType;
-        response.ContentLength = body.WrittenCount;
-        await response.Body.WriteAsync(body.WrittenMemory);
+        response.ContentLength = bytes.Length;
+        await response.Body.WriteAsync(bytes);
         Buffers.Return(body);
     }
 
-    private static async Task DecodeAsync(HttpContext context, Codec codec)
+    private static async Task DecodeAsync(HttpContext context, Serializer serializer)
     {
         var body = Buffers.Get();
         body.ResetWrittenCount();
@@ -123,7 +111,7 @@ internal sealed class Endpoints
                 body.Advance(length);
             }
             var start = Stopwatch.GetTimestamp();
-            GC.KeepAlive(codec.Read(body.WrittenMemory));
+            GC.KeepAlive(serializer.Read(body.WrittenMemory));
             context.Response.Headers["Server-Timing"] = Timing("decode", start);
             context.Response.StatusCode = StatusCodes.Status204NoContent;
         }
@@ -139,14 +127,14 @@ internal sealed class Endpoints
     private static string Timing(string name, long start) =>
         string.Create(CultureInfo.InvariantCulture, $"{name};dur={Clock.NanosecondsSince(start) / 1e6:F3}");
 
-    private static string Segment(HttpContext context, string name) => (string)context.Request.RouteValues[name]!;
+    private static int? Index(HttpContext context, string name, int count) =>
+        int.TryParse((string?)context.Request.RouteValues[name], NumberStyles.None, CultureInfo.InvariantCulture, out var index) && index < count
+            ? index
+            : null;
 
     /// <summary>Returns null for anything but a decimal integer of 0 or more.</summary>
     private static long? Parameter(HttpContext context, string name, long missing) =>
         context.Request.Query[name] is not [var text, ..] ? missing
         : long.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out var number) ? number
         : null;
-
-    private static Dictionary<string, T> Numbered<T>(IEnumerable<T> items) =>
-        items.Index().ToDictionary(entry => entry.Index.ToString(CultureInfo.InvariantCulture), entry => entry.Item);
 }

@@ -1,20 +1,17 @@
-using System.Collections.Concurrent;
 using Microsoft.Extensions.Primitives;
 using Microsoft.Net.Http.Headers;
-using Whichwire.Libraries;
 
 namespace Whichwire.Server;
 
-/// <summary>A media type, and the library that serves it.</summary>
+/// <summary>A media type, and the objects of the library that serves it.</summary>
 /// <param name="isAlias">True for all but a format's first type, which alone a wildcard matches.</param>
-internal sealed class Offer(string mediaType, bool isAlias, Library library)
+internal sealed class Offer(string mediaType, bool isAlias, Store store)
 {
-    private readonly ConcurrentDictionary<Message, Codec> codecs = new();
     private readonly MediaTypeHeaderValue parsed = new(mediaType);
 
     public string MediaType => mediaType;
 
-    public Codec CodecFor(Message message) => codecs.GetOrAdd(message, static (message, library) => message.Open(library), library);
+    public Store Store => store;
 
     /// <summary>The quality, specificity and earliness of the most specific range that matches.</summary>
     public (double Quality, int Specificity, int Earliness) Rank(IList<MediaTypeHeaderValue> ranges)
@@ -42,7 +39,7 @@ internal sealed class Offers
 {
     private readonly List<Offer> offers = [];
 
-    public Offers(Config config, IEnumerable<KeyValuePair<string, Func<Library>>> libraries)
+    public Offers(Config config, Data data, IEnumerable<KeyValuePair<string, Func<Library>>> libraries)
     {
         foreach (var (name, create) in libraries)
         {
@@ -57,7 +54,8 @@ internal sealed class Offers
             if ((candidates.Find(config.Libraries.Contains) ?? candidates.FirstOrDefault()) is { } chosen)
             {
                 Chosen[format.Name] = chosen;
-                offers.AddRange(format.MediaTypes.Select((mediaType, i) => new Offer(mediaType, i > 0, Libraries[chosen])));
+                var store = new Store(Libraries[chosen], data, holdsPlain: config.Objects != "generated");
+                offers.AddRange(format.MediaTypes.Select((mediaType, i) => new Offer(mediaType, i > 0, store)));
             }
         }
     }
@@ -92,7 +90,8 @@ internal sealed class Offers
     {
         try
         {
-            return library is ModelLibrary || Records.Root.Open(library).ValueType == Records.Root.ModelType;
+            var isBuiltIn = library.GetType().Assembly == typeof(Library).Assembly;
+            return isBuiltIn || Records.Root.Open(library).ValueType == Records.Root.ModelType;
         }
         catch (Exception)
         {

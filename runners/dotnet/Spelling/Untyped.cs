@@ -14,6 +14,12 @@ public sealed class Untyped(object? value)
     [JsonIgnore]
     public object? Value => value;
 
+    /// <summary>The elements of a list. One that was read from Protobuf holds each as an Untyped already.</summary>
+    internal List<Untyped>? Items => value as List<Untyped> ?? ((List<object?>?)value)?.ConvertAll(item => new Untyped(item));
+
+    internal Untyped Page(int start, int count) =>
+        value is List<Untyped> items ? new(items.GetRange(start, count)) : new(((List<object?>)value!).GetRange(start, count));
+
     /// <summary>The string, number or boolean at the reader, or else null.</summary>
     internal static object? ReadScalar(ref Utf8JsonReader reader) => reader.TokenType switch
     {

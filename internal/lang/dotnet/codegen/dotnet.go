@@ -36,9 +36,13 @@ type generator struct {
 	depth int
 }
 
+func newGenerator(w *workload.Workload) *generator {
+	return &generator{workload: w, survey: jsonmodel.NewSurvey(w)}
+}
+
 // Generate returns the files to add to the runner's project, and those to add where it has ASP.NET Core.
 func Generate(w *workload.Workload) (always, web runner.Files) {
-	g := &generator{workload: w, survey: jsonmodel.NewSurvey(w)}
+	g := newGenerator(w)
 	always, web = runner.Files{}, runner.Files{}
 	always["Generated/Models.cs"] = g.file("Whichwire.Models", g.models)
 	always["Generated/Catalog.cs"] = g.file("Whichwire", g.catalog)

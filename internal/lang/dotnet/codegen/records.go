@@ -34,8 +34,7 @@ func (g *generator) cut(m *schema.Message, path schema.Path, value string) (list
 	typed := fmt.Sprintf("((%s)%s)", g.messageType(m).name, value)
 	if jsonmodel.IsTree(m) {
 		// Only a wrapper that holds itself can be both a tree and on the way to a list.
-		items := fmt.Sprintf("((List<object?>?)%s?.Value)", typed)
-		return items + "?.ConvertAll(item => new spelling::Untyped(item))", "new spelling::Untyped(" + items + "!.GetRange(start, count))"
+		return typed + "?.Items", typed + "!.Page(start, count)"
 	}
 	member := typed
 	if m.Shape == schema.Record {
