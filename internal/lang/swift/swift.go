@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"whichwire/internal/format"
+	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/child"
 )
@@ -42,7 +43,14 @@ var Language = runner.Language{
 			EncodeFactor: 1.4, DecodeFactor: 2.7,
 		}},
 	},
-	Server: &runner.Server{Framework: "libmicrohttpd", Needs: "libmicrohttpd and pkg-config", TLS: true, Build: buildServer},
+	Server: &runner.Server{
+		Framework: "libmicrohttpd",
+		Needs:     "libmicrohttpd, zlib and pkg-config",
+		Codings:   []results.Coding{{Compression: "gzip", Level: 6}},
+		Undoes:    []string{"gzip"},
+		TLS:       true,
+		Build:     buildServer,
+	},
 	Export: export,
 	Protoc: runner.Protoc{Name: "swift", Needs: "brew install swift-protobuf"},
 }

@@ -51,10 +51,10 @@ func compile(ctx context.Context, version string, files runner.Files, p product,
 		return ctx.Err()
 	case err == nil:
 		return copyProduct(filepath.Join(workspace, ".build", "release"), p, out)
-	case missingMicrohttpd.Match(printed):
+	case missingLibrary.Match(printed):
 		return &runner.Unavailable{
-			Reason: "the swift server needs libmicrohttpd",
-			Remedy: "run `apt install libmicrohttpd-dev pkg-config` or `brew install libmicrohttpd`",
+			Reason: "the swift server needs libmicrohttpd and zlib",
+			Remedy: "run `apt install libmicrohttpd-dev zlib1g-dev pkg-config` or `brew install libmicrohttpd`",
 		}
 	default:
 		return compileError(firstErrors(strings.ReplaceAll(string(printed), workspace+string(filepath.Separator), ""), err))
@@ -62,8 +62,8 @@ func compile(ctx context.Context, version string, files runner.Files, p product,
 }
 
 var (
-	missingMicrohttpd = regexp.MustCompile(`'microhttpd\.h' file not found|(cannot|unable to) find (library )?-lmicrohttpd|library 'microhttpd' not found`)
-	errorLine         = regexp.MustCompile(`(?m)^(\S.*: )?(fatal )?error: .*$`)
+	missingLibrary = regexp.MustCompile(`'(microhttpd|zlib)\.h' file not found|(cannot|unable to) find (library )?-lmicrohttpd|library 'microhttpd' not found`)
+	errorLine      = regexp.MustCompile(`(?m)^(\S.*: )?(fatal )?error: .*$`)
 )
 
 // firstErrors picks the errors out of the progress lines and source excerpts.

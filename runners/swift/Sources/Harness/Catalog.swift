@@ -13,9 +13,13 @@ public struct Catalog {
   }
 
   /// The built-in adapters, each format's default first.
-  public var builtInAdapters: [any Adapter] {
+  /// Unless they are sorted, an object's keys may come in another order each time.
+  public func builtInAdapters(sortingKeys: Bool = false) -> [any Adapter] {
     let traits = holdsAny ? ["untyped"] : []
-    return [CodableAdapter(traits: traits), SerializationAdapter(traits: traits), ProtobufAdapter()]
+    return [
+      CodableAdapter(traits: traits, sortsKeys: sortingKeys),
+      SerializationAdapter(traits: traits, sortsKeys: sortingKeys), ProtobufAdapter(),
+    ]
   }
 }
 

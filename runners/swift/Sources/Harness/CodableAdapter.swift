@@ -3,8 +3,10 @@ import Wire
 
 struct CodableAdapter: Adapter {
   let library: Library
+  private let sortsKeys: Bool
 
-  init(traits: [String]) {
+  init(traits: [String], sortsKeys: Bool) {
+    self.sortsKeys = sortsKeys
     library = Library(
       name: "Codable", version: Parent.foundationVersion, format: "json", traits: traits,
       limits: Limit.ofFoundationJSON)
@@ -12,6 +14,7 @@ struct CodableAdapter: Adapter {
 
   func codec<Model>(for message: Message<Model>) -> any AnyCodec {
     let (encoder, decoder) = (JSONEncoder.forModels(), JSONDecoder.forModels())
+    if sortsKeys { encoder.outputFormatting.insert(.sortedKeys) }
     return message.codec(
       encode: { try encoder.encode($0) },
       decode: { try decoder.decode(Model.self, from: $0) },

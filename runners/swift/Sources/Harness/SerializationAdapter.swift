@@ -3,8 +3,10 @@ import Wire
 
 struct SerializationAdapter: Adapter {
   let library: Library
+  private let sortsKeys: Bool
 
-  init(traits: [String]) {
+  init(traits: [String], sortsKeys: Bool) {
+    self.sortsKeys = sortsKeys
     library = Library(
       name: "JSONSerialization", version: Parent.foundationVersion, format: "json", traits: traits,
       limits: Limit.ofFoundationJSON)
@@ -12,7 +14,7 @@ struct SerializationAdapter: Adapter {
 
   func codec<Model>(for message: Message<Model>) -> any AnyCodec {
     message.codec(
-      encode: { try $0.serializeJSON() },
+      encode: { try $0.serializeJSON(sortsKeys ? .sortedKeys : []) },
       decode: { try Model(serializedJSON: $0) },
       peek: message.jsonPath.map { path in { try follow(path, in: $0) } })
   }

@@ -4,7 +4,7 @@ import Wire
 
 /// Carries out one command of docs/runner-protocol.md.
 public func start(_ catalog: Catalog, ownAdapters: [any Adapter]) {
-  let shelf = Shelf(catalog: catalog, adapters: catalog.builtInAdapters + ownAdapters)
+  let shelf = Shelf(catalog: catalog, adapters: catalog.builtInAdapters() + ownAdapters)
   let words = Array(CommandLine.arguments.dropFirst())
   do {
     switch (words.first, words.count) {

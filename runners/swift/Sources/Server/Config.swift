@@ -31,6 +31,7 @@ struct Config: Decodable {
   struct Payload: Decodable {
     let message: String
     let data: [String: String]
+    let sent: String?
   }
 
   let listen: String
@@ -41,6 +42,9 @@ struct Config: Decodable {
   let data: [String: String]
   let keys: [String]
   let payloads: [Payload]?
+  let levels: [String: Int]?
+  let etag: Bool?
+  let asSent: Bool?
   let tls: Identity?
   let floor: Bool?
   let logRequests: Bool?
@@ -57,7 +61,7 @@ struct Ready: Encodable {
   let chosen: [String: String]
   let operations = ["list", "get", "accept"]
   let transports = ["http1"]
-  let compressions = ["none"]
+  let compressions = ["none", "gzip"]
   /// Every library works on the app's own structs, so plain and generated objects are the same.
-  let features = ["floor", "request-log", "payloads", "objects"] + (hasTLS ? ["tls"] : [])
+  let features = ["floor", "request-log", "payloads", "objects", "etag", "as-sent"] + (hasTLS ? ["tls"] : [])
 }

@@ -98,11 +98,11 @@ struct Request {
     return String(cString: value).prefix { $0 != ";" && $0 != " " }.lowercased()
   }
 
-  /// Every Accept header, joined.
-  var accept: Bytes {
+  /// Every header with that name, joined.
+  func list(_ wanted: String) -> Bytes {
     var joined = Bytes()
     visit(shim_headers) { name, value in
-      guard strcasecmp(name, "accept") == 0 else { return }
+      guard strcasecmp(name, wanted) == 0 else { return }
       if !joined.isEmpty { joined.append(UInt8(ascii: ",")) }
       joined += bytes(value)
     }

@@ -42,6 +42,14 @@ struct Offers {
     return best?.offer
   }
 
+  /// Whether an Accept-Encoding header allows gzip.
+  static func allowsGzip(_ header: Bytes) -> Bool {
+    let wishes = parse(header)
+    let named = wishes.first { $0.range.elementsEqual("gzip".utf8) }
+    let wish = named ?? wishes.first { $0.range.elementsEqual("*".utf8) }
+    return (wish?.quality ?? 0) > 0
+  }
+
   private static func parse(_ accept: Bytes) -> [(range: Bytes, quality: Double)] {
     var wishes: [[Bytes]] = [[[]]]
     var (quoted, escaped) = (false, false)

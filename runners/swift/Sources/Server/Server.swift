@@ -10,7 +10,8 @@ public func start(_ catalog: Catalog, ownAdapters: [any Adapter]) {
     decoder.keyDecodingStrategy = .convertFromSnakeCase
     let config = try decoder.decode(
       Config.self, from: Data(contentsOf: URL(fileURLWithPath: CommandLine.arguments[1])))
-    let adapters = (catalog.builtInAdapters + ownAdapters).filter { serves($0, catalog.records) }
+    let builtIn = catalog.builtInAdapters(sortingKeys: config.etag == true)
+    let adapters = (builtIn + ownAdapters).filter { serves($0, catalog.records) }
     let store = try Store(catalog.records, catalog, config, adapters)
     let address = try listen(config, Service(config, store))
     let chosen = Dictionary(uniqueKeysWithValues: store.formats.map { ($0.name, $0.library) })

@@ -137,13 +137,11 @@ final class Service {
 
   private func accept(_ payload: Int, from request: Request) throws -> Response {
     let type = request.token("Content-Type")
-    guard let offer = offers.all.first(where: { $0.mediaType == type }),
-      request.token("Content-Encoding") ?? "identity" == "identity"
-    else {
-      let detail = "send it uncompressed, as one of " + offers.all.map(\.mediaType).joined(separator: ", ")
+    guard let offer = offers.all.first(where: { $0.mediaType == type }) else {
+      let detail = "the Content-Type must be one of " + offers.all.map(\.mediaType).joined(separator: ", ")
       throw Problem(title: "Unsupported Media Type", status: 415, detail: detail)
     }
-    guard let body = request.body else {
+    guard let body = try plainBody(of: request), body.count <= maxBodyBytes else {
       throw Problem(title: "Content Too Large", status: 413, detail: "the limit is \(maxBodyBytes) bytes")
     }
     let start = Parent.now()
@@ -154,6 +152,21 @@ final class Service {
     }
     let timing = "decode;dur=" + milliseconds(Parent.now() - start)
     return Response(status: 204, headers: [("Server-Timing", timing)], body: Data())
+  }
+
+  private func plainBody(of request: Request) throws -> Data? {
+    switch request.token("Content-Encoding") ?? "identity" {
+    case "identity":
+      return request.body
+    case "gzip":
+      do {
+        return try request.body.map { try gunzip($0, limit: maxBodyBytes) }
+      } catch {
+        throw Problem(title: "Bad Request", status: 400, detail: "the body isn't valid gzip")
+      }
+    default:
+      throw Problem(title: "Unsupported Media Type", status: 415, detail: "the Content-Encoding must be gzip")
+    }
   }
 
   private func page(_ request: Request) throws -> Range<Int> {
@@ -172,16 +185,31 @@ final class Service {
   }
 
   private func encode(_ selection: Selection, for request: Request) throws -> Response {
-    guard let offer = offers.best(for: request.accept) else {
+    guard let offer = offers.best(for: request.list("Accept")) else {
       let detail = "the types on offer are " + offers.all.map(\.mediaType).joined(separator: ", ")
       throw Problem(title: "Not Acceptable", status: 406, detail: detail)
     }
     let start = Parent.now()
-    let body = try offer.format.encode(selection)
-    let headers = [
-      ("Server-Timing", "encode;dur=" + milliseconds(Parent.now() - start)),
-      ("Content-Type", offer.mediaType), ("Vary", "Accept, Accept-Encoding"),
-    ]
+    var body = try offer.format.encode(selection)
+    var timing = "encode;dur=" + milliseconds(Parent.now() - start)
+    if case .sample(let sample, let payload) = selection, offer.format.name == "json" {
+      body = store.sent[payload]?[sample] ?? body
+    }
+    var headers = [("Vary", "Accept, Accept-Encoding")]
+    if config.etag == true {
+      let tag = entityTag(of: body)
+      headers += [("ETag", tag), ("Cache-Control", "private, no-cache")]
+      if String(decoding: request.list("If-None-Match"), as: UTF8.self).contains(tag.dropFirst(2)) {
+        return Response(status: 304, headers: headers + [("Server-Timing", timing)], body: Data())
+      }
+    }
+    if Offers.allowsGzip(request.list("Accept-Encoding")) {
+      let start = Parent.now()
+      body = try gzip(body, level: config.levels?["gzip"] ?? 6)
+      timing += ", compress;dur=" + milliseconds(Parent.now() - start)
+      headers.append(("Content-Encoding", "gzip"))
+    }
+    headers += [("Server-Timing", timing), ("Content-Type", offer.mediaType)]
     return Response(status: 200, headers: headers, body: body)
   }
 }

@@ -21,6 +21,8 @@ struct Store {
 
   private(set) var formats: [Format] = []
   let count: Int
+  /// Each payload's JSON as it was recorded, where that is to be sent in place of ours.
+  let sent: [[Data]?]
 
   init<R: AnyRecords>(_ shape: R, _ catalog: Catalog, _ config: Config, _ adapters: [any Adapter]) throws {
     func file(_ format: String, of data: [String: String]) throws -> Data {
@@ -33,6 +35,10 @@ struct Store {
       try catalog.holdsAny
       ? JSONDecoder.forModels().decode(R.Root.self, from: file("json", of: config.data)) : binary
     count = shape.all(binary).count
+    sent = try (config.payloads ?? []).map { payload in
+      guard config.asSent == true, let path = payload.sent else { return nil }
+      return try unframe(Data(contentsOf: URL(fileURLWithPath: path)))
+    }
 
     for format in config.formats {
       let able = adapters.filter { $0.library.format == format.name }

@@ -11,9 +11,9 @@ extension JSONMapped {
     try self.init(jsonObject: JSONSerialization.jsonObject(with: data, options: .fragmentsAllowed))
   }
 
-  public func serializeJSON() throws -> Data {
+  public func serializeJSON(_ options: JSONSerialization.WritingOptions = []) throws -> Data {
     try JSONSerialization.data(
-      withJSONObject: toJSONObject(), options: [.fragmentsAllowed, .withoutEscapingSlashes])
+      withJSONObject: toJSONObject(), options: options.union([.fragmentsAllowed, .withoutEscapingSlashes]))
   }
 }
 
