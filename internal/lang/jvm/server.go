@@ -160,7 +160,7 @@ func writeJar(dir string) error {
 
 // rehearsal is the CONFIG of a server with nothing to serve.
 const rehearsal = `{"listen": "127.0.0.1:0", "routes": {"list": "/list", "get": "/get/{id}"}, "formats": [], "keys": [], "payloads": [],
- "stream": false, "data": {"json": "empty", "protobuf": "empty"}}`
+ "stream": false, "etag": false, "as_sent": false, "data": {"json": "empty", "protobuf": "empty"}}`
 
 // archiveClasses starts the server once, to save its parsed classes for later starts. That is the JVM's
 // class data sharing, which leaves compiled code as it is. A JVM that lacks it just starts more slowly.

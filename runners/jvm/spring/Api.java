@@ -51,7 +51,7 @@ class Api {
     int count = config.keys().size();
     int start = (int) Math.min(parameter(request, paging.start(), 0), count);
     long limit = parameter(request, paging.limit(), paging.defaultLimit() == 0 ? count : paging.defaultLimit());
-    return reply(request, store -> store.page(start, start + (int) Math.min(limit, count - start)));
+    return reply(request, store -> store.page(start, start + (int) Math.min(limit, count - start)), null);
   }
 
   @GetMapping("${whichwire.get}")
@@ -60,7 +60,7 @@ class Api {
     if (position == null) {
       throw new ResponseStatusException(HttpStatus.NOT_FOUND, "no record has this key");
     }
-    return reply(request, store -> store.record(position));
+    return reply(request, store -> store.record(position), null);
   }
 
   @GetMapping("/whichwire/payloads/{payload}/{sample}")
@@ -69,7 +69,8 @@ class Api {
       throws IOException {
     int payloadIndex = index(payload, data.payloads());
     int sampleIndex = index(sample, data.payloads().get(payloadIndex).samples());
-    return reply(request, store -> store.sample(payloadIndex, sampleIndex));
+    byte[] sent = data.payloads().get(payloadIndex).samples().get(sampleIndex).sent();
+    return reply(request, store -> store.sample(payloadIndex, sampleIndex), sent);
   }
 
   @PostMapping("/whichwire/payloads/{payload}")
@@ -87,17 +88,18 @@ class Api {
     return ResponseEntity.noContent().header("Server-Timing", timing("decode", start)).build();
   }
 
-  private ResponseEntity<?> reply(HttpServletRequest request, Function<Store, Store.Reply> find) throws IOException {
+  /** Where sent isn't null, it takes the place of the JSON that was encoded. */
+  private ResponseEntity<?> reply(HttpServletRequest request, Function<Store, Store.Reply> find, byte[] sent) throws IOException {
     Offers.Offer offer = offers.forReply(request.getHeaders(HttpHeaders.ACCEPT));
     Store.Reply reply = find.apply(offer.store());
     ResponseEntity.BodyBuilder ok = ResponseEntity.ok().contentType(offer.mediaType()).varyBy("Accept", "Accept-Encoding");
-    if (config.stream() && !offer.alias() && offer.store().springWrites(reply)) {
+    if (config.stream() && sent == null && !offer.alias() && offer.store().springWrites(reply)) {
       return ok.body(reply.held());
     }
     // Whole, since the headers hold its length and this time.
     long start = System.nanoTime();
     byte[] body = reply.encode();
-    return ok.header("Server-Timing", timing("encode", start)).body(body);
+    return ok.header("Server-Timing", timing("encode", start)).body(sent != null && offer.store().isJson() ? sent : body);
   }
 
   /** Neither Spring nor Tomcat undoes a request's compression. */

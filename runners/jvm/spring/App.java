@@ -41,6 +41,9 @@ public class App {
     application.addInitializers(context -> {
       context.getBeanFactory().registerSingleton("config", config);
       context.getBeanFactory().registerSingleton("data", data);
+      if (config.etag()) {
+        context.getBeanFactory().registerSingleton("etags", new ETags());
+      }
     });
     try {
       ready(application.run());
@@ -107,6 +110,6 @@ public class App {
         "operations", List.of("list", "get", "accept"),
         "transports", List.of("http1"),
         "compressions", List.of("none", "gzip"),
-        "features", List.of("tls", "payloads", "objects"))));
+        "features", List.of("tls", "payloads", "objects", "etag", "as-sent"))));
   }
 }

@@ -18,6 +18,8 @@ record Config(
     List<Payload> payloads,
     String objects,
     boolean stream,
+    boolean etag,
+    boolean asSent,
     Pem tls,
     Limits limits) {
 
@@ -31,7 +33,7 @@ record Config(
 
   record Format(String name, List<String> mediaTypes) {}
 
-  record Payload(String message, Map<String, String> data) {}
+  record Payload(String message, Map<String, String> data, String sent) {}
 
   record Pem(String certificate, String key) {}
 

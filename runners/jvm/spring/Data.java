@@ -10,8 +10,8 @@ import whichwire.Frames;
 
 /** What the server reads from files as it starts: its libraries, and the data's bytes. */
 record Data(List<Stack> stacks, Sample root, List<Payload> payloads) {
-  /** One value, in both formats. */
-  record Sample(byte[] json, byte[] protobuf) {}
+  /** One value in both formats, and its JSON as it was recorded where that is to be sent in place of ours. */
+  record Sample(byte[] json, byte[] protobuf, byte[] sent) {}
 
   record Payload(String message, List<Sample> samples) {}
 
@@ -20,13 +20,15 @@ record Data(List<Stack> stacks, Sample root, List<Payload> payloads) {
     for (Config.Payload payload : config.payloads()) {
       byte[][] json = Frames.read(Path.of(payload.data().get("json")));
       byte[][] protobuf = Frames.read(Path.of(payload.data().get("protobuf")));
+      byte[][] sent = config.asSent() && payload.sent() != null ? Frames.read(Path.of(payload.sent())) : new byte[json.length][];
       List<Sample> samples = new ArrayList<>();
       for (int i = 0; i < json.length; i++) {
-        samples.add(new Sample(json[i], protobuf[i]));
+        samples.add(new Sample(json[i], protobuf[i], sent[i]));
       }
       payloads.add(new Payload(payload.message(), samples));
     }
-    return new Data(Stack.readAll(table), new Sample(whole(config.data(), "json"), whole(config.data(), "protobuf")), payloads);
+    Sample root = new Sample(whole(config.data(), "json"), whole(config.data(), "protobuf"), null);
+    return new Data(Stack.readAll(table), root, payloads);
   }
 
   private static byte[] whole(Map<String, String> files, String format) throws IOException {

@@ -56,6 +56,10 @@ final class Store {
         .toList();
   }
 
+  boolean isJson() {
+    return "json".equals(library.format());
+  }
+
   Reply page(int start, int end) {
     return pages.get(new Range(start, end));
   }
