@@ -24,17 +24,27 @@ func weighCompressed(payload workload.Payload, messages [][]byte, weights map[st
 		return cmp.Or(guesses[b]-guesses[a], cmp.Compare(a, b))
 	})
 	costs := map[string]int{}
+	var sample []*piece
+	var raw, packed int
 	for _, field := range likeliest[:min(tried, len(likeliest))] {
-		holding := slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.holds(field) })
-		step := max(1, guessed/sampleBytes*len(holding)/len(pieces))
-		step = min(step, len(holding))
-		removed, saved := 0, 0
-		for i := step / 2; i < len(holding); i += step {
-			rest := holding[i].without(field)
-			removed += len(holding[i].text) - len(rest)
-			saved += holding[i].gzipped() - gzipped(rest)
+		if next := sampleFor(field, pieces, guessed/sampleBytes); !slices.Equal(next, sample) {
+			sample = next
+			raw, packed = sizeWithout(sample, "")
 		}
-		costs[field] = max(0, saved) * weights[field] / removed
+		rawRest, packedRest := sizeWithout(sample, field)
+		costs[field] = max(0, packed-packedRest) * weights[field] / (raw - rawRest)
 	}
 	return costs
+}
+
+// sampleFor takes one in every step pieces, from among those that hold the field.
+func sampleFor(field string, pieces []*piece, step int) (taken []*piece) {
+	if step <= 1 {
+		return pieces
+	}
+	holding := slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.holds(field) })
+	for run := range slices.Chunk(holding, max(1, step*len(holding)/len(pieces))) {
+		taken = append(taken, run[len(run)/2])
+	}
+	return taken
 }

@@ -3,7 +3,6 @@ package size
 import (
 	"encoding/binary"
 	"slices"
-	"sync"
 
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
@@ -12,17 +11,18 @@ import (
 )
 
 const (
-	// pieceBytes is four times gzip's window, so that most of a piece compresses as it does in the whole.
-	pieceBytes = 128 << 10
+	// pieceBytes is gzip's window.
+	pieceBytes = 32 << 10
 	// Of a payload larger than mostPieceBytes, only some pieces are kept.
 	mostPieceBytes = 4 << 20
 )
 
 // piece is a stretch of JSON, with the places of its fields in order.
 type piece struct {
-	text    []byte
-	spans   []span
-	gzipped func() int
+	text  []byte
+	spans []span
+	// message is the index of the one that it was cut from.
+	message int
 }
 
 type span struct {
@@ -39,7 +39,7 @@ func cutPieces(payload workload.Payload, messages [][]byte) (pieces []*piece) {
 		for text := range slices.Chunk(message, pieceBytes) {
 			var p *piece
 			if count%step == 0 {
-				p = &piece{text: text, gzipped: sync.OnceValue(func() int { return gzipped(text) })}
+				p = &piece{text: text, message: i}
 				pieces = append(pieces, p)
 			}
 			kept = append(kept, p)
@@ -68,8 +68,7 @@ func (p *piece) holds(field string) bool {
 	return slices.ContainsFunc(p.spans, func(s span) bool { return s.field == field })
 }
 
-func (p *piece) without(field string) []byte {
-	rest := make([]byte, 0, len(p.text))
+func (p *piece) appendWithout(rest []byte, field string) []byte {
 	from := 0
 	for _, s := range p.spans {
 		if s.field == field {
@@ -107,8 +106,19 @@ func (p *piece) guessCosts(guesses map[string]int) (total int) {
 	return total / 8
 }
 
-func gzipped(text []byte) int {
+// sizeWithout returns the bytes of the pieces less a field, before and after gzip. Those of one message are
+// compressed as one text.
+func sizeWithout(pieces []*piece, field string) (raw, packed int) {
 	gzip, _ := compress.Named("gzip")
-	packed, _ := gzip.Compress(nil, text) // it writes to memory, which can't fail
-	return len(packed)
+	var text, buffer []byte
+	for i, p := range pieces {
+		text = p.appendWithout(text, field)
+		if i+1 == len(pieces) || pieces[i+1].message != p.message {
+			buffer, _ = gzip.Compress(buffer[:0], text) // it writes to memory, which can't fail
+			raw += len(text)
+			packed += len(buffer)
+			text = text[:0]
+		}
+	}
+	return raw, packed
 }

@@ -83,6 +83,10 @@ func sizeOf(ctx context.Context, payload workload.Payload, f format.Format, fiel
 	if fields.listed > 0 {
 		rows.FieldSizes = fieldSizes(payload, f, messages, fields)
 	}
+	// A sample can overstate a field that is nearly all of the reply.
+	if at := slices.IndexFunc(rows.Sizes, func(s results.Size) bool { return s.Compression == "gzip" }); at >= 0 && len(rows.FieldSizes) > 0 {
+		rows.FieldSizes[0].CompressedBytes = min(rows.FieldSizes[0].CompressedBytes, rows.Sizes[at].Bytes)
+	}
 	if sent := payload.SentTexts(); f.Name == format.JSON && len(sent) > 0 && !slices.EqualFunc(sent, messages, bytes.Equal) {
 		row.AsSent = true
 		asSent, err := sizesOf(ctx, row, sent, compressors)
