@@ -102,11 +102,18 @@ func (f *outputFlags) show(cmd *cobra.Command, r *results.Results) error {
 	return report.Terminal(cmd.OutOrStdout(), r)
 }
 
-// save moves the folder's earlier results and report into a folder of their own, and writes the new ones.
 func (f *outputFlags) save(cmd *cobra.Command, r *results.Results) error {
-	kept := earlier.Name(f.out + string(filepath.Separator))
+	if err := keepEarlier(cmd, f.out); err != nil {
+		return err
+	}
+	return errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
+}
+
+// keepEarlier moves a folder's results and report into a folder of their own.
+func keepEarlier(cmd *cobra.Command, dir string) error {
+	kept := earlier.Name(dir + string(filepath.Separator))
 	for _, name := range []string{"results.json", "report.html"} {
-		if path := filepath.Join(f.out, name); exists(path) {
+		if path := filepath.Join(dir, name); exists(path) {
 			if err := errors.Join(os.MkdirAll(kept, 0o755), os.Rename(path, filepath.Join(kept, name))); err != nil {
 				return err
 			}
@@ -115,7 +122,7 @@ func (f *outputFlags) save(cmd *cobra.Command, r *results.Results) error {
 	if exists(kept) {
 		cmd.PrintErrf("The earlier results are kept in %s\n", filepath.Clean(kept))
 	}
-	return errors.Join(saveAs(f.out, "results.json", r, results.Write), saveAs(f.out, "report.html", r, report.HTML))
+	return nil
 }
 
 func exists(path string) bool {

@@ -239,6 +239,35 @@ func TestRecordKeepsWhatWasSent(t *testing.T) {
 	}
 }
 
+func TestARecordingHasEveryKindOfJSON(t *testing.T) {
+	t.Parallel()
+	replies := map[string][2]string{
+		"/guarded": {"text/plain", ")]}',\n" + `{"city":"Köln","password":"MARK"}`},
+		"/latin":   {"application/json; charset=iso-8859-1", "{\"city\":\"K\xf6ln\",\"password\":\"MARK\"}"},
+		"/events":  {"text/event-stream", `data: {"password":"MARK"}` + "\n\n"},
+	}
+	r := startRecording(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", replies[r.URL.Path][0])
+		_, _ = io.WriteString(w, replies[r.URL.Path][1])
+	}))
+	for path := range replies {
+		bodyOf(t, send(t, http.MethodGet, r.url+path, nil))
+	}
+	r.stop(t)
+	for _, path := range []string{"/guarded", "/latin"} {
+		reply := clitest.Run(t, "encode", r.file, "--endpoint", "GET "+path, "--format", "json").OK(t)
+		if !strings.HasPrefix(reply, `{"city":"Köln","password":"`) || strings.Contains(reply+readFile(t, r.file), "MARK") {
+			t.Errorf("%s was recorded as %s", path, reply)
+		}
+	}
+	endpoints := clitest.Results(t, "size", r.file).Endpoints
+	for _, e := range endpoints {
+		if sent := replies[strings.Fields(e.Name)[1]][1]; e.WireBytes != len(sent) || len(endpoints) != len(replies) {
+			t.Errorf("of %d endpoints, %s sent %d bytes: %+v", len(endpoints), e.Name, len(sent), e)
+		}
+	}
+}
+
 func TestRecordLosesNoEarlierCapture(t *testing.T) {
 	t.Parallel()
 	file := clitest.File(t, "calls.har", "the earlier capture")

@@ -194,7 +194,20 @@ func TestPlantedSecretsReachNoOutput(t *testing.T) {
 				t.Errorf("the %s project holds none of the data", engine)
 			}
 
+			// verify has most to say of a server whose every reply has changed.
+			changed := plant(seed)
+			for i := range changed.calls {
+				changed.calls[i].reply = changed.body()
+			}
+			server := httptest.NewServer(changed)
+			defer server.Close()
+			failed := clitest.Run(t, "verify", capture, "--target", server.URL, "--json")
+			if held := found(failed.Stdout+failed.Stderr, slices.Concat(changed.secrets, changed.data)); failed.Code != exitFailed || len(held) > 0 {
+				t.Errorf("verify exits %d and gives away %q:\n%s", failed.Code, held, failed.Stdout)
+			}
+
 			holdsNone(t, everything, "schema", capture)
+			holdsNone(t, everything, "verify", capture, "--target", r.direct, "--header", "Cookie: a="+a.secrets[0], "--out", "checks")
 			var saved []string
 			for _, input := range []string{capture, plant(seed + 100).capture(t)} {
 				sized, _ := holdsNone(t, everything, "size", input)
@@ -215,7 +228,8 @@ func TestPlantedSecretsStayOutOfARun(t *testing.T) {
 	everything := slices.Concat(a.secrets, a.data)
 	run, _ := holdsNone(t, everything, "run", a.capture(t), "--quick", "--format", "json,protobuf", "--compression", "none", "--network", "loopback",
 		"--target", server.URL+"?key="+a.secrets[0], "--header", "Cookie: session="+a.secrets[1])
+	saved := filepath.Join(run.Dir, defaultOut, "results.json")
 	for _, kind := range []string{"markdown", "csv", "bench"} {
-		holdsNone(t, everything, "report", filepath.Join(run.Dir, defaultOut, "results.json"), "--format", kind)
+		holdsNone(t, everything, "report", saved, "--format", kind)
 	}
 }

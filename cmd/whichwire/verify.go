@@ -68,7 +68,10 @@ func (f *verifyFlags) run(cmd *cobra.Command, inputs []string) error {
 		r = f.collect(job.Before, results.Rows{})
 	}
 	r.Checks = checks
-	if f.out != "" {
+	if f.out != "" && !sameFile(f.results, filepath.Join(f.out, "results.json")) {
+		err = keepEarlier(cmd, f.out)
+	}
+	if f.out != "" && err == nil {
 		err = saveAs(f.out, "results.json", r, results.Write)
 	}
 	show := printChecks

@@ -71,8 +71,8 @@ func isValid(text []byte) bool {
 	return jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// text is what a client parses.
-func (b Body) text() []byte {
+// Text is what a client parses.
+func (b Body) Text() []byte {
 	text := b.Content
 	for _, preamble := range preambles {
 		text = bytes.TrimPrefix(text, []byte(preamble))
@@ -80,7 +80,7 @@ func (b Body) text() []byte {
 	return text
 }
 
-func (b Body) trimmed() []byte { return bytes.TrimSpace(b.text()) }
+func (b Body) trimmed() []byte { return bytes.TrimSpace(b.Text()) }
 
 // coding never returns the header's own text, which is the user's.
 func (b Body) coding() string {

@@ -98,7 +98,7 @@ func (b *Bodies) add(body Body) bool {
 		return false
 	}
 	b.Samples = append(b.Samples, body.trimmed())
-	b.Sent = append(b.Sent, Sent{Text: body.text(), Compression: body.coding(), WireBytes: body.wireBytes()})
+	b.Sent = append(b.Sent, Sent{Text: body.Text(), Compression: body.coding(), WireBytes: body.wireBytes()})
 	return true
 }
 

@@ -11,7 +11,6 @@ import (
 // JSON masks one or more JSON values, and keeps the white space and spelling of the rest. What isn't valid
 // JSON can't be searched, and gives nil.
 func (m *Masker) JSON(content []byte) []byte {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
 	w := &rewriter{Masker: m, content: content, out: make([]byte, 0, len(content))}
 	w.decoder = jsontext.NewDecoder(bytes.NewBuffer(content), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for w.decoder.PeekKind() != jsontext.KindInvalid {

@@ -1,11 +1,11 @@
 package record
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -74,7 +74,7 @@ func (m *message) Read(p []byte) (int, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.body.WireBytes == 0 && n > 0 {
-		m.skipping = !mayBeJSON(m.body, p[0])
+		m.skipping = !mayBeJSON(m.body, p[:n])
 	}
 	m.body.WireBytes += n
 	if m.skipping || m.body.WireBytes > maxBody {
@@ -85,10 +85,10 @@ func (m *message) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// mayBeJSON goes by the type and, where that says little, by the first byte, so that a video is never held.
-func mayBeJSON(body api.Body, first byte) bool {
-	const starts = "{[ \t\r\n\ufeff"
-	if body.ContentEncoding != "" || strings.IndexByte(starts, first) >= 0 {
+// mayBeJSON goes by the type and, where that says little, by how the body starts, so that a video is never held.
+func mayBeJSON(body api.Body, start []byte) bool {
+	body.Content = start
+	if text := bytes.TrimSpace(body.Text()); body.ContentEncoding != "" || len(text) == 0 || text[0] == '{' || text[0] == '[' {
 		body.Content = []byte("{}")
 	}
 	return body.IsJSON()

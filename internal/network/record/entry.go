@@ -57,7 +57,11 @@ func (r *Recorder) describe(m *message, version string) (members, content object
 	var text []byte
 	var err error
 	if body.Content, err = target.Decompress(body.ContentEncoding, body.Content); err == nil && body.IsJSON() {
-		text = r.masker.JSON(body.Content)
+		// What guards the JSON against being run as a script is sent too, so it stays.
+		guard := body.Content[:len(body.Content)-len(body.Text())]
+		if masked := r.masker.JSON(body.Text()); masked != nil {
+			text = slices.Concat(guard, masked)
+		}
 	}
 	if len(text) == 0 {
 		if body.WireBytes > 0 && body.IsJSON() {
