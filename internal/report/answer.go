@@ -21,17 +21,15 @@ func Answer(w io.Writer, r *results.Results) error {
 	const closingLines = 2
 	shown := s.answer(a, answerLines-closingLines)
 	var rest []string
-	count := func(n int, noun string) {
-		if n > 0 {
-			rest = append(rest, units.Plural(n, noun))
-		}
-	}
-	if len(a.Path) > 0 {
+	if len(a.Guides()) > 0 {
 		rest = append(rest, "the steps")
 	}
-	count(len(a.Caveats)-shown, "more caveat")
-	count(len(r.Warnings), "warning")
-	count(len(r.Failed), "failure")
+	nouns := []string{"more caveat", "warning", "failure"}
+	for i, count := range []int{len(a.Caveats) - shown, len(r.Warnings), len(r.Failed)} {
+		if count > 0 {
+			rest = append(rest, units.Plural(count, nouns[i]))
+		}
+	}
 	s.blank()
 	s.paragraph("", "", "In the report, or with --details: "+outline.InWords(append(rest, "the evidence"))+".", s.subtle)
 	return s.writeTo(w)

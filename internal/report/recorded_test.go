@@ -45,6 +45,11 @@ func TestRowsThatDifferOnlyInHandlingAreToldApart(t *testing.T) {
 	wantInOrder(t, render(t, report.Bench, r), "/validation=not-modified", "/as_sent=true")
 }
 
+func TestRevalidatingHasARowForEachReply(t *testing.T) {
+	wantInOrder(t, render(t, report.Terminal, resultstest.API(2)),
+		"Waiting time", "JSON ← today", "JSON as a 304 ← advised", "JSON with an ETag ← advised", "protobufjs")
+}
+
 func TestFailedChecksComeFirst(t *testing.T) {
 	r := &results.Results{Checks: []results.Check{
 		{Endpoint: "GET /a", Passed: true, Text: "It varies by Accept-Encoding."},

@@ -31,7 +31,7 @@ func read(t *testing.T, path string) *Results {
 
 func TestVerdictsBecomeOneRecommendation(t *testing.T) {
 	advice := read(t, firstRelease).Recommendation
-	if advice.Text != "Compress first." || len(advice.Changes) != 1 || advice.Changes[0].Kind != Compress || advice.Coding.String() != "gzip:6" {
+	if advice.Text != "Compress first." || len(advice.Changes) != 1 || advice.Changes[0].Kind != Compress || advice.Level != 6 {
 		t.Errorf("got %+v", advice)
 	}
 	if math.Round(advice.Today.WaitMS) != 367 || math.Round(advice.Advised.WaitMS) != 148 {

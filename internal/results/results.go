@@ -92,6 +92,8 @@ type Workload struct {
 	Payloads []Payload `json:"payloads"`
 	Proto    string    `json:"proto"`
 	FBS      string    `json:"fbs"`
+	// MostFields is how many fields a payload's sizes list, where that isn't the usual number.
+	MostFields int `json:"most_fields,omitempty"`
 	// Suggestions are types, such as enums, that an inferred schema could use but doesn't assume.
 	Suggestions []string `json:"suggestions"`
 }

@@ -50,6 +50,7 @@ var firstLevels = map[string]int{"gzip": 6, "zstd": 3, "br": 4}
 
 // addSettings fills in what the first release always did, and so never wrote down.
 func addSettings(r *Results) {
+	r.Workload.MostFields = 10
 	for i := range r.Sizes {
 		row := &r.Sizes[i]
 		row.Level = cmp.Or(row.Level, firstLevels[row.Compression])

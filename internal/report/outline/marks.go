@@ -102,8 +102,8 @@ func (c change) markSetup(server string, row results.Setup) Mark {
 		if row.ClientLibrary == "" {
 			s.ClientLibrary = ""
 		}
-		if s.Validation != "" && row.Validation != "" {
-			s.Validation = row.Validation
+		if s.Validation == results.ETag && row.Validation == results.NotModified {
+			s.Validation, s.Coding = results.NotModified, results.Uncompressed
 		}
 		return s == row
 	})

@@ -49,7 +49,7 @@ func handling(s results.Setup) string {
 }
 
 func sentAs(s results.Setup) string {
-	return join(" ", withCompression(s.Format, s.Coding.String()), handling(s))
+	return join(" ", withCompression(s.Format, s.String()), handling(s))
 }
 
 // endpointOf finds nothing for the empty payload, which is that of every endpoint that wasn't judged.

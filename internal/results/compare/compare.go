@@ -164,8 +164,8 @@ func comparableFigures(r *results.Results, stages []string) []metric.Metric {
 	})
 }
 
-// withObjectsOf returns r with the objects filled in where its load rows predate them. Those servers held
-// generated types, so that row of the other run is their like where there is one, and else the plain one.
+// withObjectsOf returns r with the objects filled in where its load rows don't say. Their like in the
+// other run is the row with generated types where there is one, and else the plain one.
 func withObjectsOf(other, r *results.Results) *results.Results {
 	filled := *r
 	filled.Loads = slices.Clone(r.Loads)

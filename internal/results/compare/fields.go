@@ -27,8 +27,8 @@ func grownFields(before, after *results.Results) []Field {
 	for _, payload := range after.Workload.Payloads {
 		old, now := olds[payload.Name], news[payload.Name]
 		if len(old) > 0 && total(now) > total(old) && old[0].Format == now[0].Format {
-			isCut := len(old)-1 == results.MostFields(len(before.Workload.Payloads))
-			grown = append(grown, grownIn(old, now, listsEveryField(before) && !isCut))
+			most := cmp.Or(before.Workload.MostFields, results.MostFields(len(before.Workload.Payloads)))
+			grown = append(grown, grownIn(old, now, len(old)-1 != most))
 		}
 	}
 	grown = slices.DeleteFunc(grown, func(fields []Field) bool { return len(fields) == 0 })
@@ -47,8 +47,8 @@ func grownIn(old, now []results.FieldSize, complete bool) (fields []Field) {
 	}
 	for _, row := range now {
 		bytes, listed := had[row.Field]
-		// A list of the ten heaviest hides the rest, so a light field may have been there all along.
-		hidden := !listed && !complete && len(old) > 10 && row.Bytes <= lightest
+		// A list of the heaviest hides the rest, so a light field may have been there all along.
+		hidden := !listed && !complete && row.Bytes <= lightest
 		if row.Bytes > bytes && row.Field != results.OtherFields && !hidden {
 			fields = append(fields, Field{Payload: row.Payload, Format: row.Format, Field: row.Field, Old: bytes, New: row.Bytes})
 		}
@@ -58,11 +58,6 @@ func grownIn(old, now []results.FieldSize, complete bool) (fields []Field) {
 }
 
 func byGrowth(a, b Field) int { return cmp.Compare(b.New-b.Old, a.New-a.Old) }
-
-// listsEveryField is false for the files that kept ten fields, which also recorded no direction.
-func listsEveryField(r *results.Results) bool {
-	return slices.ContainsFunc(r.Workload.Payloads, func(p results.Payload) bool { return p.Direction != "" })
-}
 
 // fieldsByPayload keeps each payload's first format, which is JSON unless the run left that out.
 func fieldsByPayload(r *results.Results) map[string][]results.FieldSize {

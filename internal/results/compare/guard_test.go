@@ -23,8 +23,8 @@ func TestAChangedRecommendationIsToldButIsNoRegression(t *testing.T) {
 }
 
 func TestAFieldThatAnOldFileFoldedAwayIsNotNew(t *testing.T) {
-	run := func(direction string, more ...results.FieldSize) *results.Results {
-		r := &results.Results{Workload: results.Workload{Payloads: []results.Payload{{Direction: direction}}}}
+	run := func(most int, more ...results.FieldSize) *results.Results {
+		r := &results.Results{Workload: results.Workload{Payloads: []results.Payload{{}}, MostFields: most}}
 		for i := range 10 {
 			r.FieldSizes = append(r.FieldSizes, results.FieldSize{Field: fmt.Sprint(i), Bytes: 100})
 		}
@@ -32,14 +32,14 @@ func TestAFieldThatAnOldFileFoldedAwayIsNotNew(t *testing.T) {
 		return r
 	}
 	other := results.FieldSize{Field: results.OtherFields, Bytes: 50}
-	after := run(results.Reply, results.FieldSize{Field: "light", Bytes: 40}, results.FieldSize{Field: "heavy", Bytes: 500}, other)
-	for direction, want := range map[string][]string{"": {"heavy"}, results.Reply: {"heavy", "light"}} {
+	after := run(0, results.FieldSize{Field: "light", Bytes: 40}, results.FieldSize{Field: "heavy", Bytes: 500}, other)
+	for most, want := range map[int][]string{10: {"heavy"}, 0: {"heavy", "light"}} {
 		var got []string
-		for _, field := range compare.Runs(run(direction, other), after, compare.Stages).Fields {
+		for _, field := range compare.Runs(run(most, other), after, compare.Stages).Fields {
 			got = append(got, field.Field)
 		}
 		if !slices.Equal(got, want) {
-			t.Errorf("with the direction %q, got %v, want %v", direction, got, want)
+			t.Errorf("listing %d, got %v, want %v", most, got, want)
 		}
 	}
 }
