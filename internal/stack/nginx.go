@@ -24,7 +24,7 @@ var nginx = Hop{
 
 func nginxCompress(change Change) results.Step {
 	return results.Step{
-		Text: "Put this in the `location` block that passes requests to the API, and run `nginx -t && nginx -s reload`." +
+		Text: "Put this in the `location` block that has the API's `proxy_pass` or `fastcgi_pass`, and run `nginx -t && nginx -s reload`." +
 			proxyNotes(change, "Change `/session` to match such routes, and any HTML page with a token, since nginx compresses HTML too."),
 		Code: code("nginx/compress.conf",
 			"level 5", "level "+strconv.Itoa(cmp.Or(change.Codings[0].Level, 1)),

@@ -28,7 +28,7 @@ func traefikCompress(change Change) results.Step {
 	}
 	return results.Step{
 		Text: "Save this in the folder of Traefik's file provider, and add `compress-api@file` to the `middlewares` of the API's router. " +
-			"It needs Traefik 3.2 or later." +
+			"With Docker labels or Kubernetes, give a `compress` middleware the same options. It needs Traefik 3.2 or later." +
 			proxyNotes(change, "Give such routes a router of their own, without this middleware."),
 		Code: code("traefik/compress.yml",
 			"gzip", strings.Join(encodings, ", "),
