@@ -25,12 +25,12 @@ func cdn(name, title string, level int, turnOn string, marks ...Mark) *Hop {
 		}
 		return results.Step{
 			Text:  text + breachRisk + " Leave such routes out, and streams too.",
-			Check: encodingCheck(change), Undo: "Put the setting back.", Untested: true,
+			Check: encodingCheck(change), Undo: undoSetting, Untested: true,
 		}
 	}
 	off := results.Step{
 		Text:  "In " + title + ", turn compression off for the API's routes.",
-		Check: plainCheck, Undo: "Put the setting back.", Untested: true,
+		Check: plainCheck, Undo: undoSetting, Untested: true,
 	}
 	return &Hop{
 		Name: name, Title: title, Role: CDN, Marks: marks,

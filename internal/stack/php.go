@@ -1,9 +1,7 @@
 package stack
 
 import (
-	"cmp"
 	"regexp"
-	"strconv"
 
 	"whichwire/internal/results"
 )
@@ -12,24 +10,18 @@ var php = Hop{
 	Name: "php", Title: "PHP",
 	Marks:       []Mark{{"X-Powered-By", "PHP"}},
 	Compressors: []Compressor{{Compression: "gzip", Levels: []int{6, 1, 4, 9}}},
-	Steps:       phpSteps,
+	Steps:       framework{phpCompress, otherCompressUploads, phpMinify, otherRevalidate, otherSwitchLibrary, nil}.steps,
 }
 
-func phpSteps(change Change) []results.Step {
-	switch {
-	case turnsOnCompression(change):
-		return phpCompress(change)
-	case change.Kind == results.Minify:
-		return []results.Step{{
-			Text: "Give these flags, and not `JSON_PRETTY_PRINT`, to the `json_encode` that writes the API's replies. " +
-				"Laravel and Symfony take them in a `JsonResponse`'s `setEncodingOptions`.",
-			Code:  "echo json_encode($value, JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES);",
-			File:  "index.php",
-			Check: minifiedCheck,
-			Undo:  "Put the old flags back.",
-		}}
-	}
-	return anyServerSteps(change)
+func phpMinify(Change) []results.Step {
+	return []results.Step{{
+		Text: "Give these flags, and not `JSON_PRETTY_PRINT`, to the `json_encode` that writes the API's replies. " +
+			"Laravel and Symfony take them in a `JsonResponse`'s `setEncodingOptions`.",
+		Code:  "echo json_encode($value, JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES);",
+		File:  "index.php",
+		Check: minifiedCheck,
+		Undo:  "Put the old flags back.",
+	}}
 }
 
 // phpCompress is code because the setting zlib.output_compression takes every reply, streams and pages with
@@ -44,10 +36,9 @@ func phpCompress(change Change) []results.Step {
 	if change.Compresses {
 		text += " Turn off `zlib.output_compression`, or whatever else compresses in PHP today."
 	}
-	level := strconv.Itoa(cmp.Or(change.Codings[0].Level, 6))
 	return []results.Step{{
 		Text: text,
-		Code: code("php/gzip.php", types, listed, "1024", leastLength(change), "=> 6", "=> "+level),
+		Code: code("php/gzip.php", types, listed, "1024", leastLength(change), "=> 6", "=> "+change.levelOf("gzip")),
 		File: "gzip.php",
 	}, {
 		Text:  "Load it in `index.php`, before anything is written.",

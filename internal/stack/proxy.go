@@ -21,10 +21,6 @@ func onlyCompresses(on func(Change) results.Step, off results.Step) func(Change)
 	}
 }
 
-func turnsOnCompression(change Change) bool {
-	return change.Kind == results.Compress && !change.Upload && len(change.Codings) > 0
-}
-
 // compressedTypes are the media types to list for a compressor. Those of streams are left out, so
 // that no event waits in a compressor.
 func compressedTypes(change Change) []string {

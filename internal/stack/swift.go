@@ -9,10 +9,6 @@ var swiftServer = Hop{
 	Steps:       framework{swiftCompress, swiftCompressUploads, swiftMinify, swiftRevalidate, swiftSwitchLibrary, nil}.steps,
 }
 
-func prose(text, check, undo string) []results.Step {
-	return []results.Step{{Text: text, Check: check, Undo: undo, Untested: true}}
-}
-
 func swiftCompress(change Change) []results.Step {
 	types := "`application/json`"
 	if change.MediaType != "" {
