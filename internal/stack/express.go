@@ -17,7 +17,9 @@ var express = Hop{
 		{Compression: "br", Levels: []int{4, 1, 5}},
 		{Compression: "zstd", Levels: []int{3, 1, 6}},
 	},
-	Steps: framework{expressCompress, expressCompressUploads, expressMinify, expressRevalidate, expressSwitchLibrary, expressMigrate}.steps,
+	Steps: framework{
+		compress: expressCompress, compressUploads: expressCompressUploads, minify: expressMinify, revalidate: expressRevalidate, migrate: expressMigrate,
+	}.steps,
 }
 
 // loading says how to load a module in both of Node's systems, so that the code itself needs neither.
@@ -82,9 +84,6 @@ func expressRevalidate(Change) []results.Step {
 		File: "app.js", Code: code("express/etags.js"), Check: notModified, Undo: undoAdded,
 	}}
 }
-
-// expressSwitchLibrary has no code: Express has one JSON library, and the team's own code calls any other.
-func expressSwitchLibrary(Change) []results.Step { return nil }
 
 func expressMigrate(change Change) []results.Step {
 	step := results.Step{File: "app.js", Check: formatCheck(change), Undo: undoAdded}

@@ -81,8 +81,7 @@ func formatCheck(change Change) string {
 
 // secretsNote says how to spare routes from compression, given the name of the code's list.
 func secretsNote(list string) string {
-	return " A reply that holds both a secret and the caller's own input can leak the secret when compressed (BREACH): put such routes in `" +
-		list + "`, in place of the sample `/session`."
+	return breachRisk + " Put such routes in `" + list + "`, in place of the sample `/session`."
 }
 
 // pagesNote goes with code that leaves HTML out, unless it was compressed before.

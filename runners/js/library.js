@@ -85,8 +85,11 @@ export async function openCodec(library, message) {
  */
 export async function openConversions(library, message) {
   const { plain, format } = await importLibrary(library);
-  if (format === "cbor" || format === "msgpack") return { fromPlain: asInJSON, toPlain: (value) => value };
-  return plain ? plain(model, message) : { fromPlain: (value) => value, toPlain: (value) => value };
+  const same = (/** @type {unknown} */ value) => value;
+  if (format === "json") return { fromPlain: same, toPlain: same };
+  if (!plain) return { fromPlain: (value) => asInJSON(value, BigInt), toPlain: same };
+  const { fromPlain, toPlain } = await plain(model, message);
+  return { fromPlain: (value) => fromPlain(asInJSON(value, Number)), toPlain };
 }
 
 export async function describeLibraries(v8 = process.versions.v8) {

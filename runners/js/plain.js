@@ -37,25 +37,28 @@ export const spell = {
 };
 
 /**
- * Copies what JSON.stringify would write of a value, as the advised step does before CBOR or MessagePack. Their
- * libraries ignore toJSON, and write a whole number beyond 32 bits as a float unless it is a BigInt.
+ * Copies what JSON.stringify would write of a value, as the advised step does before any other format, since
+ * their libraries ignore toJSON.
  * @param {any} value
+ * @param {(whole: number) => unknown} wide Takes a whole number beyond 32 bits, which cbor-x and msgpackr
+ *   write as a float unless it is a BigInt.
  * @returns {unknown}
  */
-export function asInJSON(value) {
+export function asInJSON(value, wide) {
   if (typeof value?.toJSON === "function") value = value.toJSON();
   if (typeof value === "number") {
     if (!Number.isFinite(value)) return null;
-    return Number.isSafeInteger(value) && (value >= 2 ** 32 || value < -(2 ** 31)) ? BigInt(value) : value;
+    return Number.isSafeInteger(value) && (value >= 2 ** 32 || value < -(2 ** 31)) ? wide(value) : value;
   }
   if (typeof value === "function" || typeof value === "symbol") return undefined;
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => asInJSON(item) ?? null);
+  if (Array.isArray(value)) return value.map((item) => asInJSON(item, wide) ?? null);
   /** @type {Record<string, unknown>} */
   const copy = {};
   for (const key of Object.keys(value)) {
-    const member = asInJSON(value[key]);
-    if (member !== undefined) copy[key] = member;
+    const member = asInJSON(value[key], wide);
+    if (key === "__proto__") Object.defineProperty(copy, key, { value: member, enumerable: true });
+    else if (member !== undefined) copy[key] = member;
   }
   return copy;
 }
