@@ -19,8 +19,7 @@ function asInJSON(value) {
 }
 
 app.use((req, res, next) => {
-  const json = res.json;
-  res.json = (value, ...rest) => {
+  const orBinary = (json) => (value, ...rest) => {
     res.vary("Accept");
     const wanted = req.accepts(["application/json", "application/cbor"]) === "application/cbor";
     if (!wanted || res.statusCode >= 400 || value === undefined) return json.call(res, value, ...rest);
@@ -30,5 +29,7 @@ app.use((req, res, next) => {
     if (!bytes) return json.call(res, value, ...rest);
     return res.type("application/cbor").send(Buffer.from(bytes));
   };
+  res.json = orBinary(res.json);
+  res.jsonp = orBinary(res.jsonp);
   next();
 });
