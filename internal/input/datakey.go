@@ -70,7 +70,10 @@ func IsCommonName(name string) bool {
 	}
 	for _, part := range piece.FindAllString(acronym.ReplaceAllStringFunc(name, strings.ToLower), -1) {
 		word := strings.ToLower(part)
-		forms := []string{word, strings.TrimSuffix(word, "s"), strings.TrimSuffix(word, "es"), strings.TrimSuffix(word, "ies") + "y"}
+		forms := []string{strings.TrimSuffix(word, "ies") + "y"}
+		for _, ending := range []string{"", "s", "es", "ed", "ing"} {
+			forms = append(forms, strings.TrimSuffix(word, ending))
+		}
 		if word[0] > '9' && !slices.ContainsFunc(forms, isListed) {
 			return false
 		}

@@ -113,7 +113,7 @@ func isWorkload(name string) bool {
 }
 
 func unknownKind(name string) error {
-	return badinput.Errorf("%s: not a known kind of input; give a .json, .ndjson, .jsonl, .csv, .tsv, .har, .proto or .yaml file, a folder, an http or https URL, - for stdin, or an example (%s)",
+	return badinput.Errorf("%s: not a known kind of input; give a .json, .ndjson, .jsonl, .csv, .tsv, .har, .zip, .proto or .yaml file, a folder, an http or https URL, - for stdin, or an example (%s)",
 		name, strings.Join(examples.Names(), ", "))
 }
 

@@ -113,7 +113,7 @@ func (l *loader) readOnlyFile() (isAPI bool, err error) {
 
 // isReadable goes by the name alone.
 func isReadable(name string) bool {
-	return input.IsData(name) || input.Extension(name) == ".har"
+	return input.IsData(name) || slices.Contains([]string{".har", ".zip"}, input.Extension(name))
 }
 
 // gather reads a file, or all of a folder. A bad file in a folder costs only itself.

@@ -73,6 +73,8 @@ func TestGrouping(t *testing.T) {
 		"rare words after a collection": {nil,
 			[]string{"GET /projects/zephyr/tasks " + page, "GET /teams/owls " + user, "GET /teams/7 " + user, "GET /teams/slackers " + page, "GET /stats/funnel " + page},
 			[]string{"GET /projects/{id}/tasks", "GET /stats/funnel", "GET /teams/{id2}", "GET /teams/{id}"}},
+		"hidden words that get other replies": {nil,
+			[]string{"GET /user/gizmos/1 " + user, "GET /user/sprockets/1 " + page}, []string{"GET /user/{id2}/{id}", "GET /user/{id}/{id}"}},
 		"routes that are words": {nil,
 			[]string{"GET /pets/findByTags " + page, "GET /pets/by-breed " + page, "GET /pets/recent " + page, "GET /pets/most_popular_x1 {}", "GET /api/trpc/a.b%2Cpost.byId []"},
 			[]string{"GET /api/trpc/a.b,post.byId", "GET /pets/by-breed", "GET /pets/findByTags", "GET /pets/recent", "GET /pets/{id}"}},

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -132,26 +131,24 @@ func namesItself(node *input.Node, segment string, levels int) bool {
 	return levels > 0 && slices.ContainsFunc(items, func(item input.Node) bool { return namesItself(&item, segment, levels-1) })
 }
 
-// partUnlike takes the calls of one name. Hiding a word must not merge two routes, so a last segment that
-// is a guess, and gets other replies than the rest, becomes {id2}, {id3} and so on.
+// partUnlike takes the calls of one name. Hiding a word must not merge two routes, so a guess that gets
+// other replies than the rest becomes {id2}, {id3} and so on.
 func partUnlike(calls []*routed) {
-	last := len(calls[0].segments) - 1
-	byWord := groupBy(calls, func(r *routed) string { return r.guesses[last] })
-	if len(byWord) == 1 {
+	byWords := groupBy(calls, func(r *routed) string { return strings.Join(slices.Sorted(maps.Values(r.guesses)), "/") })
+	if len(byWords) == 1 {
 		return
 	}
 	var alike Shapes
-	for _, word := range slices.Sorted(maps.Keys(byWord)) { // the sure ones have no word, and come first
-		var reply *input.Node
-		for _, r := range examples(byWord[word], last) {
-			reply = cmp.Or(reply, r.reply())
-		}
+	for _, words := range slices.Sorted(maps.Keys(byWords)) { // the sure ones have no word, and come first
+		at := slices.IndexFunc(byWords[words], func(r *routed) bool { return len(r.Reply.Content) > 0 })
+		reply := byWords[words][max(at, 0)].reply()
 		if reply == nil || reply.Len() == 0 {
 			continue
 		}
 		if group := alike.Sort("", reply); group > 0 {
-			for _, r := range byWord[word] {
-				r.segments[last] = strings.Replace(r.segments[last], placeholder, fmt.Sprintf("{id%d}", group+1), 1)
+			for _, r := range byWords[words] {
+				depth := slices.Max(slices.Collect(maps.Keys(r.guesses)))
+				r.segments[depth] = strings.Replace(r.segments[depth], placeholder, fmt.Sprintf("{id%d}", group+1), 1)
 			}
 		}
 	}
