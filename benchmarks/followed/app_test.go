@@ -107,6 +107,9 @@ func advise(b *testing.B, capture string, flags ...string) (*results.Results, st
 	path := filepath.Join(run.Dir, "whichwire-out", "results.json")
 	r, err := results.Read(path)
 	check(b, err)
+	for _, failed := range r.Failed {
+		b.Errorf("%s: %s", failed.What, failed.Reason)
+	}
 	return r, path
 }
 

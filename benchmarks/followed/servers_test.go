@@ -23,9 +23,9 @@ import (
 
 // subject is a server that someone else wrote, with the calls that its users make.
 type subject struct {
-	name, command string
-	paths         []string
-	flags         []string
+	name, variant, command string
+	paths                  []string
+	flags                  []string
 	// ready reports whether the first path's reply shows that the server has its data.
 	ready func(body []byte) bool
 }
@@ -37,10 +37,15 @@ var subjects = []subject{{
 	name: "json-server", command: "node app.js", flags: []string{"--traffic", "200"},
 	paths: []string{"/beers", "/tasks?_page=1&_limit=50", "/tasks?_page=2&_limit=50"},
 }, {
+	name: "json-server", variant: "--no-gzip", command: "node app.js --no-gzip",
+	paths: []string{"/beers", "/tasks?_page=1&_limit=50", "/tasks?_page=2&_limit=50"},
+}, {
 	name: "prometheus", command: "sh start.sh", flags: []string{"--server", "other"},
 	paths: []string{"/api/v1/metadata", "/api/v1/query?query=%7B__name__%3D~%22go_.%2B%22%7D", "/api/v1/status/flags"},
 	ready: func(body []byte) bool { return len(body) > 1000 },
 }}
+
+func (s subject) title() string { return strings.TrimSpace(s.name + " " + s.variant) }
 
 // client is Go's, which asks for gzip. It undoes that itself, so that the bytes can be counted.
 type client struct {
@@ -166,7 +171,7 @@ func (s subject) follow(b *testing.B) string {
 	}
 	failed := slices.Compact(after.verify(b, capture, path))
 	bytes, wait := s.throughLink(b, after, r.Question.Network)
-	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s | %s |", s.name, advice.Text, units.Bytes(float64(advice.Today.Bytes)),
+	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s | %s |", s.title(), advice.Text, units.Bytes(float64(advice.Today.Bytes)),
 		beside(b, "bytes", units.Bytes, float64(advice.Advised.Bytes), bytes, 0.05),
 		beside(b, "wait", units.Milliseconds, advice.Advised.WaitMS, wait, 0.10),
 		cpu, cmp.Or(strings.Join(failed, ", "), "none"))
@@ -177,7 +182,7 @@ func BenchmarkServers(b *testing.B) {
 	testenv.Tool(b, "prometheus")
 	table := []string{"| Server | Advice | Bytes before | Bytes | Wait | Added CPU | Checks that fail |", "|---|---|---|---|---|---|---|"}
 	for _, s := range subjects {
-		b.Run(s.name, func(b *testing.B) {
+		b.Run(s.title(), func(b *testing.B) {
 			table = append(table, s.follow(b))
 			b.ReportMetric(0, "ns/op")
 		})

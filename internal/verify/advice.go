@@ -47,7 +47,7 @@ func (n *negotiation) follow(expected *results.Endpoint, plain []reply) {
 	f := &follower{negotiation: n, expected: expected}
 	var now, before float64
 	for i, u := range n.urls {
-		now += float64(u.weight * minifiedSize(plain[i].Reply.Content))
+		now += float64(u.weight * minifiedSize(jsonText(plain[i])))
 		before += float64(u.weight * minifiedSize(u.bodies[len(u.bodies)-1]))
 	}
 	f.growth = now / max(before, 1)
@@ -106,7 +106,7 @@ func (f *follower) missing(change results.Change) string {
 	case results.Compress:
 		return f.missingCompression()
 	case results.Minify:
-		sent, recorded := f.plain[0].Reply.Content, f.urls[len(f.urls)-1].bodies[0]
+		sent, recorded := jsonText(f.plain[0]), f.urls[len(f.urls)-1].bodies[0]
 		if now := padding(sent); now > 0.01 && now > padding(recorded)/2 {
 			return units.Percent(now) + " of the reply is still white space and escapes"
 		}

@@ -117,3 +117,31 @@ func TestCBORMaySpellANumberInItsOwnWay(t *testing.T) {
 		}
 	}
 }
+
+func TestRepliesAreReadHoweverTheyWereSaved(t *testing.T) {
+	t.Parallel()
+	const guarded = ")]}',\n{\"name\":\"café\"}"
+	dropped := recordedCall("/catalog", 200, jsonType, nil)
+	dropped.Reply.Size = 2 << 20
+	job := verify.Job{Before: load(t,
+		recordedCall("/guarded", 200, jsonType, []byte(guarded)), recordedCall("/latin", 200, jsonType, []byte(`{"name":"café"}`)),
+		recordedCall("/cached", 304, jsonType, []byte("[1]")), recordedCall("/watch", 200, jsonType, []byte("{}\n{}\n")), dropped,
+	)}
+	mux := http.NewServeMux()
+	mux.Handle("/", replying(200, "[1]"))
+	mux.Handle("/guarded", replying(200, guarded))
+	mux.Handle("/latin", replying(200, "{\"name\":\"caf\xe9\"}"))
+	mux.HandleFunc("/watch", func(w http.ResponseWriter, r *http.Request) {
+		replying(200, "{}\n")(w, r)
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	checks := run(t, job, mux)
+	checked := map[string]bool{}
+	for _, check := range checks {
+		checked[check.Endpoint] = true
+	}
+	if len(checked) != 5 || failures(checks) != nil {
+		t.Errorf("the checks are %+v", checks)
+	}
+}

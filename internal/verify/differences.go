@@ -20,7 +20,7 @@ type comparison struct {
 // differences words what the two sides disagree on, by path alone. It is empty where they agree.
 func (c comparison) differences() string {
 	if len(c.want) == 0 {
-		return ""
+		return "no plain reply can be read to compare it with"
 	}
 	var added, lost, others []string
 	for _, path := range slices.Concat(c.want, c.got).paths() {

@@ -11,23 +11,21 @@ import (
 
 	"whichwire/internal/input"
 	"whichwire/internal/input/api"
-	"whichwire/internal/network/target"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
 )
 
 const (
-	mostURLs = 8
-	// mostOthers bounds the errors and streams that are asked for again.
-	mostOthers = 6
+	mostURLs   = 8
+	mostErrors = 6
 )
 
-// endpoint is what gets a set of checks: a recorded endpoint, or one call that was an error or a stream.
+// endpoint is what gets a set of checks: a recorded endpoint, or one call that was an error.
 type endpoint struct {
 	*audit
 	outliner
 	name string
-	// message is nil for an error or a stream.
+	// message is nil for an error, a stream, or an endpoint whose bodies the capture lacks.
 	message *schema.Message
 	// urls stand for all that were recorded, the smallest reply first.
 	urls []*recordedURL
@@ -35,7 +33,7 @@ type endpoint struct {
 
 // recordedURL is the GETs of one path and query.
 type recordedURL struct {
-	// last is the latest call that the server answered in full, and position its number in the capture.
+	// last is the latest call that the server answered in full, if any was, and position its number in the capture.
 	last     *api.Call
 	position int
 	bodies   [][]byte
@@ -43,7 +41,15 @@ type recordedURL struct {
 	weight int
 }
 
-func (u *recordedURL) status() int { return u.last.Status }
+// status is that of a client with no cache.
+func (u *recordedURL) status() int {
+	if u.last.Status == http.StatusNotModified {
+		return http.StatusOK
+	}
+	return u.last.Status
+}
+
+func (u *recordedURL) size() int { return max(u.last.Reply.Size, len(u.last.Reply.Content)) }
 
 // request asks for uncompressed JSON, by the app's own name for it if there is one.
 func (e *endpoint) request(u *recordedURL) request {
@@ -59,7 +65,7 @@ func (e *endpoint) request(u *recordedURL) request {
 
 // isStream is true too for a URL's lines of JSON, which were sampled as one list.
 func (u *recordedURL) isStream() bool {
-	return target.IsStream(cmp.Or(u.last.ReplyHeader.Get("Content-Type"), u.last.Reply.ContentType))
+	return u.last.Reply.IsStream() || api.Body{ContentType: u.last.ReplyHeader.Get("Content-Type")}.IsStream()
 }
 
 func (e *endpoint) isStream() bool { return e.urls[0].isStream() }
@@ -75,7 +81,7 @@ func (e *endpoint) recorded(u *recordedURL) (before bodies) {
 	return before
 }
 
-// endpoints come in the workload's order, the heaviest first, and then the errors and streams.
+// endpoints come in the workload's order, the heaviest first, and then the errors.
 func (j Job) endpoints() (endpoints []*endpoint) {
 	fields := map[string]bool{}
 	for _, m := range j.Before.Schema.Messages {
@@ -87,22 +93,25 @@ func (j Job) endpoints() (endpoints []*endpoint) {
 		endpoints = append(endpoints, &endpoint{name: name, message: message, urls: urls, outliner: outliner{fields, map[string]bool{}}})
 	}
 	recorded := recordedURLs(j.Before.Calls, j.host())
+	byEndpoint := map[string][]*recordedURL{}
+	for _, u := range recorded {
+		byEndpoint[u.last.Endpoint] = append(byEndpoint[u.last.Endpoint], u)
+	}
 	for _, p := range j.Before.Payloads {
-		urls := slices.DeleteFunc(slices.Clone(recorded), func(u *recordedURL) bool {
-			return u.last.Endpoint != p.Name || len(u.bodies) == 0
-		})
-		if p.Direction == results.Reply && len(urls) > 0 {
+		urls := slices.DeleteFunc(byEndpoint[p.Name], func(u *recordedURL) bool { return len(u.bodies) == 0 })
+		if len(urls) > 0 {
 			add(p.Name, p.Message, spread(urls))
 		}
 	}
-	most := len(endpoints) + mostOthers
-	for _, u := range recorded {
-		// Their paths were never sorted into routes and ids, so no part of one is shown.
-		switch {
-		case len(endpoints) == most || j.OnlyEndpoints:
-		case u.isStream() && u.status() == http.StatusOK:
-			add(fmt.Sprintf("Call %d of the capture, a stream", u.position), nil, []*recordedURL{u})
-		case slices.Contains(lastingErrors, u.status()) && len(u.bodies) > 0:
+	for _, e := range j.Before.Unjudged {
+		if urls := byEndpoint[e.Name]; e.Direction == results.Reply && len(urls) > 0 {
+			add(e.Name, nil, spread(urls))
+		}
+	}
+	most := len(endpoints) + mostErrors
+	for _, u := range byEndpoint[""] {
+		// Its path was never sorted into a route and ids, so no part of it is shown.
+		if !j.OnlyEndpoints && len(endpoints) < most && slices.Contains(lastingErrors, u.status()) && len(u.bodies) > 0 {
 			add(fmt.Sprintf("Call %d of the capture, an error", u.position), nil, []*recordedURL{u})
 		}
 	}
@@ -186,21 +195,21 @@ func recordedURLs(calls []api.Call, host string) []*recordedURL {
 
 func (u *recordedURL) add(call *api.Call, position int) {
 	u.weight++
-	if call.Status == http.StatusNotModified {
+	if call.Status == http.StatusNotModified && u.last != call {
 		return
 	}
-	if call.Status != u.status() {
+	if call.Status != u.last.Status {
 		u.bodies = nil
 	}
 	u.last, u.position = call, position
-	if len(call.Reply.Content) > 0 && call.Reply.IsJSON() {
-		u.bodies = append(u.bodies, call.Reply.Content)
+	if call.Reply.IsJSON() && call.Reply.IsWhole() {
+		u.bodies = append(u.bodies, call.Reply.Text())
 	}
 }
 
 // spread cuts the URLs into runs by the size of their replies, and has the middle of each stand for it.
 func spread(urls []*recordedURL) (chosen []*recordedURL) {
-	slices.SortStableFunc(urls, func(a, b *recordedURL) int { return len(a.bodies[0]) - len(b.bodies[0]) })
+	slices.SortStableFunc(urls, func(a, b *recordedURL) int { return a.size() - b.size() })
 	count := min(len(urls), mostURLs)
 	for i := range count {
 		run := urls[i*len(urls)/count : (i+1)*len(urls)/count]

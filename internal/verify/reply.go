@@ -50,7 +50,7 @@ func (e *endpoint) get(r request) reply {
 			header.Set(name, value)
 		}
 	}
-	call, err := e.caller.Get(ctx, e.Target.URL(r.path), header)
+	call, err := e.caller.Get(ctx, e.Target.URL(r.path), header, e.isStream())
 	answer := reply{Call: call, asked: r}
 	switch {
 	case err == nil:
@@ -126,11 +126,20 @@ func (e *endpoint) read(r reply) (outline, error) {
 	case f.Parse == nil:
 		return e.readWithSchema(f, content)
 	}
+	if f.Name == format.JSON {
+		content = jsonText(r)
+	}
 	doc, err := f.Parse(content)
 	if err != nil {
 		return nil, fmt.Errorf("the body isn't valid %s", titles[f.Name])
 	}
 	return e.outline(doc.Root), nil
+}
+
+// jsonText is what a client would parse. It is empty where the text can't be decoded.
+func jsonText(r reply) []byte {
+	text, _ := input.Text("reply", r.Reply.Text())
+	return []byte(text)
 }
 
 // readWithSchema spells the message as the user's JSON does.
@@ -165,7 +174,7 @@ func (e *endpoint) readWithSchema(f format.Format, content []byte) (outline, err
 func (e *endpoint) readBeside(plain, other reply) (outline, error) {
 	if f, known := format.Named(other.format()); known && f.Parse == nil && e.message != nil {
 		json, _ := format.Named(format.JSON)
-		if body, err := e.readWithSchema(json, plain.Reply.Content); err == nil {
+		if body, err := e.readWithSchema(json, jsonText(plain)); err == nil {
 			return body, nil
 		}
 	}

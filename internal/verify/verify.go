@@ -27,7 +27,7 @@ type Job struct {
 	Sampled bool
 	// Advice is nil, or the results of the run whose advice was followed.
 	Advice *results.Results
-	// OnlyEndpoints leaves out the capture's errors and streams, which belong to no endpoint.
+	// OnlyEndpoints leaves out the capture's errors, which belong to no endpoint.
 	OnlyEndpoints bool
 }
 
@@ -130,6 +130,7 @@ func (e *endpoint) check() {
 // checkAgainstBefore asks for each URL once, and returns the replies that are JSON with the status of before.
 func (e *endpoint) checkAgainstBefore() (plain []reply) {
 	var statusFault, keysFault string
+	compared := false
 	for _, u := range e.urls {
 		before := e.recorded(u)
 		r := e.get(e.request(u))
@@ -149,13 +150,14 @@ func (e *endpoint) checkAgainstBefore() (plain []reply) {
 			keysFault = "a client that asks for JSON gets " + r.describe()
 		default:
 			plain = append(plain, r)
-			if !e.Sampled {
+			if !e.Sampled && len(before) > 0 {
+				compared = true
 				keysFault = cmp.Or(keysFault, prefixed("against the capture, ", comparison{want: before, got: bodies{now}}.differences()))
 			}
 		}
 	}
 	e.report("status", statusFault, "the status is "+wordStatus(e.urls[0].status())+e.asRecorded())
-	if keysFault != "" || len(plain) > 0 && !e.Sampled {
+	if keysFault != "" || compared {
 		e.report("keys", keysFault, "no key is added, lost or renamed")
 	}
 	return plain

@@ -7,18 +7,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 
 	"whichwire/internal/input/api"
 )
 
 // BrowserCodings is the Accept-Encoding of Chromium and Firefox.
 const BrowserCodings = "gzip, deflate, br, zstd"
-
-var streamType = regexp.MustCompile(`(?i)^\s*(text/event-stream|application/(x-ndjson|jsonl|json-seq|stream\+json))`)
-
-// IsStream reports whether a Content-Type names a reply that may never end.
-func IsStream(contentType string) bool { return streamType.MatchString(contentType) }
 
 // Caller sends GETs to the target, one at a time, and follows no redirect.
 type Caller struct{ transport *http.Transport }
@@ -29,9 +23,9 @@ func (t *Target) Caller() *Caller { return &Caller{t.Transport()} }
 // Close ends its connections.
 func (c *Caller) Close() { c.transport.CloseIdleConnections() }
 
-// Get returns the call as a capture would hold it. Of a stream it reads only the first byte. With an error, the
-// call has a status if the headers came.
-func (c *Caller) Get(ctx context.Context, url string, header http.Header) (api.Call, error) {
+// Get returns the call as a capture would hold it. Of a stream, by its type or by the caller's word, it reads
+// only the first byte. With an error, the call has a status if the headers came.
+func (c *Caller) Get(ctx context.Context, url string, header http.Header, isStream bool) (api.Call, error) {
 	call := api.Call{Method: http.MethodGet, URL: url}
 	var stopwatch Stopwatch
 	request, err := NewRequest(stopwatch.Watch(ctx), http.MethodGet, url, header, nil)
@@ -46,7 +40,7 @@ func (c *Caller) Get(ctx context.Context, url string, header http.Header) (api.C
 	call.Status, call.ReplyHeader = reply.StatusCode, reply.Header
 	call.WaitMS, call.RoundTripMS = stopwatch.Milliseconds()
 	call.Reply = api.Body{ContentType: reply.Header.Get("Content-Type"), ContentEncoding: reply.Header.Get("Content-Encoding")}
-	if IsStream(call.Reply.ContentType) {
+	if isStream || call.Reply.IsStream() {
 		call.Reply.Content, err = firstByte(reply)
 		return call, err
 	}

@@ -6,7 +6,7 @@ const jsonServer = require("json-server");
 
 const app = jsonServer.create();
 // replace: in place of the compression that is there
-app.use(compression());
+if (!process.argv.includes("--no-gzip")) app.use(compression());
 // end of replace
 app.use(jsonServer.defaults({ noGzip: true, logger: false }));
 // paste: before your routes
