@@ -72,7 +72,7 @@ func TestAnErrorMustKeepItsStatus(t *testing.T) {
 func TestAStreamMustFlowAndNeedNotEnd(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	job := verify.Job{Before: load(t, recordedCall("/users", 200, jsonType, []byte("[1]")), recordedCall("/events/secret", 200, "text/event-stream", nil))}
+	job := verify.Job{Before: load(t, recordedCall("/users", 200, jsonType, []byte("[1]")), recordedCall("/events/48213", 200, "text/event-stream", nil))}
 	for _, flushes := range []bool{true, false} {
 		mux := http.NewServeMux()
 		mux.Handle("/users", replying(200, "[1]"))

@@ -329,7 +329,7 @@ func TestPlantedFaultsAreCaught(t *testing.T) {
 		"an empty CBOR body":     {after: forType("cbor", func(a *answer) { a.body = nil }), check: "format", text: "the body is empty"},
 		"an encoder that throws": {after: forType("cbor", func(a *answer) { a.status = 500 }), check: "format", text: "500 Internal Server Error"},
 		"renamed keys": {
-			data:  inFormat("", func(user object) { user["UserName"] = user["userName"]; delete(user, "userName") }),
+			data:  inFormat(format.JSON, func(user object) { user["UserName"] = user["userName"]; delete(user, "userName") }),
 			check: "keys", text: "[].userName is renamed [].UserName"},
 		"nulls dropped":           {data: inFormat("", func(user object) { delete(user, "note") }), check: "keys", text: "[].note is lost"},
 		"an optional key dropped": {data: inFormat("", func(user object) { delete(user, "nickname") }), check: "keys", text: "[].nickname is lost", steadyOnly: true},
