@@ -3,6 +3,7 @@ using System.Net.Sockets;
 using System.Runtime.InteropServices;
 using System.Security.Cryptography.X509Certificates;
 using System.Text.Json;
+using System.Text.RegularExpressions;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Hosting;
 using Microsoft.AspNetCore.Http;
@@ -48,8 +49,15 @@ internal static class App
         builder.WebHost.ConfigureKestrel(kestrel => Listen(kestrel, config));
         Compression.Add(builder, offers.MediaTypes, config.Levels ?? []);
         builder.Services.AddRequestDecompression();
+        builder.Services.AddCors();
 
         var app = builder.Build();
+        if (config.Browser is { } browser)
+        {
+            app.UseCors(policy => policy.SetIsOriginAllowed(new Regex(browser.Origins).IsMatch)
+                .AllowAnyMethod().AllowAnyHeader().AllowCredentials().WithExposedHeaders("Server-Timing"));
+            app.MapGet("/whichwire", () => Results.File(browser.Page, "text/html"));
+        }
         app.UseResponseCompression();
         app.UseRequestDecompression();
         app.UseStatusCodePages(page => NoRoute(page.HttpContext));
@@ -108,7 +116,7 @@ internal static class App
             Operations = (string[])["list", "get", "accept"],
             Transports = (string[])["http1"],
             Compressions = (string[])["none", "gzip", "br"],
-            Features = (string[])["tls", "payloads", "objects", "etag", "as-sent"],
+            Features = (string[])["tls", "payloads", "objects", "etag", "as-sent", "browser"],
         },
         JsonSerializerOptions.Web);
 }

@@ -17,6 +17,7 @@ internal sealed record Config(
     bool Stream,
     bool Etag,
     bool AsSent,
+    Config.Pages? Browser,
     Config.Pem? Tls,
     Config.Bounds? Limits)
 {
@@ -31,6 +32,8 @@ internal sealed record Config(
     public sealed record Format(string Name, string[] MediaTypes);
 
     public sealed record Payload(string Message, Dictionary<string, string> Data, string? Sent);
+
+    public sealed record Pages(string Page, string Origins);
 
     public sealed record Pem(string Certificate, string Key);
 

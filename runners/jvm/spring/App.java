@@ -41,6 +41,9 @@ public class App {
     application.addInitializers(context -> {
       context.getBeanFactory().registerSingleton("config", config);
       context.getBeanFactory().registerSingleton("data", data);
+      if (config.browser() != null) {
+        context.getBeanFactory().registerSingleton("browsers", new Browsers(config.browser()));
+      }
       if (config.etag()) {
         context.getBeanFactory().registerSingleton("etags", new ETags());
       }
@@ -110,6 +113,6 @@ public class App {
         "operations", List.of("list", "get", "accept"),
         "transports", List.of("http1"),
         "compressions", List.of("none", "gzip"),
-        "features", List.of("tls", "payloads", "objects", "etag", "as-sent"))));
+        "features", List.of("tls", "payloads", "objects", "etag", "as-sent", "browser"))));
   }
 }

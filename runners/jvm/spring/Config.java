@@ -20,6 +20,7 @@ record Config(
     boolean stream,
     boolean etag,
     boolean asSent,
+    Browser browser,
     Pem tls,
     Limits limits) {
 
@@ -34,6 +35,8 @@ record Config(
   record Format(String name, List<String> mediaTypes) {}
 
   record Payload(String message, Map<String, String> data, String sent) {}
+
+  record Browser(String page, String origins) {}
 
   record Pem(String certificate, String key) {}
 

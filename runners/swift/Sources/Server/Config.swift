@@ -23,6 +23,11 @@ struct Config: Decodable {
     let bodyBytes: Int?
   }
 
+  struct Browser: Decodable {
+    let page: String
+    let origins: String
+  }
+
   struct Identity: Decodable {
     let certificate: String
     let key: String
@@ -45,6 +50,7 @@ struct Config: Decodable {
   let levels: [String: Int]?
   let etag: Bool?
   let asSent: Bool?
+  let browser: Browser?
   let tls: Identity?
   let floor: Bool?
   let logRequests: Bool?
@@ -63,5 +69,6 @@ struct Ready: Encodable {
   let transports = ["http1"]
   let compressions = ["none", "gzip"]
   /// Every library works on the app's own structs, so plain and generated objects are the same.
-  let features = ["floor", "request-log", "payloads", "objects", "etag", "as-sent"] + (hasTLS ? ["tls"] : [])
+  let features = ["floor", "request-log", "payloads", "objects", "etag", "as-sent", "browser"]
+    + (hasTLS ? ["tls"] : [])
 }

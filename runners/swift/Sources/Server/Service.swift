@@ -74,7 +74,7 @@ final class Service {
     let start = Parent.now()
     let response: Response
     do {
-      response = try handle(request)
+      response = try config.browser?.page(for: request) ?? handle(request)
     } catch {
       let crash = Problem(title: "Internal Server Error", status: 500, detail: "\(error)")
       response = (error as? Problem ?? crash).response
@@ -86,7 +86,7 @@ final class Service {
         "\(request.method.debugDescription) \(name) \(response.status) "
           + "\(response.body.count) B \(milliseconds(Parent.now() - start)) ms")
     }
-    return response
+    return config.browser?.allowing(request, response) ?? response
   }
 
   private func handle(_ request: Request) throws -> Response {
