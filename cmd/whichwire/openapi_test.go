@@ -159,6 +159,18 @@ func TestAKeptSchemaGainsDeclaredProperties(t *testing.T) {
 	contains(t, f.read("schema.proto"), "Part within = 2;\n  optional int64 made = 3;")
 }
 
+func TestASchemaThatFollowsTheExampleStillFits(t *testing.T) {
+	t.Parallel()
+	f := newSchemaFolder(t)
+	f.give("1.yaml", shelvesDocument).OK(t)
+	f.edit("schema.proto", "string zip", "int32 zip", "int32 row", "string row")
+	before := f.read("schema.proto")
+	f.give("1.yaml", shelvesDocument).OK(t)
+	f.holds("schema.proto", before)
+	got := encode(t, "json", filepath.Join(f.dir, "schema.proto"), clitest.File(t, "1.yaml", shelvesDocument), "--endpoint", "/shelves")
+	contains(t, got, `"zip":12345,"row":"4"`)
+}
+
 func TestAnExampleThatIsARefIsUnwrapped(t *testing.T) {
 	t.Parallel()
 	survives(t, `{"id":7,"title":"fern"}`, caseFile("example_ref.yaml"))

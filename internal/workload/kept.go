@@ -226,7 +226,7 @@ func (l *loader) extendKeptAPI(parts []*part) (extended bool, err error) {
 			_, err := bind.Value(doc, p.message)
 			return err
 		}
-		if err := l.eachBody(p, fits); err != nil {
+		if err := l.eachBody(p, fits); err != nil && (!p.takeAsWritten() || l.eachBody(p, fits) != nil) {
 			return true, err
 		}
 	}

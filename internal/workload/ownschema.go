@@ -29,6 +29,10 @@ func (l *loader) findMessages(parts []*part, a *api.API) error {
 	for _, p := range parts {
 		doc := l.parseBody(p.picked[0].content)
 		fitting := bestFits(source, pool, doc, &doc.Root)
+		if len(fitting) == 0 && p.takeAsWritten() {
+			doc = l.parseBody(p.picked[0].content)
+			fitting = bestFits(source, pool, doc, &doc.Root)
+		}
 		if len(fitting) == 0 {
 			a.Fail(p.payloadName(), "no message of "+l.Proto+" fits it; save a body as a file, and measure that with --message to see why")
 			continue

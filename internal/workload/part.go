@@ -60,6 +60,20 @@ type sample struct {
 
 func (p *part) payloadName() string { return api.PayloadName(p.endpoint.Name, p.direction) }
 
+// takeAsWritten goes back to a document's own spelling of its examples, for a schema of the user's that
+// follows them and not the declared types. It reports whether there is one.
+func (p *part) takeAsWritten() bool {
+	if p.bodies.AsWritten == nil {
+		return false
+	}
+	for _, samples := range [][]sample{p.samples, p.picked} {
+		for i, s := range samples {
+			samples[i].content = p.bodies.AsWritten[s.at]
+		}
+	}
+	return true
+}
+
 // parts splits endpoints by direction, and keeps the one that the user asks for.
 func (l *loader) parts(a *api.API) (parts []*part) {
 	for _, e := range a.Endpoints {

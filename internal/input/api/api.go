@@ -69,6 +69,8 @@ type Bodies struct {
 	Samples [][]byte
 	// Sent has each of Samples as it travelled. It is nil unless they were recorded.
 	Sent []Sent
+	// AsWritten has each of a document's examples before it was respelled in its declared types.
+	AsWritten [][]byte
 	// Declared is what a document says that they hold, or nil.
 	Declared *infer.Declared
 	// Compression is the coding that they travelled in, or empty.

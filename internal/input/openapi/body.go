@@ -12,7 +12,7 @@ import (
 type body struct {
 	isJSON   bool
 	schema   value
-	examples [][]byte
+	examples []input.Node
 	err      error
 }
 
@@ -63,7 +63,7 @@ func jsonMedia(content value) value {
 }
 
 // examples are the media type's own, or else its schema's. One that can't be reached is passed over.
-func examples(media value) (samples [][]byte) {
+func examples(media value) (samples []input.Node) {
 	s, _ := flatten(media.get("schema"), firstChoice) // a broken schema matters only where there is no example
 	own := []value{media.get("example")}
 	for _, example := range media.get("examples").members() {
@@ -73,8 +73,7 @@ func examples(media value) (samples [][]byte) {
 	for _, candidates := range [][]value{own, s.examples()} {
 		for _, example := range candidates {
 			if sample, found := asSample(example.unwrap(), s.kind()); found {
-				sample = conform(sample, media.get("schema"))
-				samples = append(samples, sample.AppendJSON(nil))
+				samples = append(samples, sample)
 			}
 		}
 		if len(samples) > 0 {

@@ -88,7 +88,12 @@ func (d *Document) addOperations(all []operation, seed uint64) error {
 		}
 	}
 	fill := func(e *api.Endpoint, b body, types *declarer) api.Bodies {
-		bodies := api.Bodies{Samples: b.examples, Declared: types.declare(b.schema)}
+		bodies := api.Bodies{Declared: types.declare(b.schema)}
+		for _, example := range b.examples {
+			conformed := conform(example, b.schema)
+			bodies.Samples = append(bodies.Samples, conformed.AppendJSON(nil))
+			bodies.AsWritten = append(bodies.AsWritten, example.AppendJSON(nil))
+		}
 		if b.isJSON && len(b.examples) == 0 {
 			in := inventor{Named: fake.NewNamed(seed), direction: types.direction, allowance: valuesPerDocument / synthetic}
 			bodies.Samples, b.err = in.invent(b.schema)
