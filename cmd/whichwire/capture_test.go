@@ -61,6 +61,7 @@ func harGet(url, body string) string {
 }
 
 func TestCaptureGivesItsEndpoints(t *testing.T) {
+	t.Parallel()
 	r, found := sizes(t, caseFile("shop.har"))
 	hasEndpoints(t, r, shopEndpoints...)
 	first := r.Endpoints[0]
@@ -81,6 +82,7 @@ func TestCaptureGivesItsEndpoints(t *testing.T) {
 }
 
 func TestCaptureKeepsItsSecrets(t *testing.T) {
+	t.Parallel()
 	entries := []string{
 		harGet("https://ada:CANARY@shop.example/reset/CANARY-token;sid=CANARY?CANARY=1#CANARY", `{"ok":true,"canary@example.com":{"n":1}}`),
 		harGet("https://shop.example/users/canary", `{"login":"canary","roles":{"canary":true}}`),
@@ -104,6 +106,7 @@ func TestCaptureKeepsItsSecrets(t *testing.T) {
 }
 
 func TestCaptureIsTimedWithOneProgram(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	result := keepsSecrets(t, "codec", caseFile("shop.har"), "--json", "--quick", "--library", "encoding/json,vtprotobuf", "--compression", "none")
 	var r results.Results
@@ -118,6 +121,7 @@ func TestCaptureIsTimedWithOneProgram(t *testing.T) {
 }
 
 func TestCaptureIsKnownHoweverItWasSaved(t *testing.T) {
+	t.Parallel()
 	text := readFile(t, caseFile("shop.har"))
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
@@ -140,6 +144,7 @@ func TestCaptureIsKnownHoweverItWasSaved(t *testing.T) {
 }
 
 func TestServerTimeIsTheWaitLessTheRoundTrip(t *testing.T) {
+	t.Parallel()
 	timed := func(timings string) string {
 		return strings.TrimSuffix(harGet("https://a/a", "{}"), "}") + `,"timings":` + timings + "}"
 	}
@@ -155,6 +160,7 @@ func TestServerTimeIsTheWaitLessTheRoundTrip(t *testing.T) {
 }
 
 func TestEverySampleFeedsTheSchemaAndTheMeanSize(t *testing.T) {
+	t.Parallel()
 	var entries []string
 	total := 0
 	for i := range 1000 {
@@ -172,6 +178,7 @@ func TestEverySampleFeedsTheSchemaAndTheMeanSize(t *testing.T) {
 }
 
 func TestALargeAPIKeepsEachEndpointsMeanSize(t *testing.T) {
+	t.Parallel()
 	entries := []string{harGet("https://a/api/rare", fmt.Sprintf("[%q]", strings.Repeat("x", 2996)))}
 	for range 29 {
 		entries = append(entries, harGet("https://a/api/rare", `["12345"]`))
@@ -185,6 +192,7 @@ func TestALargeAPIKeepsEachEndpointsMeanSize(t *testing.T) {
 }
 
 func TestOneBadEndpointCostsOnlyItself(t *testing.T) {
+	t.Parallel()
 	r := clitest.Results(t, "size", clitest.File(t, "a.har", harOf(
 		harGet("https://a/good", "{\n  \"a\": 1\n}"), harGet("https://a/cut", `{"a":`), `{"request":7}`, `7`, `[[]]`, `{"request":{"url":{"a":[1]},"method":"GET"}}`,
 		harGet("https://a/deep", strings.Repeat("[", 600)+strings.Repeat("]", 600)),
@@ -197,6 +205,7 @@ func TestOneBadEndpointCostsOnlyItself(t *testing.T) {
 }
 
 func TestFlagsChooseWithinAnAPI(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	shop := caseFile("shop.har")
 	hasEndpoints(t, clitest.Results(t, "size", shop, "--endpoint", "GET /api/orders", "--endpoint", "/api/orders/{order}"), shopEndpoints[:2]...)
@@ -221,6 +230,7 @@ func TestFlagsChooseWithinAnAPI(t *testing.T) {
 }
 
 func TestCaptureThatCannotBeUsed(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	whole := harOf(harGet("https://a/a", ""), harGet("https://a/a", ""))
 	clitest.Run(t, "size", clitest.File(t, "a.har", whole)).BadInput(t, "saved without their bodies: 2", "Export HAR", "whichwire record")
@@ -251,6 +261,7 @@ func folder(t *testing.T, files map[string]string) string {
 }
 
 func TestACaptureIsReplayedToATargetWithItsIDsAndNothingElse(t *testing.T) {
+	t.Parallel()
 	var mu sync.Mutex
 	seen := map[string]bool{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

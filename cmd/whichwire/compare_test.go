@@ -27,6 +27,7 @@ func sizesOfCapture(t *testing.T, body, encoding string) string {
 }
 
 func TestCompareNamesWhatChangedInAnEndpoint(t *testing.T) {
+	t.Parallel()
 	// More than ten fields, so that the new one is not among the heaviest.
 	var fields string
 	for i := range 12 {
@@ -133,6 +134,7 @@ func TestCompareLeadsWithWhatTheServerDoes(t *testing.T) {
 }
 
 func TestCompareNoticesATargetThatGotWorse(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	fetch := func(reply string, compresses bool) string {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -159,6 +161,7 @@ func TestCompareNoticesATargetThatGotWorse(t *testing.T) {
 }
 
 func TestCompareSaysWhenTheRecommendationChanged(t *testing.T) {
+	t.Parallel()
 	save := func(r *results.Results) string {
 		var text strings.Builder
 		if err := results.Write(&text, r); err != nil {
@@ -175,6 +178,7 @@ func TestCompareSaysWhenTheRecommendationChanged(t *testing.T) {
 }
 
 func TestHeadingCountsWhatTheReplyHolds(t *testing.T) {
+	t.Parallel()
 	contains(t, clitest.Run(t, "size", "bank", "--records", "account/1", "--format", "json", "--compression", "none").OK(t),
 		"bank: a reply with 1,001 transactions (bank.Account), synthetic data")
 }

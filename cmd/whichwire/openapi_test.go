@@ -44,6 +44,7 @@ const petSchema = `{"Pet":{"allOf":[{"$ref":"#/Named"},{"properties":{
 	"Named":{"type":"object","properties":{"name":{"type":"string"}}}}`
 
 func TestOpenAPIGivesExamplesOrSyntheticData(t *testing.T) {
+	t.Parallel()
 	named := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a host that the document names was called") }))
 	defer named.Close()
 	dir := folder(t, map[string]string{"pets.yaml": strings.ReplaceAll(petsDocument, "SERVER", named.URL), "parts/pet.json": petSchema})
@@ -73,12 +74,14 @@ func TestOpenAPIGivesExamplesOrSyntheticData(t *testing.T) {
 }
 
 func TestOpenAPIRoutesGroupACapture(t *testing.T) {
+	t.Parallel()
 	document := `{"paths":{"/pets/{name}":{"get":{"responses":{"200":{"content":{"application/json":{"example":{"a":1}}}}}}}},"openapi":"3.0.3"}`
 	capture := harOf(harGet("https://a/pets/rex", `{"a":1}`), harGet("https://a/pets/tom", `{"b":1}`))
 	hasEndpoints(t, clitest.Results(t, "size", clitest.File(t, "a.txt", document), clitest.File(t, "a.har", capture)), "GET /pets/{name} 2/2")
 }
 
 func TestOpenAPIThatCannotBeUsed(t *testing.T) {
+	t.Parallel()
 	aliases := "openapi: 3.0.0\nx0: &x0 [a]\n"
 	for i := range 60 {
 		aliases += fmt.Sprintf("x%d: &x%[1]d [*x%d, *x%[2]d]\n", i+1, i)

@@ -128,6 +128,7 @@ func wholeRun(t *testing.T, printed, out string) *results.Results {
 }
 
 func TestDocsLinksLeadSomewhere(t *testing.T) {
+	t.Parallel()
 	pages, _ := filepath.Glob(testenv.Path("docs", "*.md"))
 	readmes, _ := filepath.Glob(testenv.Path("runners", "*", "README.md"))
 	for _, page := range slices.Concat(pages, readmes, []string{testenv.Path("README.md")}) {
@@ -140,6 +141,7 @@ func TestDocsLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
+	t.Parallel()
 	for _, cmd := range rootCommand().Commands() {
 		contains(t, clitest.Run(t, cmd.Name(), "--help").OK(t), "Examples:\n", "  whichwire "+cmd.Name())
 		contains(t, readFile(t, testenv.Path("docs", "usage.md")), "| `"+cmd.Name())

@@ -38,6 +38,7 @@ func measuredWhole(t *testing.T, r *results.Results) *results.Recommendation {
 }
 
 func TestRunStartsFromTheBaseline(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	r := clitest.Results(t, "run", "documents", "--quick", "--baseline", "GOCCY+gzip:1", "--traffic", "1000", "--price-cpu", "36", "--price-egress", "0",
 		"--library", "protobuf-go", "--compression", "none", "--network", "wifi", "--no-floor", "--objects", "generated")
@@ -51,6 +52,7 @@ func TestRunStartsFromTheBaseline(t *testing.T) {
 }
 
 func TestAnUploadTakesTheUplink(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	r := clitest.Results(t, "run", "beers", "--quick", "--direction", "request", "--network", "100000/2000/10", "--format", "json", "--compression", "gzip", "--price-cpu", "0")
 	a := measuredWhole(t, r)
@@ -60,6 +62,7 @@ func TestAnUploadTakesTheUplink(t *testing.T) {
 }
 
 func TestRunStartsFromWhatATargetDoes(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	const ownTime = 200 * time.Millisecond
 	reply := encode(t, "json", "beers", "--records", "10")
@@ -98,6 +101,7 @@ func TestRunStartsFromWhatATargetDoes(t *testing.T) {
 }
 
 func TestRunAdvisesForSeveralClients(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, "node")
 	r := clitest.Results(t, "run", "documents", "--quick", "--client", "go=1,js=3", "--library", "protobufjs,protobuf-go", "--compression", "none", "--network", "wifi", "--no-floor")
 	fetched := func(row results.Fetch) bool {
@@ -109,6 +113,7 @@ func TestRunAdvisesForSeveralClients(t *testing.T) {
 }
 
 func TestRunRefusesBadFlagsBeforeTiming(t *testing.T) {
+	t.Parallel()
 	clitest.Run(t, "run", "documents", "--baseline", "goccy+lz4").BadInput(t, "--baseline", "zstd")
 	clitest.Run(t, "run", "documents", "--scenario", "nope").BadInput(t, "nope", "published")
 	clitest.Run(t, "run", "documents", "--out", clitest.File(t, "taken", "")).BadInput(t, "--out")

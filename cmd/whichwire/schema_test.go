@@ -58,6 +58,7 @@ func (f schemaFolder) holds(name, want string) {
 }
 
 func TestSchemaGrowsAndKeepsEdits(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	f.add(`{"id":1,"name":"a","lines":[{"sku":"x"}]}`)
 	f.edit("schema.proto", "Root", "Order", "Line", "Part", "string name = 2;", `string title = 2 [json_name = "name"]; // shown } here`,
@@ -114,6 +115,7 @@ table Size {
 }
 
 func TestRemovedFieldKeepsItsSlot(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	f.add(`{"id":1,"name":"a"}`)
 	f.edit("schema.proto", "string name = 2;", "reserved 2;")
@@ -122,6 +124,7 @@ func TestRemovedFieldKeepsItsSlot(t *testing.T) {
 }
 
 func TestDataThatNoLongerFitsChangesNothing(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	f.add(`{"id":1,"n":1,"tags":["a"],"owner":{"vip":true}}`)
 	before := f.copy()
@@ -138,6 +141,7 @@ func TestDataThatNoLongerFitsChangesNothing(t *testing.T) {
 }
 
 func TestAGuessedTypeIsWarnedOfUntilItIsSettled(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	contains(t, f.add(`{"id":1,"felt":null}`), "guessed type (1)")
 	f.edit("schema.proto", "string felt = 2; // the sample doesn't show this type", "int32 felt = 2;")
@@ -149,6 +153,7 @@ func TestAGuessedTypeIsWarnedOfUntilItIsSettled(t *testing.T) {
 }
 
 func TestReplacedSchemasAreKept(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	f.add(`{"id":1}`)
 	for n, replace := range []func(){
@@ -167,6 +172,7 @@ func TestReplacedSchemasAreKept(t *testing.T) {
 }
 
 func TestRecordsListsAndTablesAreSamplesOfOneSchema(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	f.add(`{"zip":"01234","n":1}`, "--package", "shop.v1", "--name", "HTTPOrder")
 	f.give("more.ndjson", `{"zip":"1","a":1}`+"\n"+`{"zip":"2"}`).OK(t)
@@ -180,6 +186,7 @@ func TestRecordsListsAndTablesAreSamplesOfOneSchema(t *testing.T) {
 }
 
 func TestOwnSchemaGrowsInItsSyntaxAndItsImports(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	clitest.Run(t, "schema", orderProto, "-I", importRoot, "--out", f.dir).OK(t)
 	f.add(`{"order_id":"A1","total_price":{"currency":"EUR","rate":{"to":1}}}`)
@@ -203,6 +210,7 @@ func capture(replies ...string) string {
 }
 
 func TestAnAPIEvolvesAsOneSchema(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	f.give("1.har", capture(`/orders [{"id":1}]`, `/status {"up":true,"by":{}}`), "--package", "shop").OK(t)
 	f.give("2.har", capture(`/orders [{"coupon":"x","id":1}]`, `/users {"name":"a"}`)).OK(t)
@@ -217,6 +225,7 @@ func TestAnAPIEvolvesAsOneSchema(t *testing.T) {
 }
 
 func TestDecodeReadsBytesFromANewerSchema(t *testing.T) {
+	t.Parallel()
 	older := clitest.File(t, "old.json", `{"id":1,"lines":[{"sku":"x"}]}`)
 	newer := clitest.File(t, "new.json", `{"id":1,"lines":[{"sku":"x","n":2}],"coupon":"c"}`)
 	for name, unknown := range map[string]string{"protobuf": "field 2 of Line and field 3 of Root", "flatbuffers": "slot 1 of Line and slot 2 of Root"} {
@@ -229,6 +238,7 @@ func TestDecodeReadsBytesFromANewerSchema(t *testing.T) {
 }
 
 func TestBufAndFlatcAcceptAnEvolvedSchema(t *testing.T) {
+	t.Parallel()
 	buf, flatc := testenv.Tool(t, "buf"), testenv.Tool(t, "flatc")
 	f := newSchemaFolder(t)
 	f.add(`{"id":1,"name":"a","lines":[{"sku":"x"}]}`, "--package", "shop.v1")
@@ -254,6 +264,7 @@ func TestBufAndFlatcAcceptAnEvolvedSchema(t *testing.T) {
 }
 
 func TestBufGeneratesCodeFromTheFolder(t *testing.T) {
+	t.Parallel()
 	buf, plugins := testenv.Tool(t, "buf"), t.TempDir()
 	if out, err := exec.Command("go", "build", "-o", plugins, "google.golang.org/protobuf/cmd/protoc-gen-go").CombinedOutput(); err != nil {
 		t.Fatal(err, string(out))
@@ -269,6 +280,7 @@ func TestBufGeneratesCodeFromTheFolder(t *testing.T) {
 }
 
 func TestBufGenGainsLanguagesAndKeepsEdits(t *testing.T) {
+	t.Parallel()
 	f := newSchemaFolder(t)
 	f.add(`{"id":1}`, "--lang", "js")
 	f.edit("buf.gen.yaml", "out: gen/js", "out: web/src # ours")
