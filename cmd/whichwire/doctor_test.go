@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"whichwire/internal/lang"
+	"whichwire/internal/stack"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/testkit/testenv"
 )
@@ -18,36 +20,33 @@ func TestDoctorNamesEachStackWithoutItsToolchain(t *testing.T) {
 	cmd := clitest.Command(t, "doctor")
 	cmd.Env = append(cmd.Env, "PATH="+t.TempDir())
 	contains(t, oneLine(clitest.Finish(t, cmd).OK(t)),
-		"--server js Express. Lacks zstd, gRPC.",
+		"--server js Express. Lacks gRPC.",
 		"--server jvm Spring Boot. Lacks zstd, br, a choice of level, gRPC.",
-		"--server swift libmicrohttpd. Needs libmicrohttpd and pkg-config. Lacks gzip, zstd, br, compressed uploads, gRPC.",
+		"--server swift libmicrohttpd. Needs libmicrohttpd, zlib and pkg-config. Lacks zstd, br, gRPC.",
 		"--client browser fetch. Lacks gRPC.",
-		"Lacks protojson, protobuf, flatbuffers, msgpack.",
+		"Lacks protojson, flatbuffers, msgpack.", "nginx missing", "caddy missing", "traefik missing",
 		"measured on the JVM", "not SwiftProtobuf", "not flatc's")
 }
 
-func TestTheStacksPageSaysWhatTheLanguagesDeclare(t *testing.T) {
+func TestTheStacksPageSaysWhatTheLanguagesAndClientsDeclare(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile(testenv.Path("docs", "stacks.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	row := func(flag, middle string, lacks []string) string {
-		return "| `" + flag + "` | " + middle + " | " + cmp.Or(strings.Join(lacks, ", "), "nothing") + " |"
-	}
 	for _, language := range lang.All {
-		wanted := append([]string{row("--lang "+language.Name, language.Needs, lang.MissingFormats(language))}, language.Notes...)
-		for _, stack := range lang.Stacks(language) {
-			runsOn := stack.RunsOn
-			if stack.Needs != "" {
-				runsOn += "; needs " + stack.Needs
-			}
-			wanted = append(wanted, row(stack.Flag, runsOn, stack.Lacks))
+		server := "none"
+		if language.Server != nil {
+			server = language.Server.Framework
 		}
-		for _, text := range wanted {
-			if !strings.Contains(oneLine(string(page)), text) {
-				t.Errorf("docs/stacks.md lacks: %s", text)
-			}
+		lacks := cmp.Or(strings.Join(lang.MissingFormats(language), ", "), "nothing")
+		contains(t, string(page), "| "+server+" | "+language.Client.Library+" | "+lacks+" |")
+	}
+	for _, client := range stack.Clients {
+		ending := " | " + cmp.Or(strings.Join(client.Asks, ", "), "nothing") + " | " + map[bool]string{true: "yes", false: "no"}[client.Caches] + " |\n"
+		isItsRow := func(line string) bool { return strings.Contains(line, client.Title) && strings.HasSuffix(line, ending) }
+		if !slices.ContainsFunc(slices.Collect(strings.Lines(string(page))), isItsRow) && client != stack.FindClient("browser") {
+			t.Errorf("docs/stacks.md has no row for %s that ends with %s", client.Title, ending)
 		}
 	}
 }

@@ -110,7 +110,7 @@ func (s source) hasKey(path string) bool {
 var (
 	flagInText = regexp.MustCompile(`(?:^|[\s(` + "`" + `])--([a-z][\w-]*)`)
 	// otherProgram matches the command line of a program whose flags aren't ours.
-	otherProgram = regexp.MustCompile(`\b(?:buf|curl|dotnet|flatc|k6|locust|mitmdump|mvn|npm|npx|protoc|swift build|uvicorn) (?:[^\s;` + "`" + `]+ )*?--[a-z].*|--data-binary`)
+	otherProgram = regexp.MustCompile(`\b(?:buf|caddy|traefik|curl|dotnet|flatc|k6|locust|mitmdump|mvn|npm|npx|protoc|swift build|uvicorn) (?:[^\s;` + "`" + `]+ )*?--[a-z].*|--data-binary`)
 )
 
 func TestEveryFlagThatAMessageNamesExists(t *testing.T) {

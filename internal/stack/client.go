@@ -29,8 +29,8 @@ type Client struct {
 var Clients = []*Client{
 	{Name: "go", Title: "net/http", Agents: []string{"Go-http-client/"}, Asks: []string{"gzip"}, ways: ways{gzip: "`compress/gzip`"}},
 	{Name: "go", Title: "curl", Agents: []string{"curl/"}, ways: ways{
-		ask: "add `--compressed`.", gzip: "`gzip`, pass the result with `--data-binary`",
-		cache: "add `--etag-compare FILE --etag-save FILE`, and keep the last body, since a 304 has none.",
+		ask: "run it as `curl --compressed`.", gzip: "`gzip`, pass the result with `--data-binary`",
+		cache: "run it as `curl --etag-compare FILE --etag-save FILE`, and keep the last body, since a 304 has none.",
 	}},
 	{Name: "swift", Title: "URLSession", Agents: []string{"CFNetwork/"}, Asks: []string{"gzip", "br"}, Caches: true, ways: ways{gzip: "zlib"}},
 	{Name: "dotnet", Title: "HttpClient", ways: ways{

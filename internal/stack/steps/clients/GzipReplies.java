@@ -15,7 +15,7 @@ public final class GzipReplies {
 
   public static byte[] body(HttpResponse<byte[]> response) throws IOException {
     String coding = response.headers().firstValue("Content-Encoding").orElse("");
-    if (!coding.equals("gzip") || response.body().length == 0) {
+    if (!"gzip".equals(coding) || response.body().length == 0) {
       return response.body();
     }
     try (InputStream plain = new GZIPInputStream(new ByteArrayInputStream(response.body()))) {
