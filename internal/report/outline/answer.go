@@ -106,7 +106,7 @@ var (
 	capacityMeasure = measure{"Capacity of a core", func(o results.Outcome) float64 { return o.Capacity }, perSecond}
 )
 
-func perSecond(requests float64) string { return units.Number(units.Round(requests, 3)) + "/s" }
+func perSecond(requests float64) string { return units.Number(requests) + "/s" }
 
 func (m measure) text(o results.Outcome) string {
 	return when(m.of(o) > 0, when(o.Estimated, "~")+m.write(m.of(o)))

@@ -81,7 +81,7 @@ func savings(advice *results.Recommendation, ranked []results.Endpoint) Figure {
 		add(endpointLabel(e), units.Count(e.Calls), e)
 	}
 	if slices.ContainsFunc(ranked, func(e results.Endpoint) bool { return e.ServerMS > 0 }) {
-		figure.Notes = append(figure.Notes, "Server time is what your own took to answer, as recorded. It is part of the wait, so a small reply can be slow.")
+		figure.Notes = append(figure.Notes, "A wait includes your own server's time to answer, as recorded, so a small reply can be slow.")
 	}
 	return figure
 }
@@ -95,7 +95,7 @@ func endpointChange(advice string, today, advised results.Setup) string {
 		when(advised.Format != today.Format, join(" ", advised.Format, overTransport(advised.Transport))),
 		when(advised.Format == today.Format && advised.ServerLibrary != today.ServerLibrary, advised.ServerLibrary),
 		when(advised.Format == today.Format && today.AsSent && !advised.AsSent, "minify"),
-		when(advised.Coding != today.Coding, codingTitle(advised.Coding, nil)),
+		when(advised.Coding != today.Coding, codingTitle(advised.Coding, []results.Coding{today.Coding})),
 		when(advised.Validation != "" && today.Validation == "", "ETag")), advice)
 }
 

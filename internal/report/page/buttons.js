@@ -1,4 +1,4 @@
-/* global document, navigator, getSelection, Blob, URL, setTimeout */
+/* global document, getSelection */
 // Gives each block of code a button that copies it, and one that saves it where it has a file's name.
 
 /** @param {string} label @param {(button: HTMLButtonElement) => unknown} act */
