@@ -98,12 +98,12 @@ func (s settings) offered() []results.Coding {
 	return keep([]results.Coding{s.Coding, s.fallback}, func(c results.Coding) bool { return c.Compression != compress.None })
 }
 
-// stepsOf returns nil where a hop or a client has no way to make the change.
-func stepsOf(steps func(stack.Change) []results.Step, wanted stack.Change) []results.Step {
-	if steps == nil {
-		return nil
+// stepsIn returns a hop's steps. Where it has none of its own, they are the prose that fits any server.
+func stepsIn(hop *stack.Hop, wanted stack.Change) []results.Step {
+	if steps := hop.Steps(wanted); len(steps) > 0 {
+		return steps
 	}
-	return steps(wanted)
+	return stack.Find(stack.Server, "other").Steps(wanted)
 }
 
 // whatever is for steps that don't depend on the other changes.

@@ -89,7 +89,7 @@ func (t *Today) compression(today results.Coding, offer [2]results.Coding, minBy
 		}
 		return s
 	}
-	steps := stepsOf(hop.Steps, stack.Change{
+	steps := stepsIn(hop, stack.Change{
 		Kind: results.Compress, Codings: settings{Setup: results.Setup{Coding: coding}, fallback: offer[1]}.offered(),
 		MinBytes: minBytes, Compresses: today != results.Uncompressed,
 	})
@@ -135,7 +135,7 @@ func CodingInWords(c results.Coding) string {
 }
 
 func askForGzip(client *Client, place int) *change {
-	steps := stepsOf(client.Kind.Steps, stack.Change{Kind: results.Compress, Codings: []results.Coding{usualGzip}})
+	steps := client.Kind.Steps(stack.Change{Kind: results.Compress, Codings: []results.Coding{usualGzip}})
 	action := "have " + client.Kind.Title + " ask for gzip"
 	return &change{
 		kind: results.Compress, effort: aSetting, slots: []string{fmt.Sprint("asking ", place)}, where: client.Kind.Name,
@@ -159,9 +159,9 @@ func compressUploads(l *ledger) []*change {
 		return nil
 	}
 	wanted := stack.Change{Kind: results.Compress, Upload: true, Codings: []results.Coding{usualGzip}, MinBytes: thresholds[0]}
-	steps := stepsOf(l.App.Steps, wanted)
+	steps := stepsIn(l.App, wanted)
 	for _, client := range able {
-		steps = append(steps, stepsOf(client.Kind.Steps, wanted)...)
+		steps = append(steps, client.Kind.Steps(wanted)...)
 	}
 	return []*change{{
 		kind: results.Compress, effort: aSetting, slots: []string{"uploads"}, where: able[0].Kind.Name, endpoints: l.namesOf(worthIt),

@@ -16,7 +16,7 @@ func clientLibrarySlot(place int) string { return fmt.Sprint("client library ", 
 // switchLibraries proposes a faster library of today's format for each end. The ends can switch alone.
 func switchLibraries(l *ledger) (changes []*change) {
 	for _, library := range l.replacements(&l.Server) {
-		c := switchTo(library, &l.Server, l.App.Title, l.App.Steps)
+		c := switchTo(library, &l.Server, l.App.Title, stepsIn(l.App, switchingTo(library)))
 		c.slots, c.where = []string{serverLibrarySlot}, l.App.Name
 		c.apply = func(_ call, s settings) settings {
 			s.ServerLibrary = library.Name
@@ -27,7 +27,7 @@ func switchLibraries(l *ledger) (changes []*change) {
 	for i := range l.Clients {
 		client := &l.Clients[i]
 		for _, library := range l.replacements(&client.End) {
-			c := switchTo(library, &client.End, "the "+client.Kind.Name+" client", client.Kind.Steps)
+			c := switchTo(library, &client.End, "the "+client.Kind.Name+" client", client.Kind.Steps(switchingTo(library)))
 			c.slots, c.where = []string{clientLibrarySlot(i)}, client.Kind.Name
 			c.apply = func(call call, s settings) settings {
 				if call.client == client {
@@ -48,12 +48,15 @@ func (l *ledger) replacements(end *End) []Library {
 	return l.contenders(end, l.Format)
 }
 
-func switchTo(library Library, end *End, place string, steps func(stack.Change) []results.Step) *change {
+func switchingTo(library Library) stack.Change {
+	return stack.Change{Kind: results.SwitchLibrary, Library: library.Name}
+}
+
+func switchTo(library Library, end *End, place string, steps []results.Step) *change {
 	return &change{
 		kind: results.SwitchLibrary, effort: aLibrary, topic: "a faster library in " + place,
 		action: "switch to " + library.Name, text: sentence(fmt.Sprintf("in %s, switch from %s to %s", place, end.Library, library.Name)),
-		work: "a library", risks: risksOf(library, end),
-		steps: whatever(stepsOf(steps, stack.Change{Kind: results.SwitchLibrary, Library: library.Name})),
+		work: "a library", risks: risksOf(library, end), steps: whatever(steps),
 	}
 }
 

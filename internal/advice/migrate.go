@@ -188,17 +188,17 @@ func (t *Today) migrationSteps(m migration, advised settings) []results.Step {
 		steps = append(steps, results.Step{Text: "Write the schema into your repository with `whichwire schema INPUT --out DIR`, and generate your code from it. " +
 			"Run that again as your data grows: it keeps every field's number."})
 	}
-	steps = append(steps, stepsOf(t.App.Steps, wanted)...)
+	steps = append(steps, stepsIn(t.App, wanted)...)
 	// Frameworks, proxies and CDNs compress by media type, and the new one isn't on their lists.
 	if codings := advised.offered(); len(codings) > 0 && m.transport != results.GRPC && !wanted.Upload {
-		steps = append(steps, stepsOf(t.Compressing.Steps, stack.Change{
+		steps = append(steps, stepsIn(t.Compressing, stack.Change{
 			Kind: results.Compress, Codings: codings, MinBytes: cmp.Or(advised.minBytes, thresholds[0]), Compresses: true, Format: m.format, MediaType: f.MediaType,
 		})...)
 	}
 	for i := range t.Clients {
 		if library, moves := m.clients[&t.Clients[i]]; moves {
 			wanted.Library = library.Name
-			steps = append(steps, stepsOf(t.Clients[i].Kind.Steps, wanted)...)
+			steps = append(steps, t.Clients[i].Kind.Steps(wanted)...)
 		}
 	}
 	return steps

@@ -25,7 +25,7 @@ func minify(l *ledger) []*change {
 	if len(actions) == 0 {
 		return nil
 	}
-	steps := stepsOf(l.App.Steps, wanted)
+	steps := stepsIn(l.App, wanted)
 	return []*change{{
 		kind: results.Minify, effort: aSetting, slots: []string{"text"}, where: l.App.Name,
 		topic: "minified JSON", action: "minify your JSON", text: sentence("in " + l.App.Title + ", " + list(actions)),

@@ -29,7 +29,7 @@ func (e *Endpoint) repeats() bool {
 }
 
 func (t *Today) sendETags() *change {
-	steps := stepsOf(t.App.Steps, stack.Change{Kind: results.Revalidate})
+	steps := stepsIn(t.App, stack.Change{Kind: results.Revalidate})
 	return &change{
 		kind: results.Revalidate, effort: aSetting, slots: []string{"etags"}, where: t.App.Name,
 		topic: "sending ETags", action: "send ETags", text: sentence("in " + t.App.Title + ", send ETags, so that an unchanged reply is a 304 with no body"),
@@ -54,7 +54,7 @@ func keepACache(client *Client, place int) *change {
 	return &change{
 		kind: results.Revalidate, effort: aSetting, slots: []string{fmt.Sprint("cache ", place)}, where: client.Kind.Name,
 		topic: "a cache in " + client.Kind.Title, action: action, text: sentence(action + ", so that it sends each reply's ETag back"),
-		work: "a few lines in the client", steps: whatever(stepsOf(client.Kind.Steps, stack.Change{Kind: results.Revalidate})),
+		work: "a few lines in the client", steps: whatever(client.Kind.Steps(stack.Change{Kind: results.Revalidate})),
 		apply: func(c call, s settings) settings {
 			if c.client == client && c.repeats() && s.Validation == results.ETag {
 				s.keeps, s.notModified = true, *c.Unchanged

@@ -30,7 +30,7 @@ func (d dice) between(low, high float64) float64 { return low * math.Pow(high/lo
 func pick[T any](d dice, items ...T) T { return items[d.IntN(len(items))] }
 
 var (
-	testHop    = &stack.Hop{Name: "app", Title: "the app", OwnCodec: true}
+	testHop    = stack.Find(stack.Server, "other")
 	testCoding = []results.Coding{results.Uncompressed, {Compression: "gzip", Level: 1}, usualGzip, {Compression: "zstd", Level: 3}}
 )
 

@@ -198,7 +198,9 @@ func (r *rig) sound(end stage.End, library stage.Library, named bool) bool {
 		r.skip("advice to use "+name, "it failed on this data", "see its failed row")
 		return false
 	}
-	if hop := stack.Find(stack.Server, end.Language.Name); hop != nil && hop.Withheld[library.Name] != "" && !named {
+	// A library is withheld for what it would write, and a client writes only uploads.
+	writes := library.Runner == nil || r.payloads[0].Direction == results.Request
+	if hop := stack.Find(stack.Server, end.Language.Name); hop != nil && hop.Withheld[library.Name] != "" && writes && !named {
 		r.skip("advice to use "+name, hop.Withheld[library.Name], "name it with --library to weigh it all the same")
 		return false
 	}

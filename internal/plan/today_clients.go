@@ -62,7 +62,7 @@ func usualClient(language string, t *today) advice.Client {
 }
 
 // unnamedClient is a caller whose User-Agent names nothing that we know.
-var unnamedClient = stack.Client{Name: lang.Default, Title: "a client like Go's"}
+var unnamedClient = stack.Client{Name: lang.Default, Title: "your HTTP client"}
 
 // observedClients joins the callers that are of one kind and ask for the same.
 func (p *Plan) observedClients() (clients []advice.Client) {

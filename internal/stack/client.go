@@ -3,8 +3,6 @@ package stack
 import (
 	"slices"
 	"strings"
-
-	"whichwire/internal/results"
 )
 
 // Client is one kind of caller.
@@ -17,8 +15,6 @@ type Client struct {
 	Asks []string
 	// Caches is true where it keeps replies and revalidates them by default.
 	Caches bool
-	// Steps say how to have it ask for gzip, compress an upload, keep a cache, or change its library or format.
-	Steps func(Change) []results.Step
 
 	ways ways
 }
@@ -72,12 +68,6 @@ var (
 	}
 	browserWays = ways{gzip: "`CompressionStream`, allow the header in any CORS rules"}
 )
-
-func init() {
-	for _, client := range Clients {
-		client.Steps = client.steps
-	}
-}
 
 // FindClient returns a language's usual client, or nil.
 func FindClient(language string) *Client {

@@ -3,6 +3,7 @@ package stack
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"whichwire/internal/results"
 )
@@ -15,15 +16,19 @@ type ways struct {
 	gzip, cache string
 }
 
-func (c *Client) steps(change Change) []results.Step {
+// Steps say how to have it ask for gzip, compress an upload, keep a cache, or change its library or format.
+func (c *Client) Steps(change Change) []results.Step {
 	step := results.Step{Undo: "Take the change back.", Untested: true}
 	switch {
 	case change.Kind == results.Compress && change.Upload:
 		step.Text = fmt.Sprintf("once the server takes them, compress bodies of %s bytes or more with %s, and send `Content-Encoding: gzip`.",
-			leastLength(change), c.ways.gzip)
+			leastLength(change), cmp.Or(c.ways.gzip, "gzip"))
 		step.Check = "The upload gets the same reply as before."
 	case change.Kind == results.Compress:
-		step.Text = cmp.Or(c.ways.ask, "take out whatever sets `Accept-Encoding` or turns compression off. Left alone, it asks for gzip and undoes it.")
+		step.Text = cmp.Or(c.ways.ask, "send `Accept-Encoding: gzip`, and decompress a reply whose `Content-Encoding` is gzip.")
+		if slices.Contains(c.Asks, "gzip") {
+			step.Text = "take out whatever sets `Accept-Encoding` or turns compression off. Left alone, it asks for gzip and undoes it."
+		}
 		step.Check = "Your server's log shows fewer bytes for this client's calls."
 		if c.ways.askFile != "" {
 			step.Code, step.File, step.Untested = code("clients/"+c.ways.askFile), c.ways.askFile, false

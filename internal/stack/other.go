@@ -11,7 +11,7 @@ import (
 var other = Hop{
 	Name: "other", Title: "your server",
 	Compressors: []Compressor{{Compression: "gzip", Levels: []int{6, 4}}},
-	Steps:       framework{otherCompress, otherCompressUploads, otherMinify, otherRevalidate, otherSwitchLibrary, nil}.steps,
+	Steps:       framework{otherCompress, otherCompressUploads, otherMinify, otherRevalidate, otherSwitchLibrary, otherMigrate}.steps,
 }
 
 func prose(text, check, undo string) []results.Step {
@@ -47,4 +47,17 @@ func otherRevalidate(Change) []results.Step {
 
 func otherSwitchLibrary(change Change) []results.Step {
 	return prose("Make "+change.Library+" the framework's JSON library, so that its own filtering of fields still runs.", sameValuesCheck, undoSetting)
+}
+
+func otherMigrate(change Change) []results.Step {
+	if change.Transport == results.GRPC {
+		return prose("Serve the same calls as a gRPC service beside the HTTP API, with "+change.Library+" as its codec. Move the clients over one by one.",
+			"Each call returns the values that its route does.", "Point the clients back at the HTTP API.")
+	}
+	if change.Upload {
+		return prose("Where a request's Content-Type is `"+change.MediaType+"`, decode it with "+change.Library+", and validate it as you do JSON.",
+			formatCheck(change), undoUploads)
+	}
+	return prose("Where a request's Accept names `"+change.MediaType+"`, encode the reply with "+change.Library+", after your framework has filtered "+
+		"its fields. Keep JSON for every other request, `*/*` among them, and send `Vary: Accept`.", formatCheck(change), undoAdded)
 }
