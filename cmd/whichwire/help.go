@@ -14,7 +14,7 @@ var flagGroups = []struct{ heading, names string }{
 	{"Output", "details out json"},
 	{"How long to measure, and what", "quick thorough format compression library lang objects cpu-slowdown no-tls adapter seed"},
 	{"What a gain is worth", "margin price-cpu price-egress"},
-	{"Which part of the input", "endpoint host route direction records list unwrap message import-path peek"},
+	{"Which part of the input", "endpoint host route as direction records list unwrap message import-path peek"},
 	{"Reading a text or CSV file", "encoding separator decimal header-line"},
 	{"Reaching your own server", "header ca-cert"},
 	{"Load tests", "scenario operation users rate duration rounds pause connections timeout transport capacity max-p99 max-failed no-floor store router"},

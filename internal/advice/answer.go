@@ -115,6 +115,9 @@ func (d *Decision) declined() (steps []results.Change) {
 		shown := change.shown()
 		shown.Text, shown.Outcome = sentence(change.action), d.overall(c)
 		subject := change.topic
+		if c.free && change.kind == results.SwitchLibrary {
+			shown.Text = sentence("use " + change.topic)
+		}
 		if c.free {
 			subject = "even if it took no time to encode and decode, " + subject
 		} else if change.kind == results.Compress {
@@ -154,9 +157,9 @@ func (d *Decision) shortfall(change *change, c *candidate) string {
 	case !d.wins(c, d.advised, change.effort):
 		return ", which isn't worth the work"
 	case d.harms(c, d.advised):
-		return ", but what it gains in one place it loses in another"
+		return ", but some call would get slower, or the cost would rise too far"
 	}
-	return ", but less work gets too close to that"
+	return ", but a smaller change gets nearly as much"
 }
 
 // monthly is a candidate's cost for a month of the traffic.
@@ -168,13 +171,16 @@ func (d *Decision) monthly(c *candidate) float64 {
 func (d *Decision) confidence() string {
 	// A third is well past what another run would move the gains by.
 	const leeway = 1.33
-	text := "The call is clear: it holds if a change must gain a third more, or a third less, to be worth its work."
+	text := "The call is clear: stricter or looser rules give the same advice."
 	for _, strictness := range []float64{leeway, 1 / leeway} {
 		other := d.rules
 		other.strictness = strictness
 		if rival, _ := other.choose(d.judged()); rival != d.advised {
 			text = "It is a close call with " + d.contrast(rival) + ", so confirm it with --thorough."
 		}
+	}
+	if d.Noisy() {
+		text = "The machine was noisy, which can hide a real gain, so confirm this on an idle one."
 	}
 	whole := 0
 	for i := range d.Endpoints {

@@ -21,15 +21,22 @@ var asides = []string{
 // could then hide a gain of twice the margin.
 const noisySpread = 0.25
 
+// Noisy reports whether the machine was too busy for the times to be trusted.
+func (d *Decision) Noisy() bool {
+	spread := d.today.waitMS.high - d.today.waitMS.low
+	return d.warned("noisy-machine") || d.warned("link-behind") || spread > noisySpread*d.today.waitMS.value
+}
+
+func (d *Decision) warned(code string) bool {
+	return slices.ContainsFunc(d.rows.Warnings, func(w results.Warning) bool { return w.Code == code })
+}
+
 // caveats come with the most important first.
 func (d *Decision) caveats(w results.Workload) (caveats []string) {
 	add := func(applies bool, caveat string) {
 		if applies {
 			caveats = append(caveats, caveat)
 		}
-	}
-	warned := func(codes ...string) bool {
-		return slices.ContainsFunc(d.rows.Warnings, func(w results.Warning) bool { return slices.Contains(codes, w.Code) })
 	}
 	add(w.Synthetic, "The data is synthetic. Real values compress and parse differently, so confirm with your own.")
 	caveats = append(caveats, d.StandIns...)
@@ -53,9 +60,7 @@ func (d *Decision) caveats(w results.Workload) (caveats []string) {
 			}
 		}
 	}
-	spread := d.today.waitMS.high - d.today.waitMS.low
-	add(warned("noisy-machine", "link-behind") || spread > noisySpread*d.today.waitMS.value, "The machine was noisy, which can hide a real gain. Confirm on an idle one.")
-	add(warned(results.ServerUnsettled), "The server hadn't finished warming up, so its times may be too high. Confirm with --thorough.")
+	add(d.warned(results.ServerUnsettled), "The server hadn't finished warming up, so its times may be too high. Confirm with --thorough.")
 	add(len(d.rows.Failed) > 0, "What is listed as failed had no part in the advice.")
 	for _, library := range d.measuredLibraries() {
 		add(library.Caveat != "", library.Caveat)

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"fmt"
 	"slices"
 
 	"whichwire/internal/format/compress"
@@ -120,7 +121,7 @@ func workOf(steps []results.Step) string {
 		lines += countLines(step.Code)
 	}
 	if lines > settingLines {
-		return "a few lines to paste"
+		return fmt.Sprintf("about %d lines to paste", (lines+5)/10*10)
 	}
 	return "a setting"
 }

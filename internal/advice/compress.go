@@ -107,7 +107,7 @@ func (t *Today) compression(today results.Coding, offer [2]results.Coding, minBy
 	case today.Compressor != coding.Compressor:
 		c.action = "change the compressor for " + coding.Compression
 	case today.Level != coding.Level:
-		c.action = "retune " + coding.Compression
+		c.action = "change the level of " + coding.Compression
 	default:
 		c.action = "compress more replies with " + coding.Compression
 	}
@@ -116,9 +116,6 @@ func (t *Today) compression(today results.Coding, offer [2]results.Coding, minBy
 		text += ", or else " + CodingInWords(offer[1]) + ","
 	}
 	c.text = sentence(fmt.Sprintf("%s for replies from %s", text, units.Bytes(float64(minBytes))))
-	if today == results.Uncompressed {
-		c.risks = []string{"Don't compress a reply that holds both a secret and the caller's input: its size can give the secret away (BREACH)."}
-	}
 	return c
 }
 

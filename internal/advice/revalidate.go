@@ -34,7 +34,6 @@ func (t *Today) sendETags() *change {
 		kind: results.Revalidate, effort: aSetting, slots: []string{"etags"}, where: t.App.Name,
 		topic: "sending ETags", action: "send ETags", text: sentence("in " + t.App.Title + ", send ETags, so that an unchanged reply is a 304 with no body"),
 		work: workOf(steps), steps: whatever(steps),
-		risks: []string{"Keep `private` in Cache-Control, so that no shared cache keeps one user's reply."},
 		apply: func(c call, s settings) settings {
 			// Where there are ETags already, a client that doesn't use them today won't start to.
 			if !c.Cacheable || s.Validation == results.ETag {

@@ -65,6 +65,7 @@ func (r *rig) settle() (decision *advice.Decision, err error) {
 		return nil, err
 	}
 	tried := map[advice.Case]bool{}
+	var expected []advice.Case
 	for round := 0; ; {
 		if decision, err = r.decide(r.current(), advice.Decide); decision == nil || err != nil {
 			return nil, err
@@ -78,6 +79,12 @@ func (r *rig) settle() (decision *advice.Decision, err error) {
 		}
 		wanted := r.wanted(decision)
 		fresh := slices.DeleteFunc(slices.Clone(wanted), func(c advice.Case) bool { return tried[c] })
+		// A busy spell alone can overturn an estimate, so what it was made of gets a second chance.
+		if essential := decision.Essential(); round == 0 {
+			expected = slices.DeleteFunc(essential, func(c advice.Case) bool { return !r.canRun(c) })
+		} else if round == 1 && decision.Noisy() && slices.ContainsFunc(expected, func(c advice.Case) bool { return !slices.Contains(essential, c) }) {
+			fresh = append(fresh, expected...)
+		}
 		if round++; len(fresh) == 0 || round > mostRounds {
 			return decision, nil
 		}
@@ -168,8 +175,20 @@ func (r *rig) measure(session fetcher, fresh, wanted []advice.Case) error {
 	if err := r.keep(session.Rows(), err); err != nil {
 		return err
 	}
+	r.Rows.Fetches = leastDisturbed(r.Rows.Fetches)
 	r.noteBroken(fresh)
 	return r.load(wanted)
+}
+
+// leastDisturbed keeps the quicker row where a case was fetched twice, since a busy machine only ever adds time.
+func leastDisturbed(rows []results.Fetch) (kept []results.Fetch) {
+	key := func(row results.Fetch) [6]any {
+		return [6]any{row.Payload, row.Server, row.Client, row.Setup(), row.Network, row.Connection}
+	}
+	for _, same := range groupBy(rows, key) {
+		kept = append(kept, slices.MinFunc(same, func(a, b results.Fetch) int { return cmp.Compare(a.MedianMS, b.MedianMS) }))
+	}
+	return kept
 }
 
 // noteBroken takes what was new in a failed case out of the running, or its estimate could still be advised.

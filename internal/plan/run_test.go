@@ -123,6 +123,16 @@ func TestAMeasurementThatOverturnsAnEstimateCallsForAnother(t *testing.T) {
 	}
 }
 
+func TestABusySpellDoesNotDecide(t *testing.T) {
+	t.Parallel()
+	expected := bank(t, Filters{}).advice(t, "")
+	s := bank(t, Filters{})
+	s.hiddenMS, s.busy = map[results.Coding]float64{expected.Coding: 1000}, true
+	if a := s.advice(t, ""); a.Advised != expected.Advised || !strings.Contains(a.Confidence, "noisy") {
+		t.Errorf("%q %s", a.Text, a.Confidence)
+	}
+}
+
 func TestEachEndsLibraryIsChosenOnItsOwnWork(t *testing.T) {
 	t.Parallel()
 	for direction, want := range map[string]string{results.Reply: "writer", results.Request: "reader"} {

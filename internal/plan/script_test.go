@@ -35,8 +35,10 @@ type script struct {
 	// broken loses a value. hiddenMS is added to a fetch once it is measured, as if its estimate were wrong.
 	broken string
 	// missing lists the languages with no toolchain.
-	missing   []string
-	hiddenMS  map[results.Coding]float64
+	missing  []string
+	hiddenMS map[results.Coding]float64
+	// busy has hiddenMS last for only the first measurement, which then warns of it.
+	busy      bool
 	fetches   []results.Fetch
 	told      []string
 	situation Situation
@@ -187,6 +189,10 @@ func (f scriptedFetcher) Measure(batches []fetch.Batch, _ time.Duration) error {
 		for _, setup := range b.Setups {
 			f.fetches = append(f.fetches, f.row(b, setup))
 		}
+	}
+	if f.busy {
+		f.hiddenMS = nil
+		f.warn("link-behind", "The link fell behind.")
 	}
 	return nil
 }

@@ -47,7 +47,7 @@ func (p *Plan) sizeNew(today *advice.Today, formatNames []string, codings []resu
 	brief := p.common
 	brief.Payloads = p.spreadOf(today)
 	if !brief.Effort.Everything {
-		brief.Effort.Launches, brief.Effort.Batch = 1, 7*time.Millisecond
+		brief.Effort.Launches, brief.Effort.Batch, brief.Progress = 3, 4*time.Millisecond, nil
 	}
 	return true, p.keep(p.stages.compressors(p.ctx, brief, formats, fresh))
 }

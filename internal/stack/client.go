@@ -23,7 +23,7 @@ type Client struct {
 // User-Agent fits the last is taken, since each browser also names those that came before it.
 // Asks is as over TLS, without which browsers ask for gzip alone.
 var Clients = []*Client{
-	{Name: "go", Title: "net/http", Agents: []string{"Go-http-client/"}, Asks: []string{"gzip"}, ways: ways{gzip: "`compress/gzip`"}},
+	{Name: "go", Title: "Go's http.Client", Agents: []string{"Go-http-client/"}, Asks: []string{"gzip"}, ways: ways{gzip: "`compress/gzip`"}},
 	{Name: "go", Title: "curl", Agents: []string{"curl/"}, ways: ways{
 		ask: "run it as `curl --compressed`.", gzip: "`gzip`, pass the result with `--data-binary`",
 		cache: "run it as `curl --etag-compare FILE --etag-save FILE`, and keep the last body, since a 304 has none.",

@@ -31,7 +31,7 @@ func TestClientsAreRecognisedAndAskAsDeclared(t *testing.T) {
 		{"Firefox", "Mozilla/5.0 (X11; Linux x86_64; rv:153.0) Gecko/20100101 Firefox/153.0", "gzip, deflate, br, zstd"},
 		{"Safari", safari, "gzip, deflate, br"},
 		{"URLSession", "Shop/1 CFNetwork/1568.100.1 Darwin/24.0.0", "gzip, deflate, br"},
-		{"net/http", "Go-http-client/1.1", "gzip"},
+		{"Go's http.Client", "Go-http-client/1.1", "gzip"},
 		{"curl", "curl/7.88.1", ""},
 		{"java.net.http", "Java-http-client/17.0.15", ""},
 		{"OkHttp", "okhttp/5.5.1", "gzip"},
