@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -29,6 +30,7 @@ type titledList struct {
 // newChangeSheet only counts the slight changes, unless they fail the threshold.
 func newChangeSheet(c compare.Comparison, threshold float64) changeSheet {
 	changes := slices.DeleteFunc(slices.Clone(c.Changes), func(change compare.Change) bool { return change.Slight(threshold) })
+	slices.SortStableFunc(changes, func(a, b compare.Change) int { return cmp.Compare(b.Weight(), a.Weight()) })
 	sheet := changeSheet{
 		headline: "No significant change", count: fmt.Sprintf("in the %s that both runs have.", units.Plural(c.Compared, "figure")),
 		causes: []titledList{

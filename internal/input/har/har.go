@@ -1,4 +1,4 @@
-// Package har reads the calls of an HTTP Archive, as browsers and proxies export one, and writes one.
+// Package har reads the calls of an HTTP Archive, as browsers and proxies export one.
 package har
 
 import (

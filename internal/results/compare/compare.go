@@ -19,7 +19,7 @@ var Stages = []string{"size", "codec", "fetch", "load", "bundle"}
 type Comparison struct {
 	// Compared counts the figures that both runs have.
 	Compared int `json:"compared"`
-	// Changes are the significant ones: those for the worse and then the rest, each with the largest first.
+	// Changes are the significant ones, worst first.
 	Changes []Change `json:"changes"`
 	// Fields made a payload grow.
 	Fields []Field `json:"fields"`
@@ -57,8 +57,8 @@ type Advice struct {
 // growth is infinite for a figure that was zero.
 func (c Change) growth() float64 { return (c.New - c.Old) / c.Old }
 
-// weight is alike for a figure that doubled and one that halved.
-func (c Change) weight() float64 { return math.Abs(math.Log(c.New / c.Old)) }
+// Weight is alike for a figure that doubled and one that halved.
+func (c Change) Weight() float64 { return math.Abs(math.Log(c.New / c.Old)) }
 
 // Slight reports whether it is a size that moved no more than another day's data would move it, and that
 // passes the threshold.
@@ -101,9 +101,7 @@ func Runs(before, after *results.Results, stages []string) Comparison {
 			c.Changes = append(c.Changes, Change{Stage: m.Stage, Row: m.Row(), Metric: m.Name, Unit: m.Unit, Old: old.Value, New: m.Value})
 		}
 	}
-	slices.SortStableFunc(c.Changes, func(a, b Change) int {
-		return cmp.Or(cmp.Compare(b.New, b.Old)-cmp.Compare(a.New, a.Old), cmp.Compare(b.weight(), a.weight()))
-	})
+	slices.SortStableFunc(c.Changes, func(a, b Change) int { return cmp.Compare(b.growth(), a.growth()) })
 	c.Gone, c.Added = onlyIn(olds, news, namer(after)), onlyIn(news, olds, namer(before))
 	for _, failed := range after.Failed {
 		if !slices.ContainsFunc(before.Failed, func(old results.Failed) bool { return old.What == failed.What }) {

@@ -14,8 +14,11 @@ extension Config.Browser {
     else { return response }
     var allowed = response
     if request.method == "OPTIONS" {
-      allowed = Response(status: 204, headers: [("Access-Control-Allow-Methods", "GET, HEAD, POST")], body: Data())
-      if let headers = String(bytes: request.list("Access-Control-Request-Headers"), encoding: .utf8), !headers.isEmpty {
+      allowed = Response(
+        status: 204, headers: [("Access-Control-Allow-Methods", "GET, HEAD, POST")], body: Data())
+      if let headers = String(bytes: request.list("Access-Control-Request-Headers"), encoding: .utf8),
+        !headers.isEmpty
+      {
         allowed.headers.append(("Access-Control-Allow-Headers", headers))
       }
     }

@@ -69,6 +69,7 @@ struct Ready: Encodable {
   let transports = ["http1"]
   let compressions = ["none", "gzip"]
   /// Every library works on the app's own structs, so plain and generated objects are the same.
-  let features = ["floor", "request-log", "payloads", "objects", "etag", "as-sent", "browser"]
+  let features =
+    ["floor", "request-log", "payloads", "objects", "etag", "as-sent", "browser"]
     + (hasTLS ? ["tls"] : [])
 }
