@@ -1,79 +1,54 @@
 package codegen_test
 
 import (
-	"bytes"
+	"encoding/json"
 	"flag"
-	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
-	"whichwire/internal/format"
 	"whichwire/internal/lang/golang/codegen"
-	"whichwire/internal/lang/golang/codegen/testdata/sample/flatmodel"
-	"whichwire/internal/schema"
+	"whichwire/internal/runner"
 	"whichwire/internal/sys/child"
 	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
-	"whichwire/runners/go/adapters/flatview"
-	"whichwire/runners/go/codec"
 )
 
-var update = flag.Bool("update", false, "write the generated code in testdata/sample again")
+var fuzzFor = flag.Duration("fuzz-verifier", 0, "also fuzz the generated verifier for this long")
 
-// parcels is the generated FlatBuffers code for the sample. It is committed so that it can be fuzzed.
-var parcels = flatview.Library.Open(&codec.Message{Flat: flatmodel.RootParcel, Path: &codec.Path{Flat: flatmodel.PeekParcel}})
-
-var reference, _ = format.Named(format.FlatBuffers)
-
-func must[T any](value T, err error) T {
+// The tests in testdata/sample link generated code, which an overlay puts beside them.
+func TestTheGeneratedFlatBuffersCode(t *testing.T) {
+	testenv.Slow(t)
+	const folder = "internal/lang/golang/codegen/testdata/sample"
+	sample, dir := testenv.Path(folder), t.TempDir()
+	w, err := workload.Load([]string{filepath.Join(sample, "sample.proto"), filepath.Join(sample, "sample.json")}, workload.Options{})
 	if err != nil {
-		panic(err)
+		t.Fatal(err)
 	}
-	return value
-}
-
-func loadSample() *workload.Workload {
-	return must(workload.Load([]string{"testdata/sample/sample.proto", "testdata/sample/sample.json"}, workload.Options{}))
-}
-
-func TestTheCommittedSampleIsWhatTheGeneratorWrites(t *testing.T) {
-	files := codegen.Relocate(must(codegen.NewModel(loadSample()).Generate()), "whichwire/internal/lang/golang/codegen/testdata/sample")
-	for _, name := range []string{"plain/plain.go", "flatmodel/flatmodel.go"} {
-		path := filepath.Join("testdata/sample", name)
-		if *update {
-			if err := os.WriteFile(path, files[name], 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if !bytes.Equal(must(os.ReadFile(path)), files[name]) {
-			t.Errorf("%s is stale; run this test with -update", path)
+	files, err := codegen.NewModel(w).Generate()
+	if err != nil {
+		t.Fatal(err)
+	}
+	replace := map[string]string{}
+	for name := range files {
+		replace[filepath.Join(sample, name)] = filepath.Join(dir, name)
+	}
+	overlay, _ := json.Marshal(map[string]any{"Replace": replace})
+	for _, files := range []runner.Files{codegen.Relocate(files, "whichwire/"+folder), {"overlay.json": overlay}} {
+		if err := files.Write(dir); err != nil {
+			t.Fatal(err)
 		}
 	}
-}
 
-func TestFlatcAndTheGeneratedCodeReadEachOther(t *testing.T) {
-	flatc, w, dir := testenv.Tool(t, "flatc"), loadSample(), t.TempDir()
-	run := func(input string, content []byte, output string, args ...string) []byte {
-		for name, content := range map[string][]byte{"model.fbs": []byte(w.Schema.FBS(w.Root)), input: content} {
-			if err := os.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		must(child.Output(t.Context(), dir, nil, append([]string{flatc}, args...)...))
-		return must(os.ReadFile(filepath.Join(dir, output)))
+	argv := []string{"go", "test", "-v", "-count=1", "-vet=off", "-overlay", filepath.Join(dir, "overlay.json")}
+	if *fuzzFor > 0 {
+		argv = append(argv, "-fuzz=FuzzVerifier", "-fuzztime="+fuzzFor.String())
 	}
-	toJSON := func(data []byte) []byte {
-		return run("a.bin", data, "a.json", "--json", "--strict-json", "--raw-binary", "model.fbs", "--", "a.bin")
+	printed, err := child.Output(t.Context(), sample, nil, argv...)
+	if err != nil || !strings.Contains(printed, "--- PASS") {
+		t.Fatalf("%v\n%s", err, printed)
 	}
-	recode := func(data []byte) []byte { return must(parcels.Encode(nil, must(parcels.Decode(data)))) }
-
-	sound := must(reference.Encode(w.Root, w.Data))
-	ours := toJSON(recode(sound))
-	if want := toJSON(sound); !bytes.Equal(ours, want) || !bytes.Contains(ours, []byte("-9007199254740993")) {
-		t.Fatalf("flatc read\n%s\nin place of\n%s", ours, want)
-	}
-	theirs := run("b.json", ours, "b.bin", "--binary", "model.fbs", "b.json")
-	if err := schema.Diff(w.Root, w.Data, must(reference.Decode(w.Root, recode(theirs)))); err != nil {
-		t.Error("reading flatc's bytes:", err)
+	if strings.Contains(printed, "--- SKIP") {
+		t.Skip(printed)
 	}
 }
