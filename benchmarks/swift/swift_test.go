@@ -17,6 +17,7 @@ import (
 	"whichwire/internal/sys/child"
 	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/frames"
 )
 
 const (
@@ -111,7 +112,7 @@ func batch(b *testing.B, session *runner.Session, count int) float64 {
 }
 
 func harness(b *testing.B, program *runner.Program, j job) launcher {
-	input := write(b, runner.Frame([][]byte{j.bytes(b)}))
+	input := write(b, frames.Join([][]byte{j.bytes(b)}))
 	return launch(b, program, "time", j.library, j.operation, j.message.Ident.Pascal, input, input+".out")
 }
 

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"google.golang.org/protobuf/proto"
 
 	"whichwire/internal/schema"
 	"whichwire/internal/sys/badinput"
@@ -124,11 +123,7 @@ func (a Adapter) Fingerprint() (string, error) {
 // SchemaFiles writes the schema into the cache for a user's command, and returns the environment
 // variables that lead to it.
 func SchemaFiles(ctx context.Context, w *workload.Workload) ([]string, error) {
-	set, err := w.Schema.FlatDescriptors()
-	if err != nil {
-		return nil, err
-	}
-	descriptors, err := proto.MarshalOptions{Deterministic: true}.Marshal(set)
+	descriptors, err := w.Schema.EncodedDescriptors()
 	if err != nil {
 		return nil, err
 	}

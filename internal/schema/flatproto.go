@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
 )
@@ -46,6 +47,15 @@ func (s *Schema) FlatDescriptors() (*descriptorpb.FileDescriptorSet, error) {
 		return nil, fmt.Errorf("the flattened schema doesn't compile: %s", err.Error())
 	}
 	return flat.Descriptors(), nil
+}
+
+// EncodedDescriptors is FlatDescriptors as a .binpb file holds them.
+func (s *Schema) EncodedDescriptors() ([]byte, error) {
+	set, err := s.FlatDescriptors()
+	if err != nil {
+		return nil, err
+	}
+	return proto.MarshalOptions{Deterministic: true}.Marshal(set)
 }
 
 // flatSyntax picks the oldest syntax that can say it all, since the most tools take that.

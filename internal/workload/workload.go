@@ -89,6 +89,32 @@ func (w *Workload) Messages() []*schema.Message {
 	return messages
 }
 
+// EachElement calls visit for each value in the data and the payloads, at any depth: a singular field's
+// unless it holds nothing, a list's items, and a map's values.
+func (w *Workload) EachElement(visit func(f *schema.Field, v schema.Value)) {
+	eachElement(w.Root, w.Data, visit)
+	for _, payload := range slices.Concat(w.Payloads, w.Served) {
+		for _, v := range payload.Values {
+			eachElement(payload.Message, v, visit)
+		}
+	}
+}
+
+func eachElement(m *schema.Message, v schema.Value, visit func(*schema.Field, schema.Value)) {
+	m.Walk(v, func(_ *schema.Message, f *schema.Field, content schema.Value) bool {
+		if f.Singular() {
+			visit(f, content)
+			return true
+		}
+		for i, item := range content.Items() {
+			if f.List || i%2 == 1 {
+				visit(f, item)
+			}
+		}
+		return true
+	})
+}
+
 // Page returns the whole payload with its list replaced by the given records.
 func (w *Workload) Page(records []schema.Value) schema.Value {
 	if len(w.List) == 0 {

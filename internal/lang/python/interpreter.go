@@ -57,27 +57,28 @@ func findInterpreter(ctx context.Context) (interpreter, error) {
 func (py interpreter) install(ctx context.Context, requirement string, report progress.Func) (installed, error) {
 	name, version, _ := strings.Cut(requirement, "==")
 	folder, err := runner.Cached(ctx, "python/libraries/"+name+"-"+runner.Files{}.Key(version, py.ABI), nil, func(dir string) error {
-		report.Start("Installing " + name + " with pip")
-		pip, err := py.withPip(ctx)
-		if err != nil {
-			return err
-		}
-		if err := pipInstall(ctx, pip, dir, "--no-deps", requirement); err != nil {
-			return &runner.Unavailable{
-				Reason: fmt.Sprintf("it didn't install: %v", err),
-				Remedy: fmt.Sprintf("check that `pip download %s` works, and run this again", requirement),
-			}
-		}
-		return nil
+		return py.pipInstall(ctx, dir, "--no-deps", []string{requirement}, report)
 	})
 	return installed{Folder: folder, Version: version}, err
 }
 
-// pipInstall takes wheels only, so that no package's build script runs.
-func pipInstall(ctx context.Context, pip, dir string, args ...string) error {
+// pipInstall takes wheels only, so that no package's build script runs. The first requirement names the whole.
+func (py interpreter) pipInstall(ctx context.Context, dir, flag string, requirements []string, report progress.Func) error {
+	name, _, _ := strings.Cut(requirements[0], "==")
+	report.Start("Installing " + name + " with pip")
+	pip, err := py.withPip(ctx)
+	if err != nil {
+		return err
+	}
 	argv := []string{pip, "-I", "-m", "pip", "install", "--target", dir, "--only-binary", ":all:",
-		"--retries", "1", "--quiet", "--no-input", "--disable-pip-version-check"}
-	_, err := child.Output(ctx, dir, []string{"PIP_REQUIRE_VIRTUALENV=0", "PIP_USER=0", "PIP_ROOT_USER_ACTION=ignore"}, append(argv, args...)...)
+		"--retries", "1", "--quiet", "--no-input", "--disable-pip-version-check", flag}
+	_, err = child.Output(ctx, dir, []string{"PIP_REQUIRE_VIRTUALENV=0", "PIP_USER=0", "PIP_ROOT_USER_ACTION=ignore"}, append(argv, requirements...)...)
+	if err != nil && ctx.Err() == nil {
+		return &runner.Unavailable{
+			Reason: fmt.Sprintf("%s didn't install on %s: %v", name, py.Version, err),
+			Remedy: fmt.Sprintf("check that `pip download %s` works, which may take a newer Python, and run this again", requirements[0]),
+		}
+	}
 	return err
 }
 

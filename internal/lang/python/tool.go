@@ -2,7 +2,6 @@ package python
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"whichwire/internal/runner"
@@ -23,18 +22,7 @@ func InstallTool(ctx context.Context, requirements []string, report progress.Fun
 	name, _, _ := strings.Cut(requirements[0], "==")
 	key := runner.Files{}.Key(append([]string{py.ABI}, requirements...)...)
 	folder, err := runner.Cached(ctx, "python/tools/"+name+"-"+key, nil, func(dir string) error {
-		report.Start("Installing " + name + " with pip")
-		pip, err := py.withPip(ctx)
-		if err != nil {
-			return err
-		}
-		if err = pipInstall(ctx, pip, dir, append([]string{"--no-compile"}, requirements...)...); err != nil && ctx.Err() == nil {
-			return &runner.Unavailable{
-				Reason: fmt.Sprintf("%s didn't install on %s: %v", name, py.Version, err),
-				Remedy: fmt.Sprintf("check that `pip download %s` works, which may take a newer Python, and run this again", requirements[0]),
-			}
-		}
-		return err
+		return py.pipInstall(ctx, dir, "--no-compile", requirements, report)
 	})
 	return Tool{py.Path, folder}, err
 }

@@ -13,6 +13,7 @@ import (
 	"whichwire/internal/schema"
 	"whichwire/internal/testkit/clitest"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/frames"
 )
 
 // TestOwnLibraries also tests the built-in libraries on its runner, which saves a build.
@@ -38,7 +39,7 @@ func TestOwnLibraries(t *testing.T) {
 	for _, library := range listing.Libraries {
 		names = append(names, library.Name)
 		output := run(t, program, w, library, "encode")
-		messages, err := runner.Unframe(output)
+		messages, err := frames.Split(output)
 		must(t, err)
 		expect(t, library.Format, w.Root, w.Data, messages[0])
 		if peeked := string(run(t, program, w, library, "peek")); peeked != "\"a/b é?\"\n" {
@@ -73,7 +74,7 @@ func testLimits(t *testing.T, program *runner.Program, libraries []runner.Librar
 		w, err := workload.Load([]string{"testdata/kinds.proto", data}, workload.Options{Message: "Log"})
 		must(t, err)
 		for _, library := range libraries {
-			messages, err := runner.Unframe(run(t, program, w, library, "encode"))
+			messages, err := frames.Split(run(t, program, w, library, "encode"))
 			must(t, err)
 			lost := compare(library.Format, w.Root, w.Data, messages[0])
 			reason := library.Refusal(schema.Features(w.Schema, w.Root, []schema.Value{w.Data}))
@@ -88,7 +89,7 @@ func testLimits(t *testing.T, program *runner.Program, libraries []runner.Librar
 func run(t *testing.T, program *runner.Program, w *workload.Workload, library runner.Library, operation string) []byte {
 	t.Helper()
 	input := filepath.Join(t.TempDir(), "input")
-	must(t, os.WriteFile(input, runner.Frame([][]byte{encode(t, library.Format, w.Root, w.Data)}), 0o600))
+	must(t, os.WriteFile(input, frames.Join([][]byte{encode(t, library.Format, w.Root, w.Data)}), 0o600))
 	session, err := program.Start(t.Context(), "time", library.Name, operation, w.Root.Ident.Pascal, input, input+".out")
 	must(t, err)
 	defer session.Close()

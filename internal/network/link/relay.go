@@ -16,7 +16,6 @@ import (
 
 // Link is a local port whose connections share one emulated network on their way to an upstream address.
 type Link struct {
-	network        Network
 	upstream       string
 	listener       net.Listener
 	client, server *stack.Stack
@@ -43,7 +42,6 @@ func Relay(listen, upstream string, network Network, seed uint64) (*Link, error)
 		return nil, errors.New("loopback needs no relay")
 	}
 	l := &Link{
-		network:  network,
 		upstream: upstream,
 		up:       newPort(newWire(network, network.UpKbps, rand.New(rand.NewPCG(seed, 1)))),
 		down:     newPort(newWire(network, network.DownKbps, rand.New(rand.NewPCG(seed, 2)))),

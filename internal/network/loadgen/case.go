@@ -15,9 +15,6 @@ const (
 	GRPC  = "grpc"
 )
 
-// Transports lists every transport.
-var Transports = []string{HTTP1, HTTP2, GRPC}
-
 // DefaultTimeout applies to a Shape with no Timeout.
 const DefaultTimeout = 30 * time.Second
 

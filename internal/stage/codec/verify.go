@@ -20,6 +20,7 @@ import (
 	"whichwire/internal/stage"
 	"whichwire/internal/sys/scratch"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/frames"
 )
 
 // Verify checks that a library decodes the payload and encodes it again with every value kept.
@@ -74,7 +75,7 @@ func (b *bench) input(f format.Format) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	framed := runner.Frame(messages)
+	framed := frames.Join(messages)
 	b.sizes[f.Name] = len(framed)
 	return path, os.WriteFile(path, framed, 0o600)
 }
@@ -128,7 +129,7 @@ func (b *bench) check(f format.Format, operation, path string) error {
 	if b.passed[hash] {
 		return nil
 	}
-	messages, err := runner.Unframe(output)
+	messages, err := frames.Split(output)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -73,12 +74,22 @@ const (
 
 // Warm drives a server with each case in turn, until its CPU per request has levelled off. It reports
 // false where it never did. A server that declares no warm-up gets none.
-func Warm(process *server.Process, cases []*loadgen.Generator, least runner.WarmUp) (settled bool, err error) {
+func Warm(ctx context.Context, process *server.Process, cases []loadgen.Case, least runner.WarmUp) (settled bool, err error) {
+	if least.Time == 0 || len(cases) == 0 {
+		return true, nil
+	}
+	generators := make([]*loadgen.Generator, len(cases))
+	for i, c := range cases {
+		if generators[i], err = loadgen.New(ctx, c); err != nil {
+			return false, err
+		}
+		defer generators[i].Close()
+	}
 	best, calls, wasLevel := math.Inf(1), 0, false
-	for start := time.Now(); least.Time > 0 && len(cases) > 0; {
+	for start := time.Now(); ; {
 		// Each case counts alike, however many of its requests fit in a turn.
 		cost := 1.0
-		for _, generator := range cases {
+		for _, generator := range generators {
 			each, answered, err := costOfTurn(process, generator, least.Time/passes/time.Duration(len(cases)))
 			if err != nil {
 				return false, err
@@ -92,7 +103,6 @@ func Warm(process *server.Process, cases []*loadgen.Generator, least runner.Warm
 		}
 		best, wasLevel = min(best, cost), level
 	}
-	return true, nil
 }
 
 func costOfTurn(process *server.Process, generator *loadgen.Generator, length time.Duration) (each float64, answered int, err error) {

@@ -8,7 +8,9 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -90,11 +92,7 @@ func (s *Session) Close() {
 
 // Release ends the clients, once their payload is done with.
 func (s *Session) Release() {
-	var pools []*pool
-	for _, p := range s.pools {
-		pools = append(pools, p)
-	}
-	eachAtOnce(pools, (*pool).close)
+	eachAtOnce(slices.Collect(maps.Values(s.pools)), (*pool).close)
 	clear(s.pools)
 }
 

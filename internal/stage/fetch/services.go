@@ -141,7 +141,7 @@ func (s *Session) check(n *need) error {
 // warmService waits for a server's JIT, with every route that it is about to serve.
 func (s *Session) warmService(needs []*need) error {
 	language, _ := lang.Find(needs[0].kind.language, nil)
-	var generators []*loadgen.Generator
+	var cases []loadgen.Case
 	for _, n := range needs {
 		if n.err != nil || language.Server.WarmUp == (runner.WarmUp{}) {
 			continue
@@ -150,16 +150,11 @@ func (s *Session) warmService(needs []*need) error {
 		if err != nil {
 			return err
 		}
-		generator, err := loadgen.New(s.ctx, loadgen.Case{
+		cases = append(cases, loadgen.Case{
 			Endpoint: exchange.Endpoint(n.service.Process, n.Transport), Steps: []loadgen.Step{{Requests: requests}}, Shape: loadgen.Shape{Users: 1},
 		})
-		if err != nil {
-			return err
-		}
-		defer generator.Close()
-		generators = append(generators, generator)
 	}
-	settled, err := exchange.Warm(needs[0].service.Process, generators, language.Server.WarmUp)
+	settled, err := exchange.Warm(s.ctx, needs[0].service.Process, cases, language.Server.WarmUp)
 	if !settled && err == nil {
 		s.warn(results.ServerUnsettled, fmt.Sprintf("The %s server was still speeding up when fetch began, so its times may be too high.", language.Name))
 	}

@@ -88,19 +88,13 @@ func (s *tester) settle(v *service, trials []*trial) error {
 	if err != nil {
 		return err
 	}
-	var generators []*loadgen.Generator
+	var cases []loadgen.Case
 	for _, t := range trials {
-		if t.service == nil || language.Server.WarmUp.Time == 0 {
-			continue
+		if t.service != nil {
+			cases = append(cases, loadgen.Case{Endpoint: t.Endpoint, Steps: t.Steps, Shape: loadgen.Shape{Users: 2}})
 		}
-		generator, err := loadgen.New(s.ctx, loadgen.Case{Endpoint: t.Endpoint, Steps: t.Steps, Shape: loadgen.Shape{Users: 2}})
-		if err != nil {
-			return err
-		}
-		defer generator.Close()
-		generators = append(generators, generator)
 	}
-	settled, err := exchange.Warm(v.Process, generators, language.Server.WarmUp)
+	settled, err := exchange.Warm(s.ctx, v.Process, cases, language.Server.WarmUp)
 	if !settled && err == nil {
 		s.warn(results.ServerUnsettled, "The %s server with %s was still speeding up when its load began, so its CPU may be too high.", language.Name, trials[0].variant.ServerLibrary)
 	}

@@ -63,9 +63,9 @@ func expectClean(t *testing.T, rows results.Rows) {
 
 func TestEveryFormatIsReadOverEveryTransport(t *testing.T) {
 	testenv.Slow(t)
-	rows := clitest.Results(t, "load", "documents", "--quick", "--duration", "120ms", "--transport", strings.Join(loadgen.Transports, ",")).Rows
+	rows := clitest.Results(t, "load", "documents", "--quick", "--duration", "120ms", "--transport", strings.Join(workload.Transports, ",")).Rows
 	var want []string
-	for _, transport := range loadgen.Transports {
+	for _, transport := range workload.Transports {
 		for _, floor := range []bool{false, true} {
 			for _, name := range format.Names() {
 				want = append(want, fmt.Sprint("get single ", transport, " ", name, " ", floor))

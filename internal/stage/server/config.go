@@ -14,9 +14,9 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/results"
-	"whichwire/internal/runner"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/frames"
 	"whichwire/runners/go/server/contract"
 )
 
@@ -183,7 +183,7 @@ func writeSent(dir string, w *workload.Workload, config *contract.Config) error 
 			continue
 		}
 		config.Payloads[i].Sent = filepath.Join(dir, fmt.Sprintf("sent%d.json", i))
-		if err := os.WriteFile(config.Payloads[i].Sent, runner.Frame(p.SentTexts()), 0o600); err != nil {
+		if err := os.WriteFile(config.Payloads[i].Sent, frames.Join(p.SentTexts()), 0o600); err != nil {
 			return err
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"whichwire/internal/format"
-	"whichwire/internal/runner"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/frames"
 )
 
 // dataFormats are those that a server may read its data in.
@@ -58,7 +58,7 @@ func dataIn(f format.Format, w *workload.Workload) ([][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, runner.Frame(samples))
+		files = append(files, frames.Join(samples))
 	}
 	return files, nil
 }

@@ -10,6 +10,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/stage"
+	"whichwire/runners/go/frames"
 )
 
 // Switches checks that a launch can change its operation, on the build that Run makes for Groups. An
@@ -27,7 +28,7 @@ func Switches(t *testing.T, language runner.Language) {
 		t.Fatal(err)
 	}
 	input := filepath.Join(t.TempDir(), "input")
-	if err := os.WriteFile(input, runner.Frame([][]byte{message}), 0o600); err != nil {
+	if err := os.WriteFile(input, frames.Join([][]byte{message}), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	launch := func(operation string) *runner.Session {

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"whichwire/runners/go/codec"
+	"whichwire/runners/go/frames"
 )
 
 // operation is a prepared loop.
@@ -87,17 +87,9 @@ func serveBatches(call func(int) (uint64, error), count int) error {
 }
 
 func readFrames(path string) ([][]byte, error) {
-	framed, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+	messages, err := frames.ReadFile(path)
+	if err == nil && len(messages) == 0 {
+		return nil, errors.New("the input holds no message")
 	}
-	var messages [][]byte
-	for len(framed) >= 4 && uint64(binary.LittleEndian.Uint32(framed)) <= uint64(len(framed)-4) {
-		end := 4 + int(binary.LittleEndian.Uint32(framed))
-		messages, framed = append(messages, framed[4:end:end]), framed[end:]
-	}
-	if len(framed) > 0 || len(messages) == 0 {
-		return nil, errors.New("the input isn't one or more messages, each after its length")
-	}
-	return messages, nil
+	return messages, err
 }

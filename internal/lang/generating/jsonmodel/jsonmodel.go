@@ -25,41 +25,14 @@ type Survey struct {
 // NewSurvey reads all of the workload's data.
 func NewSurvey(w *workload.Workload) *Survey {
 	s := &Survey{BeyondInt64: map[*schema.Field]bool{}, UnnamedEnum: map[*schema.Field]bool{}}
-	s.message(w.Root, w.Data)
-	for _, payload := range w.Payloads {
-		for _, v := range payload.Values {
-			s.message(payload.Message, v)
-		}
-	}
+	w.EachElement(s.note)
 	return s
 }
 
-func (s *Survey) message(m *schema.Message, v schema.Value) {
-	if !v.IsSet() {
-		return
-	}
-	for _, f := range m.Fields {
-		content := v.Get(f)
-		if f.Singular() && content.IsSet() {
-			s.value(f, content)
-		}
-		if f.Singular() {
-			continue
-		}
-		for i, item := range content.Items() {
-			if f.List || i%2 == 1 {
-				s.value(f, item)
-			}
-		}
-	}
-}
-
-func (s *Survey) value(f *schema.Field, v schema.Value) {
+func (s *Survey) note(f *schema.Field, v schema.Value) {
 	switch {
-	case f.Message != nil:
-		s.message(f.Message, v)
 	case f.Enum != nil:
-		if !slices.ContainsFunc(f.Enum.Values, func(e schema.EnumValue) bool { return int64(e.Number) == v.Int() }) {
+		if _, named := f.Enum.NameOf(v.Int()); !named {
 			s.UnnamedEnum[f] = true
 		}
 	case schema.Scalar(f.Kind) == protoreflect.Uint64Kind && v.Uint() > math.MaxInt64:

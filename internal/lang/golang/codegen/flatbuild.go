@@ -51,10 +51,10 @@ func (w flatWriter) buildTarget(s slot) {
 		if f.MapKey == protoreflect.BoolKind {
 			keys = "flat.BoolKeys"
 		}
-		w.P("for _, key := range %s(%s) {\nvalue := %s[key]", keys, s.v, operand(s.v))
+		w.P("for _, key := range %s(%s) {\nvalue := %s[key]", keys, s.v, Operand(s.v))
 		w.P("b.Push(build%s(b, &key, &value))\n}\n%s = b.Collect(len(%s))", f.Entry.Pascal, target, s.v)
 	case f.List && isOffset(f):
-		w.P("for i := range %s {\nb.Push(%s)\n}\n%s = b.Collect(len(%[1]s))", s.v, create(f, operand(s.v)+"[i]"), target)
+		w.P("for i := range %s {\nb.Push(%s)\n}\n%s = b.Collect(len(%[1]s))", s.v, create(f, Operand(s.v)+"[i]"), target)
 	case f.List:
 		size := elementSize(f)
 		w.P("if list := %s; len(list) > 0 {\nb.StartVector(%d, len(list), %d)", s.v, size, min(size, 8))
@@ -75,7 +75,7 @@ func (w flatWriter) buildTarget(s slot) {
 func create(f *schema.Field, v string) string {
 	switch {
 	case f.Message != nil:
-		return fmt.Sprintf("build%s(b, %s)", f.Message.Ident.Pascal, address(v))
+		return fmt.Sprintf("build%s(b, %s)", f.Message.Ident.Pascal, Address(v))
 	case f.Kind == protoreflect.StringKind:
 		return "b.CreateString(" + v + ")"
 	case f.List:

@@ -55,7 +55,7 @@ func (w flatWriter) tables(message *schema.Message) []table {
 	own := table{name: message.Ident.Pascal, parameters: "v *" + w.Type(message)}
 	var entries []table
 	for _, f := range message.Fields {
-		own.slots = append(own.slots, slot{index: f.Index, field: stored(f), v: w.Select(message, f, "*v"), keepEmpty: keepsEmpty(message, f)})
+		own.slots = append(own.slots, slot{index: f.Index, field: stored(f), v: w.Select(message, f, "*v"), keepEmpty: KeepsEmpty(message, f)})
 		if f.IsMap() {
 			value := *f
 			value.MapKey, value.Unset = 0, schema.Written
@@ -125,8 +125,8 @@ func (w flatWriter) root(message *schema.Message) {
 	w.P("Build: func(b *flat.Builder, v any) flat.Offset { return build%s(b, v.(*%s)) },", name, goType)
 	w.P("Unpack: func(t flat.Table) any {\nv := new(%s)\nunpack%s(t, v)\nreturn v\n},", goType, name)
 	w.P("Visit: visit%s,\n}\n", name)
-	path := w.peekPath(message)
-	if path == nil {
+	path := w.Workload.Peeks[message]
+	if len(path) == 0 {
 		return
 	}
 	w.P("func Peek%s(data []byte) codec.Scalar {\nt := flat.Open(data)\nvar at uint32", name)

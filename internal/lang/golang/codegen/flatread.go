@@ -50,7 +50,7 @@ func (w flatWriter) unpackElement(f *schema.Field, v, at string) string {
 	case isStruct(f):
 		return fmt.Sprintf("%s.Seconds, %[1]s.Nanos = t.Seconds(%s)", receiver(v), at)
 	case f.Message != nil:
-		return fmt.Sprintf("unpack%s(t.Table(%s), %s)", f.Message.Ident.Pascal, at, address(v))
+		return fmt.Sprintf("unpack%s(t.Table(%s), %s)", f.Message.Ident.Pascal, at, Address(v))
 	case f.Kind == protoreflect.StringKind:
 		return fmt.Sprintf("%s = t.CopyString(%s)", v, at)
 	case f.Kind == protoreflect.BytesKind:

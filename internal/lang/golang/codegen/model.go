@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -25,45 +24,21 @@ type Model struct {
 // NewModel surveys a workload.
 func NewModel(w *workload.Workload) *Model {
 	m := &Model{Workload: w, unusual: map[protoreflect.FieldDescriptor]bool{}}
-	m.survey(w.Root, w.Data)
-	for _, payload := range slices.Concat(w.Payloads, w.Served) {
-		for _, value := range payload.Values {
-			m.survey(payload.Message, value)
-		}
-	}
+	w.EachElement(m.note)
 	m.chooseForms()
 	return m
 }
 
-func (m *Model) survey(message *schema.Message, v schema.Value) {
-	for _, f := range message.Fields {
-		content := v.Get(f)
-		switch {
-		case f.Message == nil && f.Enum == nil && !schema.IsFloat(f.Kind):
-		case !f.Singular():
-			for i, item := range content.Items() {
-				if f.List || i%2 == 1 {
-					m.surveyElement(f, item)
-				}
-			}
-		case content.IsSet():
-			m.surveyElement(f, content)
-		}
-	}
-}
-
-func (m *Model) surveyElement(f *schema.Field, v schema.Value) {
+func (m *Model) note(f *schema.Field, v schema.Value) {
 	const yearOne = -62135596800
 	var unusual bool
 	switch {
 	case f.Message != nil && f.Message.Shape == schema.Timestamp:
 		unusual = v.Get(f.Message.Fields[0]).Int() == yearOne
-	case f.Message != nil:
-		m.survey(f.Message, v)
 	case f.Enum != nil:
 		_, named := f.Enum.NameOf(v.Int())
 		unusual = !named
-	default:
+	case schema.IsFloat(f.Kind):
 		unusual = math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)
 	}
 	if unusual {
@@ -165,23 +140,24 @@ func isAlias(message *schema.Message) bool {
 	return message.Shape == schema.Wrapper
 }
 
-// keepsEmpty reports whether an empty list or map must not be nil, which would be written as null.
-func keepsEmpty(message *schema.Message, f *schema.Field) bool {
+// KeepsEmpty reports whether an empty list or map must not be nil, which would be written as null.
+func KeepsEmpty(message *schema.Message, f *schema.Field) bool {
 	return f.Unset == schema.Written || f.Unset == schema.Omitted && message.Shape != schema.Record
 }
 
 // receiver makes an expression fit to stand before a dot.
-func receiver(v string) string { return operand(strings.TrimPrefix(v, "*")) }
+func receiver(v string) string { return Operand(strings.TrimPrefix(v, "*")) }
 
-// operand makes an expression fit to stand before an index.
-func operand(v string) string {
+// Operand makes an expression fit to stand before an index.
+func Operand(v string) string {
 	if strings.HasPrefix(v, "*") {
 		return "(" + v + ")"
 	}
 	return v
 }
 
-func address(v string) string {
+// Address returns the expression for a pointer to v.
+func Address(v string) string {
 	if pointer, ok := strings.CutPrefix(v, "*"); ok {
 		return pointer
 	}

@@ -10,13 +10,6 @@ import (
 	"whichwire/internal/schema"
 )
 
-func (m *Model) peekPath(message *schema.Message) schema.Path {
-	if path := m.Workload.Peeks[message]; len(path) > 0 {
-		return path
-	}
-	return nil
-}
-
 // scalarKind names the codec.Kind of the field at a path's end. An enum reads as its number.
 func scalarKind(f *schema.Field) (kind, goType string) {
 	switch {
@@ -70,17 +63,17 @@ func (m *Model) modelFile() *File {
 	out := NewFile("model")
 	out.P("var Messages = []*codec.Message{")
 	for _, message := range m.Workload.Messages() {
-		name, path := message.Ident.Pascal, m.peekPath(message)
+		name, path := message.Ident.Pascal, m.Workload.Peeks[message]
 		out.P("{\nName: %q,", name)
 		out.P("Plain: codec.Model{\nNew: func() any { return new(%s) },\nFromPlain: codec.Same,\nToPlain: codec.Same,", m.Type(message))
-		if path != nil {
+		if len(path) > 0 {
 			out.P("Read: func(v any) codec.Scalar {")
 			m.readPlain(out, message, path, path.Last(), "*v.(*"+m.Type(message)+")")
 			out.P("},")
 		}
 		out.P("},\nJSON: treemodel.For%s(tree.JSON),\nBinary: treemodel.For%[1]s(tree.Binary),", name)
 		out.P("Proto: protomodel.%s,\nFlat: flatmodel.Root%[1]s,\nTypes: treemodel.Types,", name)
-		if path != nil {
+		if len(path) > 0 {
 			m.writePath(out, message, path)
 		}
 		out.P("},")
@@ -117,8 +110,8 @@ type slimType struct {
 }
 
 func (m *Model) slim(message *schema.Message) (slim slimType, ok bool) {
-	path := m.peekPath(message)
-	if path == nil || path.Last().Enum != nil || path.Last().Kind == protoreflect.BytesKind {
+	path := m.Workload.Peeks[message]
+	if len(path) == 0 || path.Last().Enum != nil || path.Last().Kind == protoreflect.BytesKind {
 		return slim, false
 	}
 	closing := ""

@@ -83,9 +83,9 @@ func (c conversion) write(out *File, f *schema.Field) {
 		}
 		out.P("%s = make(%s, len(%s))", c.to, target, c.from)
 		if f.List {
-			out.P("for i := range %s {\n%s[i] = %s\n}", c.from, operand(c.to), c.element(operand(c.from)+"[i]"))
+			out.P("for i := range %s {\n%s[i] = %s\n}", c.from, Operand(c.to), c.element(Operand(c.from)+"[i]"))
 		} else {
-			out.P("for key, value := range %s {\n%s[%s] = %s\n}", c.from, operand(c.to), c.key("key"), c.element("value"))
+			out.P("for key, value := range %s {\n%s[%s] = %s\n}", c.from, Operand(c.to), c.key("key"), c.element("value"))
 		}
 		if !c.keepEmpty {
 			out.P("}")

@@ -42,7 +42,7 @@ func (w protoWriter) model(message *schema.Message) {
 	w.P("New: func() any { return new(%s) },", goType)
 	w.P("FromPlain: codec.Conversion(func(v any) any { return from%s(v.(*%s)) }),", name, w.Type(message))
 	w.P("ToPlain: codec.Conversion(func(p any) any { return new(to%s(p.(*%s))) }),", name, goType)
-	if path := w.peekPath(message); path != nil {
+	if path := w.Workload.Peeks[message]; len(path) > 0 {
 		w.P("Read: func(p any) codec.Scalar {")
 		v := "p.(*" + goType + ")"
 		for i, f := range path {
@@ -69,7 +69,7 @@ func (w protoWriter) fromPlain(message *schema.Message) {
 		switch {
 		case f.Message != nil:
 			c.elementType = "*" + w.protoType(f.Message)
-			c.element = func(v string) string { return "from" + f.Message.Ident.Pascal + "(" + address(v) + ")" }
+			c.element = func(v string) string { return "from" + f.Message.Ident.Pascal + "(" + Address(v) + ")" }
 		case f.Enum != nil:
 			value := field
 			if f.IsMap() {
@@ -110,7 +110,7 @@ func (w protoWriter) toPlain(message *schema.Message) {
 	for _, f := range message.Fields {
 		field := w.types.field(message, f)
 		c := conversion{
-			from: "p." + field.GoName, to: w.Select(message, f, "v"), keepEmpty: keepsEmpty(message, f),
+			from: "p." + field.GoName, to: w.Select(message, f, "v"), keepEmpty: KeepsEmpty(message, f),
 			keyType: ScalarType(f.MapKey), elementType: w.ElementType(f), element: unchanged,
 		}
 		switch {

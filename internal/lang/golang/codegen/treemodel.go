@@ -85,7 +85,7 @@ func (w *treeWriter) model(message *schema.Message) {
 		w.P("FromPlain: codec.Conversion(func(v any) any { return new(%s) }),", from)
 		w.P("ToPlain: codec.Conversion(func(x any) any { return new(%s) }),", to)
 	}
-	if path := w.peekPath(message); path != nil {
+	if path := w.Workload.Peeks[message]; len(path) > 0 {
 		w.P("Read: func(x any) codec.Scalar {")
 		w.readDoc(message, path, "*x.(*"+goType+")")
 		w.P("},")
@@ -154,9 +154,9 @@ func (w *treeWriter) fromPlain(message *schema.Message) {
 			w.formatField(message, f, from, func(x string) { w.P(store, x) })
 			continue
 		}
-		c := conversion{from: from, to: to, keyType: "string", elementType: w.docElement(f), element: unchanged, keepEmpty: keepsEmpty(message, f)}
+		c := conversion{from: from, to: to, keyType: "string", elementType: w.docElement(f), element: unchanged, keepEmpty: KeepsEmpty(message, f)}
 		if w.forms[f.Message] != asPlain {
-			c.element = func(v string) string { return "from" + f.Message.Ident.Pascal + "(d, " + address(v) + ")" }
+			c.element = func(v string) string { return "from" + f.Message.Ident.Pascal + "(d, " + Address(v) + ")" }
 		}
 		c.key = func(key string) string { return formatKey(f, key) }
 		c.write(w.File, f)
@@ -172,9 +172,9 @@ func (w *treeWriter) toPlain(message *schema.Message) {
 			w.parseDocField(message, f, to, from)
 			continue
 		}
-		c := conversion{from: from, to: to, keyType: ScalarType(f.MapKey), elementType: w.ElementType(f), element: unchanged, keepEmpty: keepsEmpty(message, f)}
+		c := conversion{from: from, to: to, keyType: ScalarType(f.MapKey), elementType: w.ElementType(f), element: unchanged, keepEmpty: KeepsEmpty(message, f)}
 		if w.forms[f.Message] != asPlain {
-			c.element = func(x string) string { return "to" + f.Message.Ident.Pascal + "(" + address(x) + ")" }
+			c.element = func(x string) string { return "to" + f.Message.Ident.Pascal + "(" + Address(x) + ")" }
 		}
 		c.key = func(key string) string { return parseKey(f, key) }
 		c.write(w.File, f)

@@ -54,10 +54,10 @@ func (w *treeWriter) formatField(message *schema.Message, f *schema.Field, v str
 	switch {
 	case f.Optional:
 		condition, v = "if "+v+" != nil ", "*"+v
-	case keepsEmpty(message, f) && f.Singular():
+	case KeepsEmpty(message, f) && f.Singular():
 		store(w.formatElement(f, v))
 		return
-	case keepsEmpty(message, f):
+	case KeepsEmpty(message, f):
 	case !f.Singular() || f.Kind == protoreflect.StringKind || f.Kind == protoreflect.BytesKind:
 		condition = "if len(" + v + ") > 0 "
 	case f.Kind == protoreflect.BoolKind:
@@ -68,7 +68,7 @@ func (w *treeWriter) formatField(message *schema.Message, f *schema.Field, v str
 	w.P("%s{", condition)
 	switch {
 	case f.List:
-		w.P("list := make([]any, len(%s))\nfor i := range %[1]s {\nlist[i] = %s\n}", v, w.formatElement(f, operand(v)+"[i]"))
+		w.P("list := make([]any, len(%s))\nfor i := range %[1]s {\nlist[i] = %s\n}", v, w.formatElement(f, Operand(v)+"[i]"))
 		store("list")
 	case f.IsMap():
 		w.P("object := make(map[string]any, len(%s))", v)
@@ -84,7 +84,7 @@ func (w *treeWriter) formatElement(f *schema.Field, v string) string {
 	switch {
 	case f.Message != nil:
 		w.needs(f.Message)
-		return fmt.Sprintf("format%s(d, %s)", f.Message.Ident.Pascal, address(v))
+		return fmt.Sprintf("format%s(d, %s)", f.Message.Ident.Pascal, Address(v))
 	case f.Enum != nil && f.Enum.WellKnown:
 		return "tree.Null(" + v + ")"
 	case f.Enum != nil && !f.EnumNumbers:
@@ -159,7 +159,7 @@ func writtenAsList(message *schema.Message) bool {
 
 func (w *treeWriter) parseField(message *schema.Message, f *schema.Field, to, x string) {
 	condition := "len(items) > 0"
-	if keepsEmpty(message, f) {
+	if KeepsEmpty(message, f) {
 		condition = "true"
 	}
 	switch {

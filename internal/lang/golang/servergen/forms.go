@@ -2,8 +2,6 @@ package servergen
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"whichwire/internal/lang/golang/codegen"
 	"whichwire/internal/schema"
@@ -78,21 +76,12 @@ func scalarOf(f *schema.Field) *schema.Field {
 	return f
 }
 
-// mustNotBeNil reports whether the plain model would write a nil list or map otherwise than the user does.
-func mustNotBeNil(m *schema.Message, f *schema.Field) bool {
-	return f.Unset == schema.Written || f.Unset == schema.Omitted && m.Shape != schema.Record
-}
-
-func itoa(n int) string { return strconv.Itoa(n) }
-
 // goContainer describes a Go slice or map.
 func goContainer(f *schema.Field, container, unique string) content {
 	c := content{length: "len(" + container + ")"}
 	if f.List {
-		c.loop, c.element = fmt.Sprintf("for i%s := range %s {", unique, container), fmt.Sprintf("(%s)[i%s]", container, unique)
-		if !strings.HasPrefix(container, "*") {
-			c.element = fmt.Sprintf("%s[i%s]", container, unique)
-		}
+		c.loop = fmt.Sprintf("for i%s := range %s {", unique, container)
+		c.element = fmt.Sprintf("%s[i%s]", codegen.Operand(container), unique)
 	} else {
 		c.key, c.element = "key"+unique, "value"+unique
 		c.loop = fmt.Sprintf("for %s, %s := range %s {", c.key, c.element, container)
@@ -117,12 +106,7 @@ func (p plainForm) field(m *schema.Message, f *schema.Field, v, unique string) c
 	}
 }
 
-func (plainForm) pointer(element string) string {
-	if pointer, found := strings.CutPrefix(element, "*"); found {
-		return pointer
-	}
-	return "&" + element
-}
+func (plainForm) pointer(element string) string { return codegen.Address(element) }
 
 func (p plainForm) number(f *schema.Field, element string) string { return p.EnumNumber(f, element) }
 

@@ -3,6 +3,7 @@ package servergen
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -35,7 +36,7 @@ func (w *writer) access(as form) error {
 
 func (w *writer) unique() string {
 	w.variables++
-	return itoa(w.variables)
+	return strconv.Itoa(w.variables)
 }
 
 // getter writes the statements that show a rules.Check everything at the end of a path from the message in v.

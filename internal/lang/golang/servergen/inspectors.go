@@ -1,10 +1,12 @@
 package servergen
 
 import (
+	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"whichwire/internal/lang/golang/codegen"
 	"whichwire/internal/schema"
 )
 
@@ -34,7 +36,7 @@ func (w *writer) inspectFields(as form, m *schema.Message, v string) {
 		c := as.field(m, f, v, w.unique())
 		if !f.Singular() {
 			w.P("r.Bytes += %d * %s", elementBytes(f), c.length)
-			if plain && mustNotBeNil(m, f) {
+			if plain && codegen.KeepsEmpty(m, f) {
 				w.P("r.Doubt(%s == nil)", w.Select(m, f, "*"+v))
 			}
 		}
@@ -97,7 +99,7 @@ func (w *writer) inspectElement(as form, f *schema.Field, label, element string)
 	case value.Enum != nil:
 		var numbers []string
 		for _, v := range value.Enum.Values {
-			numbers = append(numbers, itoa(int(v.Number)))
+			numbers = append(numbers, strconv.Itoa(int(v.Number)))
 		}
 		w.P("switch %s {\ncase %s:\ndefault:\nr.Doubt(true)\n}", as.number(value, element), strings.Join(numbers, ", "))
 		if name := w.ElementType(value); plain && name != "int32" {

@@ -4,6 +4,7 @@ package servergen
 
 import (
 	"slices"
+	"strconv"
 
 	"whichwire/internal/lang/golang/codegen"
 	"whichwire/internal/runner"
@@ -108,7 +109,7 @@ func (w *writer) main(forms []form, methods []workload.Method, options runner.Se
 
 // message returns the expression for a whole message's codec.Message.
 func (w *writer) message(m *schema.Message) string {
-	return "model.Messages[" + itoa(slices.Index(w.Workload.Messages(), m)) + "]"
+	return "model.Messages[" + strconv.Itoa(slices.Index(w.Workload.Messages(), m)) + "]"
 }
 
 func (w *writer) split() {
@@ -135,7 +136,7 @@ func (w *writer) page() {
 	}
 	w.P("list := make(%s, len(records))", w.FieldType(path.Last()))
 	w.P("for i, record := range records {\nlist[i] = *record.(*%s)\n}", w.Type(w.Workload.Record))
-	if !mustNotBeNil(message, path.Last()) {
+	if !codegen.KeepsEmpty(message, path.Last()) {
 		w.P("if len(list) == 0 {\nlist = nil\n}")
 	}
 	w.P("%s = list\nreturn v\n},", w.Select(message, path.Last(), v))

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"google.golang.org/protobuf/proto"
-
 	"whichwire/internal/runner"
 	"whichwire/internal/workload"
 )
@@ -18,11 +16,7 @@ const FlatcModule = "model/flatc.js"
 
 // Generate returns the files of the folder model/, all but FlatcModule.
 func Generate(w *workload.Workload) (runner.Files, error) {
-	set, err := w.Schema.FlatDescriptors()
-	if err != nil {
-		return nil, err
-	}
-	descriptors, err := proto.MarshalOptions{Deterministic: true}.Marshal(set)
+	descriptors, err := w.Schema.EncodedDescriptors()
 	if err != nil {
 		return nil, err
 	}

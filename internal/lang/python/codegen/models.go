@@ -61,14 +61,5 @@ func modelField(f *schema.Field) string {
 	case f.Kind == protoreflect.StringKind, f.Kind == protoreflect.BytesKind, f.Quoted:
 		annotation = "str"
 	}
-	switch {
-	case f.List:
-		annotation = "list[" + annotation + "]"
-	case f.IsMap():
-		annotation = "dict[str, " + annotation + "]"
-	}
-	if f.Optional || f.Unset == schema.Null {
-		return orNone(annotation)
-	}
-	return annotation
+	return container(f, annotation)
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"google.golang.org/protobuf/proto"
-
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
 	"whichwire/internal/workload"
@@ -17,11 +15,7 @@ import (
 // Generate returns the files of the folder generated/. Its tables.py expects flatc's output beside
 // that folder.
 func Generate(w *workload.Workload) (runner.Files, error) {
-	set, err := w.Schema.FlatDescriptors()
-	if err != nil {
-		return nil, err
-	}
-	descriptors, err := proto.MarshalOptions{Deterministic: true}.Marshal(set)
+	descriptors, err := w.Schema.EncodedDescriptors()
 	if err != nil {
 		return nil, err
 	}

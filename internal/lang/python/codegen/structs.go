@@ -93,7 +93,7 @@ func (p *structPrinter) class(m *schema.Message) {
 		p.line("    pass")
 	}
 	for _, f := range m.Fields {
-		switch annotation := p.fieldType(f); f.Unset {
+		switch annotation := container(f, p.elementType(f)); f.Unset {
 		case schema.Omitted:
 			p.member(f, annotation+" | msgspec.UnsetType", "msgspec.UNSET")
 		case schema.Null:
@@ -134,8 +134,8 @@ func orNone(annotation string) string {
 	return annotation + " | None"
 }
 
-func (p *structPrinter) fieldType(f *schema.Field) string {
-	annotation := p.elementType(f)
+// container returns the annotation of a field, given that of one of its values.
+func container(f *schema.Field, annotation string) string {
 	switch {
 	case f.List:
 		annotation = "list[" + annotation + "]"
@@ -180,7 +180,7 @@ func (p *structPrinter) messageType(m *schema.Message) string {
 	case m.Shape == schema.Wrapper && !slices.Contains(p.open, m):
 		p.open = append(p.open, m)
 		defer func() { p.open = p.open[:len(p.open)-1] }()
-		return p.fieldType(m.Fields[0])
+		return container(m.Fields[0], p.elementType(m.Fields[0]))
 	default:
 		p.untyped = true
 		return anything

@@ -1,10 +1,8 @@
 package backend
 
 import (
-	"encoding/binary"
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"sync"
@@ -13,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"whichwire/runners/go/codec"
+	"whichwire/runners/go/frames"
 	"whichwire/runners/go/server/contract"
 	"whichwire/runners/go/server/problem"
 	"whichwire/runners/go/server/store"
@@ -76,7 +75,7 @@ func (b *Backend) readSent(spec contract.Payload) (map[string][]byte, error) {
 	if !b.Config.AsSent || spec.Sent == "" {
 		return nil, nil
 	}
-	texts, err := readFrames(spec.Sent)
+	texts, err := frames.ReadFile(spec.Sent)
 	sent := map[string][]byte{}
 	for i, text := range texts {
 		sent[strconv.Itoa(i)] = text
@@ -86,7 +85,7 @@ func (b *Backend) readSent(spec contract.Payload) (map[string][]byte, error) {
 
 // readSamples returns the plain values in a file of Protobuf messages.
 func readSamples(m *codec.Message, path string) (samples []any, err error) {
-	messages, err := readFrames(path)
+	messages, err := frames.ReadFile(path)
 	for _, message := range messages {
 		sample, err := plainFromProtobuf(m, message)
 		if err != nil {
@@ -95,16 +94,6 @@ func readSamples(m *codec.Message, path string) (samples []any, err error) {
 		samples = append(samples, sample)
 	}
 	return samples, err
-}
-
-// readFrames reads a file in which each item comes after its length.
-func readFrames(path string) (frames [][]byte, err error) {
-	rest, err := os.ReadFile(path)
-	for len(rest) > 0 {
-		end := 4 + binary.LittleEndian.Uint32(rest)
-		frames, rest = append(frames, rest[4:end]), rest[end:]
-	}
-	return frames, err
 }
 
 func plainFromProtobuf(m *codec.Message, data []byte) (any, error) {
