@@ -17,6 +17,7 @@ import (
 	"whichwire/internal/lang/swift"
 	"whichwire/internal/runner"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 )
 
 // All holds the built-in languages. The first is the default.
@@ -35,13 +36,8 @@ var Default = All[0].Name
 
 // Names lists the built-in languages, and those that the user's whole runners add.
 func Names(adapters []runner.Adapter) []string {
-	var names []string
-	for _, language := range withOwn(adapters) {
-		if !slices.Contains(names, language.Name) {
-			names = append(names, language.Name)
-		}
-	}
-	return names
+	names := lists.Map(withOwn(adapters), func(l runner.Language) string { return l.Name })
+	return lists.Unique(names)
 }
 
 // Runners returns every runner of a language: ours first, then the user's own.

@@ -5,7 +5,9 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
+	"whichwire/internal/results"
 	"whichwire/internal/runner"
+	"whichwire/internal/sys/lists"
 )
 
 // Stack is one end that a flag can choose, as its language declares it.
@@ -32,10 +34,7 @@ func Stacks(language runner.Language) []Stack {
 	if s == nil {
 		return []Stack{client}
 	}
-	var codings []string
-	for _, coding := range s.Codings {
-		codings = append(codings, coding.Compression)
-	}
+	codings := lists.Map(s.Codings, func(coding results.Coding) string { return coding.Compression })
 	return []Stack{client, {
 		Flag: "--server " + language.Name, RunsOn: s.Framework, Needs: s.Needs,
 		Lacks: slices.Concat(missingCodings(codings), unless(!s.FixedLevels, "a choice of level"),

@@ -36,8 +36,6 @@ type Server struct {
 	Framework string
 	// Needs names what it takes beside the language's toolchain, and whichwire can't install.
 	Needs string
-	// Standard names the library of the framework's default JSON path, where it isn't the language's.
-	Standard string
 	// Codings are those that it can give a reply, each at the framework's default level. One with a
 	// Compressor is an alternative library.
 	Codings []results.Coding

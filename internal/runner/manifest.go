@@ -15,6 +15,7 @@ import (
 	"whichwire/internal/schema"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/sys/child"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -133,10 +134,7 @@ func SchemaFiles(ctx context.Context, w *workload.Workload) ([]string, error) {
 		"model.fbs":     []byte(w.Schema.FBS(w.Root)),
 	}
 	dir, err := Cached(ctx, "schemas/"+files.Key(), files, nil)
-	var messages []string
-	for _, m := range w.Messages() {
-		messages = append(messages, m.Ident.Pascal)
-	}
+	messages := lists.Map(w.Messages(), func(m *schema.Message) string { return m.Ident.Pascal })
 	return []string{
 		"WHICHWIRE_SCHEMA_DIR=" + dir,
 		"WHICHWIRE_PROTO=" + filepath.Join(dir, schema.FlatFile),

@@ -15,6 +15,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/sys/child"
+	"whichwire/internal/sys/lists"
 )
 
 // ErrTimeout means that a runner didn't answer in time, and was killed.
@@ -40,12 +41,7 @@ func (p *Program) List(ctx context.Context) (Listing, error) {
 
 // FailureOf finds the row that says why the build left a library out.
 func (p *Program) FailureOf(language, library string) (results.Failed, bool) {
-	for _, failure := range p.Failed {
-		if failure.What == language+" "+library {
-			return failure, true
-		}
-	}
-	return results.Failed{}, false
+	return lists.First(p.Failed, func(failure results.Failed) bool { return failure.What == language+" "+library })
 }
 
 // Refusal returns the reason why the library can't carry data with these features, or "".

@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"whichwire/internal/input/api"
+	"whichwire/internal/results/units"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 )
 
 var parameter = regexp.MustCompile(`\{[^{}]*\}`)
@@ -97,10 +99,7 @@ func (l *loader) chooseEndpoints(a *api.API) error {
 }
 
 func noMatch(a *api.API, pattern string) error {
-	var names []string
-	for _, e := range a.Endpoints {
-		names = append(names, e.Name)
-	}
+	names := lists.Map(a.Endpoints, func(e *api.Endpoint) string { return e.Name })
 	return fmt.Errorf("%q matches no endpoint; choose from %s", pattern, shortList(names))
 }
 
@@ -118,14 +117,7 @@ func (l *loader) warnOfHosts(a *api.API) {
 	}
 }
 
-func shortList(names []string) string {
-	const most = 12
-	list := strings.Join(names[:min(len(names), most)], ", ")
-	if len(names) > most {
-		list += fmt.Sprintf(", and %d more", len(names)-most)
-	}
-	return list
-}
+func shortList(names []string) string { return units.List(names, 12) }
 
 // OnePayload is for commands that work on a single payload. Of one endpoint's two, it is the reply.
 func (w *Workload) OnePayload() (Payload, error) {

@@ -8,6 +8,7 @@ import (
 
 	"whichwire/internal/schema"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 	"whichwire/runners/go/server/contract"
 )
 
@@ -150,12 +151,8 @@ func firstField(m *schema.Message, fits func(*schema.Field) bool) *schema.Field 
 	if m.Shape != schema.Record {
 		return nil
 	}
-	for _, f := range m.Fields {
-		if f.Singular() && f.Oneof == nil && fits(f) {
-			return f
-		}
-	}
-	return nil
+	field, _ := lists.First(m.Fields, func(f *schema.Field) bool { return f.Singular() && f.Oneof == nil && fits(f) })
+	return field
 }
 
 func fieldNamed(m *schema.Message, fits func(*schema.Field) bool, names ...string) *schema.Field {

@@ -9,8 +9,10 @@ import (
 
 	"whichwire/internal/input"
 	"whichwire/internal/input/bind"
+	"whichwire/internal/results/units"
 	"whichwire/internal/schema"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 )
 
 type descriptors = []protoreflect.MessageDescriptor
@@ -97,15 +99,8 @@ func outermost(messages descriptors) descriptors {
 }
 
 func listNames(messages descriptors) string {
-	const most = 40
-	var names []string
-	for _, m := range messages[:min(len(messages), most)] {
-		names = append(names, string(m.FullName()))
-	}
-	if len(messages) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(messages)-most))
-	}
-	return strings.Join(names, ", ")
+	names := lists.Map(messages, func(m protoreflect.MessageDescriptor) string { return string(m.FullName()) })
+	return units.List(names, 40)
 }
 
 // bestFits returns the messages that the node is, or failing those, that it is an array of.

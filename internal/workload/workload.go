@@ -10,6 +10,7 @@ import (
 	"whichwire/internal/input/api"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/lists"
 	"whichwire/runners/go/server/contract"
 )
 
@@ -80,13 +81,7 @@ type Workload struct {
 // Messages returns the types that a runner must handle as a whole payload, each once and Root first.
 // It doesn't depend on the payloads asked for, so one build serves them all.
 func (w *Workload) Messages() []*schema.Message {
-	messages := []*schema.Message{w.Root}
-	for _, m := range append([]*schema.Message{w.Record}, w.Extra...) {
-		if !slices.Contains(messages, m) {
-			messages = append(messages, m)
-		}
-	}
-	return messages
+	return lists.Unique(append([]*schema.Message{w.Root, w.Record}, w.Extra...))
 }
 
 // EachElement calls visit for each value in the data and the payloads, at any depth: a singular field's

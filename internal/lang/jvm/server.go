@@ -22,7 +22,6 @@ const springJackson = "spring-jackson"
 
 var server = runner.Server{
 	Framework: "Spring Boot",
-	Standard:  springJackson,
 	// Tomcat has only gzip, at zlib's default level.
 	Codings:     []results.Coding{{Compression: "gzip", Level: 6}},
 	FixedLevels: true,

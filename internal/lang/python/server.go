@@ -15,7 +15,6 @@ import (
 
 var fastAPI = runner.Server{
 	Framework: "FastAPI",
-	Standard:  "fastapi",
 	Codings:   []results.Coding{{Compression: "gzip", Level: 9}, {Compression: "br", Level: 4}, {Compression: "zstd", Level: 4}},
 	Undoes:    []string{"gzip"},
 	TLS:       true,

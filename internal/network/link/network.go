@@ -3,13 +3,13 @@
 package link
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"whichwire/internal/results"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 )
 
 // Network is a link's name and figures. Zero figures mean no emulation.
@@ -47,10 +47,7 @@ func preset(name string, down, up, rtt float64) Network {
 
 // Names lists the presets, for help texts and errors.
 func Names() string {
-	names := make([]string, len(Presets))
-	for i, network := range Presets {
-		names[i] = network.Name
-	}
+	names := lists.Map(Presets, func(n Network) string { return n.Name })
 	return strings.Join(names, ", ")
 }
 
@@ -98,11 +95,9 @@ func ParseAll(texts []string) ([]Network, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(networks, network) {
-			networks = append(networks, network)
-		}
+		networks = append(networks, network)
 	}
-	return networks, nil
+	return lists.Unique(networks), nil
 }
 
 // Emulated reports whether the network is anything but loopback.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -49,8 +50,8 @@ type outcome struct {
 
 // Reply is the answer to a Probe.
 type Reply struct {
-	MediaType, Encoding string
-	Body                []byte
+	Encoding string
+	Body     []byte
 	// ETag and HeaderBytes are set over HTTP/1.1. Server-Timing isn't counted, since it is there for us.
 	ETag        string
 	HeaderBytes int
@@ -76,7 +77,7 @@ func Probe(ctx context.Context, e Endpoint, r Request, timeout time.Duration) (R
 	case o.err != nil:
 		return reply, &Unanswered{Cause: o.failure, Err: o.err}
 	case o.failure != "":
-		return reply, &Rejected{Cause: o.failure}
+		return reply, errors.New(o.failure)
 	}
 	return reply, nil
 }
@@ -90,11 +91,6 @@ type Unanswered struct {
 func (u *Unanswered) Error() string { return u.Cause + ": " + u.Err.Error() }
 
 func (u *Unanswered) Unwrap() error { return u.Err }
-
-// Rejected is the error of a Probe whose reply failed a check.
-type Rejected struct{ Cause string }
-
-func (r *Rejected) Error() string { return r.Cause }
 
 func newClient(ctx context.Context, e Endpoint) (client, error) {
 	origin, err := url.Parse(e.Origin)

@@ -87,7 +87,7 @@ func (s *http1Sender) send(c *call, now, deadline time.Time, keep *Reply) outcom
 		return broken(err, r.received)
 	}
 	if keep != nil {
-		keep.MediaType, keep.Encoding = string(r.mediaType), string(r.encoding)
+		keep.Encoding = string(r.encoding)
 	}
 	return c.Expect.judge(r.status, r.mediaType, r.encoding, r.received)
 }

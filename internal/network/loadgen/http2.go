@@ -77,7 +77,7 @@ func (s http2Sender) send(c *call, _, deadline time.Time, keep *Reply) outcome {
 	}
 	media, encoding := mediaType([]byte(response.Header.Get("Content-Type"))), response.Header.Get("Content-Encoding")
 	if keep != nil {
-		keep.MediaType, keep.Encoding = string(media), encoding
+		keep.Encoding = encoding
 	}
 	return c.Expect.judge(response.StatusCode, media, []byte(encoding), received)
 }

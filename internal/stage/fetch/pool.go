@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"whichwire/internal/runner"
-	"whichwire/internal/stage/exchange"
 	"whichwire/internal/sys/crash"
+	"whichwire/internal/sys/lists"
 )
 
 // A pool is the clients that run one library. The first is fully warmed, and times the work. The others
@@ -90,7 +90,7 @@ func (p *pool) close() {
 }
 
 func byPool(routes []*route) [][]*route {
-	return exchange.Group(routes, func(a, b *route) bool { return a.pool == b.pool })
+	return lists.GroupBy(routes, func(r *route) *pool { return r.pool })
 }
 
 // eachAtOnce runs work that isn't timed on every core.

@@ -17,6 +17,7 @@ import (
 	"whichwire/internal/runner"
 	"whichwire/internal/stage/exchange"
 	"whichwire/internal/stage/server"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/sys/scratch"
 )
 
@@ -68,7 +69,7 @@ func (s *Session) connectToServices(routes []*route) ([]*route, error) {
 			n.err = s.address(n)
 		}
 	}
-	for _, group := range exchange.Group(needs, func(a, b *need) bool { return a.service == b.service }) {
+	for _, group := range lists.GroupBy(needs, func(n *need) *service { return n.service }) {
 		if err := s.warmService(group); err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 // BrokenThreshold returns an error if a case of a Run broke a threshold. One that had a threshold and
@@ -48,6 +49,6 @@ func (s *tester) warnOfLimits() {
 			spread = "add workers"
 		}
 		s.warn("generator-limited", "The load generator, not the server, was the limit for %s, so those rates and latencies "+
-			"understate the server. Lower the load, free the machine, or %s.", strings.Join(unique(limited), ", "), spread)
+			"understate the server. Lower the load, free the machine, or %s.", strings.Join(lists.Unique(limited), ", "), spread)
 	}
 }

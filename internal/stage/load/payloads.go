@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
 )
@@ -22,7 +23,7 @@ func payloadGroups(w *workload.Workload, s workload.Scenario, asked []workload.P
 	}
 	var groups []Setting
 	var reads []string
-	for _, operation := range unique(s.Operations) {
+	for _, operation := range lists.Unique(s.Operations) {
 		if !isWrite(operation) {
 			reads = append(reads, operation)
 			continue
@@ -47,11 +48,8 @@ func payloadGroups(w *workload.Workload, s workload.Scenario, asked []workload.P
 		}
 		return groups, nil
 	}
-	var operations []string
-	for _, p := range payloads {
-		operations = append(operations, p.Operation)
-	}
-	return append(groups, Setting{Operation: strings.Join(unique(operations), "+"), Payloads: payloads}), nil
+	operations := lists.Map(payloads, func(p workload.Payload) string { return p.Operation })
+	return append(groups, Setting{Operation: strings.Join(lists.Unique(operations), "+"), Payloads: payloads}), nil
 }
 
 // mixOf replays every endpoint by its weight.
@@ -61,14 +59,14 @@ func mixOf(w *workload.Workload) Setting {
 	for i, endpoint := range w.Endpoints {
 		mix.Weights, operations = append(mix.Weights, endpoint.Weight), append(operations, w.Payloads[i].Operation)
 	}
-	mix.Operation = strings.Join(unique(operations), "+")
+	mix.Operation = strings.Join(lists.Unique(operations), "+")
 	return mix
 }
 
 // readPayloads returns the scenario's payloads, else those asked for, else the headline. Where
 // operations are named, it keeps the payloads that they return, and finds one for each that has none.
 func readPayloads(w *workload.Workload, s workload.Scenario, asked []workload.Payload, operations []string) ([]workload.Payload, error) {
-	payloads := slices.Clone(orElse(asked, w.Payloads[:1]))
+	payloads := slices.Clone(lists.Or(asked, w.Payloads[:1]...))
 	if len(s.Payloads) > 0 {
 		payloads = nil
 	}

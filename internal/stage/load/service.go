@@ -16,6 +16,7 @@ import (
 	"whichwire/internal/stage/exchange"
 	"whichwire/internal/stage/server"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 )
 
 // service is a running built-in service, and the meter on its CPU.
@@ -53,10 +54,7 @@ func (v *service) charge(next *slice) {
 // serve starts one service for trials that share a library, and sets the service of those whose
 // replies verify. It returns nil where the service was skipped or failed.
 func (s *tester) serve(trials []*trial) (*service, error) {
-	var setups []results.Setup
-	for _, t := range trials {
-		setups = append(setups, t.variant.Setup)
-	}
+	setups := lists.Map(trials, func(t *trial) results.Setup { return t.variant.Setup })
 	first, options := trials[0], exchange.Configure(s.Service, setups)
 	options.Objects, options.Stream = first.variant.Objects, true
 	process, err := server.Start(s.ctx, s.workload, options)

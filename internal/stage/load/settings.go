@@ -9,6 +9,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/stage/exchange"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
 )
@@ -41,10 +42,7 @@ func (s Setting) PayloadName() string {
 	if len(s.Weights) > 0 {
 		return Mix
 	}
-	var names []string
-	for _, p := range s.Payloads {
-		names = append(names, p.Name)
-	}
+	names := lists.Map(s.Payloads, func(p workload.Payload) string { return p.Name })
 	return strings.Join(names, "+")
 }
 
@@ -109,7 +107,7 @@ func Settings(w *workload.Workload, o Demand) ([]Setting, error) {
 			s.Scenario, s.Objects, s.Shapes = scenario.Name, scenario.Objects, shapes(scenario)
 			s.unshaped = len(scenario.Users) == 0 && s.Shapes[0] == loadgen.Shape{
 				Users: DefaultUsers, Timeout: scenario.Timeout, Connections: scenario.Connections}
-			for _, s.Transport = range unique(orElse(scenario.Transports, []string{loadgen.HTTP1})) {
+			for _, s.Transport = range lists.Unique(lists.Or(scenario.Transports, loadgen.HTTP1)) {
 				if s.writes() {
 					writes = append(writes, s)
 				} else {
@@ -128,12 +126,9 @@ func chooseScenarios(w *workload.Workload, o Demand) ([]workload.Scenario, error
 	if w == nil || len(w.Scenarios) == 0 {
 		return nil, badinput.Errorf("--scenario: the input has no scenarios; add them to a workload file, or use --users or --rate")
 	}
-	var known []string
-	for _, s := range w.Scenarios {
-		known = append(known, s.Name)
-	}
+	known := lists.Map(w.Scenarios, func(s workload.Scenario) string { return s.Name })
 	var chosen []workload.Scenario
-	for _, name := range unique(o.Scenarios) {
+	for _, name := range lists.Unique(o.Scenarios) {
 		i := slices.Index(known, name)
 		if i < 0 {
 			return nil, badinput.Errorf("--scenario %s: the workload has none of that name; choose from %s", name, strings.Join(known, ", "))
@@ -157,7 +152,7 @@ func override(s, flags workload.Scenario) workload.Scenario {
 	if flags.Duration > 0 || flags.Rounds > 0 {
 		s.Duration, s.Rounds = flags.Duration, flags.Rounds
 	}
-	s.Operations, s.Transports = orElse(flags.Operations, s.Operations), orElse(flags.Transports, s.Transports)
+	s.Operations, s.Transports = lists.Or(flags.Operations, s.Operations...), lists.Or(flags.Transports, s.Transports...)
 	s.Pause, s.Timeout = cmp.Or(flags.Pause, s.Pause), cmp.Or(flags.Timeout, s.Timeout)
 	s.Connections = cmp.Or(flags.Connections, s.Connections)
 	s.MaxP99, s.MaxFailedPercent = cmp.Or(flags.MaxP99, s.MaxP99), cmp.Or(flags.MaxFailedPercent, s.MaxFailedPercent)
@@ -173,25 +168,8 @@ func shapes(s workload.Scenario) []loadgen.Shape {
 		return []loadgen.Shape{shape}
 	}
 	var list []loadgen.Shape
-	for _, shape.Users = range unique(orElse(s.Users, []int{DefaultUsers})) {
+	for _, shape.Users = range lists.Unique(lists.Or(s.Users, DefaultUsers)) {
 		list = append(list, shape)
 	}
 	return list
-}
-
-func orElse[T any](list, fallback []T) []T {
-	if len(list) == 0 {
-		return fallback
-	}
-	return list
-}
-
-func unique[T comparable](list []T) []T {
-	var kept []T
-	for _, item := range list {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

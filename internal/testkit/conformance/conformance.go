@@ -15,6 +15,7 @@ import (
 	"whichwire/internal/schema"
 	"whichwire/internal/stage"
 	"whichwire/internal/stage/codec"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/testkit/testenv"
 )
 
@@ -60,10 +61,7 @@ func run(t *testing.T, language runner.Language, cases ...Case) {
 	}
 
 	if len(cases) > 1 && len(rows.Skipped) == 0 {
-		var listed []string
-		for _, library := range r.Listing.Libraries {
-			listed = append(listed, library.Format)
-		}
+		listed := lists.Map(r.Listing.Libraries, func(library runner.Library) string { return library.Format })
 		sameFormats(t, language, listed)
 	}
 

@@ -17,6 +17,7 @@ import (
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
 	"whichwire/internal/stage/server"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/testkit/testenv"
 	"whichwire/internal/workload"
 )
@@ -69,13 +70,8 @@ func StartDoomed(t testing.TB, w *workload.Workload, options server.Options) *Se
 }
 
 // Formats returns the formats that the server has.
-func (s *Service) Formats() (formats []format.Format) {
-	for _, f := range format.All {
-		if s.Chosen[f.Name] != "" {
-			formats = append(formats, f)
-		}
-	}
-	return formats
+func (s *Service) Formats() []format.Format {
+	return lists.Keep(format.All, func(f format.Format) bool { return s.Chosen[f.Name] != "" })
 }
 
 // Reply is a whole response.

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/lists"
 )
 
 // Table is a table or a struct.
@@ -60,13 +61,7 @@ func Tables(s *schema.Schema) []Table {
 }
 
 // Steps returns the slots along a peek path, which never enters a well-known type.
-func Steps(path schema.Path) []Slot {
-	var steps []Slot
-	for _, f := range path {
-		steps = append(steps, slotOf(f))
-	}
-	return steps
-}
+func Steps(path schema.Path) []Slot { return lists.Map(path, slotOf) }
 
 // IsOffset reports whether the slot's content must be built before its table is started.
 func (s Slot) IsOffset() bool {
