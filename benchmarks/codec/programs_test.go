@@ -37,7 +37,8 @@ func encode(formatName string, payload workload.Payload) []byte {
 // build compiles a program of testdata, with further files, on the workload's generated types.
 func build(b *testing.B, w *workload.Workload, name string, files runner.Files) *runner.Program {
 	check(files.AddFS("", os.DirFS("testdata/"+name)))
-	return must(golang.BuildProgram(b.Context(), runner.Request{Workload: w}, golang.Main{
+	// Nobody's own benchmark links sonic, whose start-up would slow its every decoder.
+	return must(golang.BuildProgram(b.Context(), runner.Request{Workload: w, Light: true}, golang.Main{
 		Name: name, Generate: func(*codegen.Model) (runner.Files, error) { return files, nil },
 	}))
 }

@@ -84,7 +84,7 @@ func (p *Plan) buildServer(runners stage.End, notes *results.Rows) (serverEnd, e
 		return server, nil
 	}
 	options := p.stack.Service
-	options.Progress, server.Libraries = p.common.Progress, nil
+	options.Progress, options.Light, server.Libraries = p.common.Progress, p.common.Light, nil
 	var err error
 	server.offer, err = p.stages.survey(p.ctx, p.workload, options)
 	what := "the " + options.Language + " server"

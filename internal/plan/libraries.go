@@ -14,11 +14,10 @@ import (
 func (r *rig) timeLibraries(forAdvice bool) error {
 	languages := r.situation.Languages
 	if forAdvice {
-		languages = slices.Concat(languages, r.clientNames(), []string{r.today.Server.Language})
-	}
-	unbuilt := slices.DeleteFunc(slices.Clone(languages), func(name string) bool { return len(r.ends[name].Libraries) > 0 })
-	if err := r.build(unbuilt, nil); err != nil {
-		return err
+		languages, r.common.Light = slices.Concat(languages, r.clientNames(), []string{r.today.Server.Language}), false
+		if err := r.build(languages, &r.server); err != nil {
+			return err
+		}
 	}
 	payloads := r.payloads[:1]
 	if len(r.workload.Endpoints) == 0 {

@@ -60,7 +60,7 @@ func (r *rig) settle() (decision *advice.Decision, err error) {
 	}
 	session := r.stages.openFetch(r.ctx, r.workload, r.common, r.fetchOptions(r.server, r.situation.Network))
 	defer session.Close()
-	timed := r.common.Effort.Everything || len(r.filters.Libraries)+len(r.common.Adapters) > 0
+	timed := r.wantsLibraries()
 	if err := cmp.Or(r.timeLibraries(timed), r.fetchFromTarget()); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,8 @@ func (p *Plan) buildRig(t today, s Situation) (*rig, error) {
 	if t.proxy != nil && t.Compressing == t.proxy && p.stages.hasProxy(t.proxy.Name) {
 		p.stack.Service.Proxy = t.proxy.Name
 	}
+	// Most answers need only each format's usual library.
+	p.stack.Service.Light, p.common.Light = true, !r.wantsLibraries() && len(s.Languages) == 0 && s.Baseline.Library == ""
 	for again := true; again; again = r.standInForWhatIsMissing() {
 		p.stack.Service.Language = r.today.Server.Language
 		languages := slices.Concat(r.clientNames(), s.Languages)
@@ -51,6 +53,11 @@ func (p *Plan) buildRig(t today, s Situation) (*rig, error) {
 	}
 	r.payloads = r.worthMeasuring()
 	return r, nil
+}
+
+// wantsLibraries reports whether the user has asked for the libraries to be weighed, needed or not.
+func (r *rig) wantsLibraries() bool {
+	return r.common.Effort.Everything || len(r.filters.Libraries)+len(r.common.Adapters) > 0
 }
 
 func (r *rig) clientNames() (names []string) {

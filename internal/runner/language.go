@@ -73,6 +73,9 @@ type Request struct {
 	Workload *workload.Workload
 	// Adapters are the user's own libraries for this language.
 	Adapters []Adapter
+	// Light lets a build leave out a library that is slow to compile, or that slows the others, unless it is Wanted.
+	Light    bool
+	Wanted   []string
 	Progress progress.Func
 }
 

@@ -17,6 +17,8 @@ import (
 type Options struct {
 	Payloads []workload.Payload
 	Adapters []runner.Adapter
+	// Light is runner.Request's.
+	Light    bool
 	Effort   Effort
 	Seed     uint64
 	Progress progress.Func

@@ -29,7 +29,7 @@ func Prepare(ctx context.Context, w *workload.Workload, language runner.Language
 	var rows results.Rows
 	r := &Runner{Language: language, Workload: w}
 	var err error
-	r.Program, err = language.Build(ctx, lang.Request(language, runner.Request{Workload: w, Adapters: o.Adapters, Progress: o.Progress}))
+	r.Program, err = language.Build(ctx, lang.Request(language, runner.Request{Workload: w, Adapters: o.Adapters, Light: o.Light, Progress: o.Progress}))
 	if err == nil {
 		r.Listing, err = r.Program.List(ctx)
 	}

@@ -61,13 +61,14 @@ func BuildProgram(ctx context.Context, req runner.Request, main Main) (*runner.P
 		}
 	}
 
-	if b.try(ctx, slices.Concat(builtIn, own)) != nil {
-		if len(own) == 0 || b.try(ctx, builtIn) != nil {
+	ours := slices.DeleteFunc(slices.Clone(builtIn), func(l library) bool { return l.heavy && req.Light && !slices.Contains(req.Wanted, l.name) })
+	if b.try(ctx, slices.Concat(ours, own)) != nil {
+		if len(own) == 0 || b.try(ctx, ours) != nil {
 			// With no library at all, the fault is in the generated code or the toolchain.
 			if err := b.try(ctx, nil); err != nil {
 				return nil, fmt.Errorf("the generated Go code in %s doesn't build: %w", b.schemaDir, err)
 			}
-			b.include(ctx, builtIn)
+			b.include(ctx, ours)
 		}
 		b.include(ctx, own)
 	}

@@ -31,6 +31,8 @@ type Options struct {
 	Stream bool
 	// Codings replace the server's default level, or library, for their compressions.
 	Codings []results.Coding
+	// Light is runner.Request's.
+	Light bool
 	// Proxy names a hop to start in front of the service, on a free loopback port. It then does the TLS and
 	// the compressing, with Codings alone. Its CPU counts as the service's, but its time isn't in Server-Timing.
 	Proxy string

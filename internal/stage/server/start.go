@@ -92,7 +92,9 @@ func Build(ctx context.Context, w *workload.Workload, options Options) (*runner.
 	if language.Server == nil {
 		return nil, &runner.Unavailable{Reason: "there is no " + language.Name + " server", Remedy: "use --server go"}
 	}
-	request := lang.Request(language, runner.Request{Workload: w, Adapters: options.Adapters, Progress: options.Progress})
+	request := lang.Request(language, runner.Request{
+		Workload: w, Adapters: options.Adapters, Light: options.Light, Wanted: options.Libraries, Progress: options.Progress,
+	})
 	return language.Server.Build(ctx, request, runner.ServerOptions{Router: options.Router, Store: options.Store, GRPC: options.GRPCListen != ""})
 }
 
