@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"whichwire/internal/lang/generating/flatc"
+	"whichwire/internal/lang/generating/protoc"
 	"whichwire/internal/lang/jvm/codegen"
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
@@ -115,18 +116,18 @@ func protobufFamily(name string, lite bool) family {
 		name: name, adapters: []string{"protobuf"},
 		libraries: []library{{name, pinned(name), adapter}},
 		model: func(ctx context.Context, req runner.Request) (model, error) {
-			protoc, err := installProtoc(ctx, req.Progress)
+			program, err := installProtoc(ctx, req.Progress)
 			if err != nil {
 				return model{}, err
 			}
 			files, err := codegen.Protobuf(req.Workload, lite)
-			return model{files, func(dir string) error { return runProtoc(ctx, protoc, dir, output) }}, err
+			return model{files, func(dir string) error { return runProtoc(ctx, program, dir, output) }}, err
 		},
 	}
 }
 
-func runProtoc(ctx context.Context, protoc, dir, output string) error {
-	_, err := child.Output(ctx, dir, nil, protoc, "--descriptor_set_in="+codegen.DescriptorFile, output, schema.FlatFile)
+func runProtoc(ctx context.Context, program, dir, output string) error {
+	_, err := child.Output(ctx, dir, nil, program, "--descriptor_set_in="+protoc.DescriptorFile, output, schema.FlatFile)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"whichwire/internal/lang/generating/jsonmodel"
+	"whichwire/internal/lang/generating/protoc"
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
 	"whichwire/internal/workload"
@@ -24,27 +25,9 @@ func Protobuf(w *workload.Workload) (runner.Files, error) {
 	if schema.Features(w.Schema, w.Root, nil)["groups"] > 0 {
 		return nil, &runner.Unavailable{Reason: "groups need editions, which Google.Protobuf 3.21 lacks", Remedy: "make each group a message"}
 	}
-	set, err := w.Schema.FlatDescriptors()
-	if err != nil {
-		return nil, err
-	}
-	set = proto.CloneOf(set)
-	adaptToCSharp(set.File[len(set.File)-1])
-	descriptors, err := proto.MarshalOptions{Deterministic: true}.Marshal(set)
+	descriptors, _, err := protoc.Input(w.Schema, &descriptorpb.FileOptions{CsharpNamespace: proto.String(protobufNamespace)})
 	g := newGenerator(w)
-	return runner.Files{"Generated/model.binpb": descriptors, "Generated/Protobuf.cs": g.file("Whichwire", g.protobuf)}, err
-}
-
-// adaptToCSharp renames the enum values, whose names could collide in PascalCase and never reach the wire.
-func adaptToCSharp(flat *descriptorpb.FileDescriptorProto) {
-	flat.Options = &descriptorpb.FileOptions{CsharpNamespace: proto.String(protobufNamespace)}
-	for _, message := range flat.MessageType {
-		for _, enum := range message.EnumType {
-			for _, value := range enum.Value {
-				value.Name = proto.String(fmt.Sprintf("NUMBER_%d", uint32(value.GetNumber())))
-			}
-		}
-	}
+	return runner.Files{"Generated/" + protoc.DescriptorFile: descriptors, "Generated/Protobuf.cs": g.file("Whichwire", g.protobuf)}, err
 }
 
 // protobuf writes what a team would write by hand: for each message, a method that copies a plain object
@@ -203,13 +186,9 @@ func protobufClass(m *schema.Message) string {
 	return protobufNamespace + "." + m.Ident.Pascal
 }
 
-// property is a field's name in protoc's class. A well-known type keeps its own names.
+// property is a field's name in protoc's class, which keeps the name Types for its nested types.
 func property(m *schema.Message, f *schema.Field) string {
-	if !m.WellKnown {
-		return schema.Reserved{"Types"}.Escape(f.Ident.Pascal)
-	}
-	name := f.Desc.JSONName()
-	return strings.ToUpper(name[:1]) + name[1:]
+	return schema.Reserved{"Types"}.Escape(protoc.FieldName(m, f))
 }
 
 func protobufPeek(m *schema.Message, path schema.Path) string {

@@ -2,11 +2,11 @@ package codegen
 
 import (
 	"fmt"
-	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"whichwire/internal/lang/generating/jsonmodel"
+	"whichwire/internal/lang/generating/protoc"
 	"whichwire/internal/schema"
 )
 
@@ -45,7 +45,7 @@ func (protobufTarget) has(m *schema.Message, f *schema.Field) string {
 	if !f.Optional {
 		return ""
 	}
-	return "built.has" + protobufName(m, f) + "()"
+	return "built.has" + protoc.FieldName(m, f) + "()"
 }
 
 func (t protobufTarget) get(m *schema.Message, f *schema.Field) string {
@@ -53,28 +53,19 @@ func (t protobufTarget) get(m *schema.Message, f *schema.Field) string {
 }
 
 func (t protobufTarget) each(m *schema.Message, f *schema.Field) (items, size, key, value string) {
-	getter, size := "built.get"+t.accessor(m, f), "built.get"+protobufName(m, f)+"Count()"
+	getter, size := "built.get"+t.accessor(m, f), "built.get"+protoc.FieldName(m, f)+"Count()"
 	if f.List {
 		return getter + "List()", size, "", t.out(f, "item")
 	}
 	return getter + "Map().entrySet()", size, t.out(&schema.Field{Kind: f.MapKey}, "item.getKey()"), t.out(f, "item.getValue()")
 }
 
-// protobufName is a field's name in its accessors. A well-known type keeps its own names.
-func protobufName(m *schema.Message, f *schema.Field) string {
-	if !m.WellKnown {
-		return f.Ident.Pascal
-	}
-	name := f.Desc.JSONName()
-	return strings.ToUpper(name[:1]) + name[1:]
-}
-
 // accessor goes by number where an enum has no constant for some of the data.
 func (t protobufTarget) accessor(m *schema.Message, f *schema.Field) string {
 	if t.survey.UnnamedEnum[f] {
-		return protobufName(m, f) + "Value"
+		return protoc.FieldName(m, f) + "Value"
 	}
-	return protobufName(m, f)
+	return protoc.FieldName(m, f)
 }
 
 func (t protobufTarget) in(f *schema.Field, value string) string {

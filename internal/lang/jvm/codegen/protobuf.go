@@ -8,13 +8,11 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
 
+	"whichwire/internal/lang/generating/protoc"
 	"whichwire/internal/runner"
 	"whichwire/internal/schema"
 	"whichwire/internal/workload"
 )
-
-// DescriptorFile is where Protobuf leaves the descriptor set for protoc.
-const DescriptorFile = "model.binpb"
 
 // Protobuf returns protoc's input, and the bindings to its output for the full or the lite runtime.
 func Protobuf(w *workload.Workload, lite bool) (runner.Files, error) {
@@ -25,14 +23,11 @@ func Protobuf(w *workload.Workload, lite bool) (runner.Files, error) {
 type protobufGenerator struct{ pkg, catalog string }
 
 func (g protobufGenerator) generate(w *workload.Workload, lite bool) (runner.Files, error) {
-	set, err := w.Schema.FlatDescriptors()
-	if err != nil {
-		return nil, err
-	}
-	set = proto.CloneOf(set)
-	flat := set.File[len(set.File)-1]
-	adaptToJava(flat, g.pkg)
-	descriptors, err := proto.MarshalOptions{Deterministic: true}.Marshal(set)
+	descriptors, flat, err := protoc.Input(w.Schema, &descriptorpb.FileOptions{
+		JavaPackage:        proto.String(g.pkg),
+		JavaOuterClassname: proto.String("Model"),
+		JavaMultipleFiles:  proto.Bool(true),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -62,24 +57,7 @@ func (g protobufGenerator) generate(w *workload.Workload, lite bool) (runner.Fil
 			g.readStrings(s, m)
 		}
 	}
-	return runner.Files{DescriptorFile: descriptors, generatedFile(g.catalog): s.close()}, nil
-}
-
-// adaptToJava sets the options that a Java team would, and makes the enum values' names safe: protoc
-// uses them as they are, keywords included, and they never reach the wire.
-func adaptToJava(flat *descriptorpb.FileDescriptorProto, pkg string) {
-	flat.Options = &descriptorpb.FileOptions{
-		JavaPackage:        proto.String(pkg),
-		JavaOuterClassname: proto.String("Model"),
-		JavaMultipleFiles:  proto.Bool(true),
-	}
-	for _, message := range flat.MessageType {
-		for _, enum := range message.EnumType {
-			for _, value := range enum.Value {
-				value.Name = proto.String(fmt.Sprintf("%s_%d", value.GetName(), uint32(value.GetNumber())))
-			}
-		}
-	}
+	return runner.Files{protoc.DescriptorFile: descriptors, generatedFile(g.catalog): s.close()}, nil
 }
 
 func protobufClass(pkg string, m *schema.Message) string {
