@@ -10,6 +10,7 @@ import (
 	"whichwire/internal/schema"
 	"whichwire/internal/sys/progress"
 	"whichwire/internal/workload"
+	"whichwire/runners/go/server/contract"
 )
 
 // Protocol is the version of the runner protocol that the host speaks.
@@ -119,22 +120,5 @@ type Listing struct {
 	Libraries []Library `json:"libraries"`
 }
 
-// Library is one row of a Listing.
-type Library struct {
-	Name       string   `json:"name"`
-	Version    string   `json:"version"`
-	Format     string   `json:"format"`
-	Operations []string `json:"operations"`
-	Traits     []string `json:"traits"`
-	Limits     []Limit  `json:"limits"`
-}
-
-// Limit declares data that a library can't carry. Such a payload is skipped, not failed.
-type Limit struct {
-	// Feature is one of the names in schema/features.go.
-	Feature string `json:"feature"`
-	// Max is the most that the library takes of a counted feature, such as "depth". At 0, any use of
-	// the feature is too much.
-	Max    int    `json:"max"`
-	Reason string `json:"reason"`
-}
+// Library is one row of a Listing, or of a server's ready line.
+type Library = contract.Library

@@ -44,16 +44,6 @@ func (p *Program) FailureOf(language, library string) (results.Failed, bool) {
 	return lists.First(p.Failed, func(failure results.Failed) bool { return failure.What == language+" "+library })
 }
 
-// Refusal returns the reason why the library can't carry data with these features, or "".
-func (l Library) Refusal(features map[string]int) string {
-	for _, limit := range l.Limits {
-		if features[limit.Feature] > limit.Max {
-			return limit.Reason
-		}
-	}
-	return ""
-}
-
 // Session is a running program that talks in lines. One goroutine uses it at a time.
 type Session struct {
 	ctx    context.Context

@@ -20,7 +20,7 @@ import (
 // CheckService finds the mistakes in a Service whose defaults are filled in.
 func (w *Workload) CheckService() error {
 	s := w.Service
-	if err := s.Routes.check(); err != nil {
+	if err := checkRoutes(s.Routes); err != nil {
 		return err
 	}
 	if s.Paging.Start == s.Paging.Limit {
@@ -43,7 +43,7 @@ func (w *Workload) CheckService() error {
 		if err != nil {
 			return err
 		}
-		if err := s.Rules[name].check(path.Last()); err != nil {
+		if err := checkRule(s.Rules[name], path.Last()); err != nil {
 			return badinput.Errorf("rules: %s: %w", name, err)
 		}
 	}
@@ -78,7 +78,7 @@ var (
 	ownRoutes    = []string{"/healthz", "/metrics"}
 )
 
-func (r Routes) check() error {
+func checkRoutes(r contract.Routes) error {
 	for _, route := range []struct{ operation, path string }{
 		{contract.List, r.List}, {contract.Get, r.Get}, {contract.Save, r.Save}, {contract.Validate, r.Validate},
 	} {
@@ -117,8 +117,8 @@ func checkRoute(path string, takesKey bool) error {
 	return nil
 }
 
-// check refuses a rule that could never apply, since the user would think themselves covered by it.
-func (r Rule) check(f *schema.Field) error {
+// checkRule refuses a rule that could never apply, since the user would think themselves covered by it.
+func checkRule(r contract.Rule, f *schema.Field) error {
 	number := !f.IsMap() && (isInteger(f) || schema.IsFloat(f.Kind))
 	text := !f.IsMap() && isString(f)
 	hasLength := text || !f.Singular() || f.Kind == protoreflect.BytesKind

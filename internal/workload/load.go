@@ -20,6 +20,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
 	"whichwire/internal/sys/badinput"
+	"whichwire/runners/go/server/contract"
 )
 
 // Options are the command line's say in loading. Each overrides the workload file's key of that name.
@@ -246,7 +247,7 @@ func (l *loader) learn() error {
 
 func (l *loader) shapeService() error {
 	s := &l.w.Service
-	s.Routes = Routes{
+	s.Routes = contract.Routes{
 		List: cmp.Or(s.Routes.List, "/records"), Get: cmp.Or(s.Routes.Get, "/records/{id}"),
 		Save: cmp.Or(s.Routes.Save, "/records"), Validate: cmp.Or(s.Routes.Validate, "/records/validate"),
 	}

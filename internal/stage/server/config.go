@@ -31,8 +31,8 @@ func newConfig(w *workload.Workload, options Options) (*contract.Config, error) 
 	config := &contract.Config{
 		Name:        w.Name,
 		Listen:      loopbackByDefault(options.Listen),
-		Routes:      contract.Routes(w.Service.Routes),
-		Paging:      contract.Paging(w.Service.Paging),
+		Routes:      w.Service.Routes,
+		Paging:      w.Service.Paging,
 		Formats:     formats(w.Service.MediaTypes),
 		Libraries:   append([]string{}, options.Libraries...),
 		Keys:        w.Keys(),
@@ -113,11 +113,8 @@ func rules(w *workload.Workload) ([]contract.Rule, error) {
 		if err != nil {
 			return nil, err
 		}
-		r := w.Service.Rules[name]
-		rule := contract.Rule{
-			Path: name, Required: r.Required, MinLength: r.MinLength, MaxLength: r.MaxLength,
-			Min: r.Min, Max: r.Max, Pattern: r.Pattern, Allowed: r.Allowed,
-		}
+		rule := w.Service.Rules[name]
+		rule.Path = name
 		if enum := path.Last().Enum; enum != nil {
 			rule.Enum = map[string]int32{}
 			for _, value := range enum.Values {

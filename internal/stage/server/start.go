@@ -184,15 +184,8 @@ func (p *Process) describe(ready contract.Ready, secured *contract.TLS) {
 	if secured != nil {
 		p.Certificate = secured.Certificate
 	}
-	for _, l := range ready.Libraries {
-		library := runner.Library{Name: l.Name, Version: l.Version, Format: l.Format, Traits: l.Traits}
-		for _, limit := range l.Limits {
-			library.Limits = append(library.Limits, runner.Limit(limit))
-		}
-		p.Libraries = append(p.Libraries, library)
-	}
 	p.Chosen, p.Operations, p.Transports, p.Compressions = ready.Chosen, ready.Operations, ready.Transports, ready.Compressions
-	p.Features = ready.Features
+	p.Libraries, p.Features = ready.Libraries, ready.Features
 }
 
 // origin returns the URL of an address and, where TLS is on, what verifies its certificate.

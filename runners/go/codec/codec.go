@@ -14,7 +14,11 @@
 // A generated main joins model.Messages with the `var Library codec.Library` of each adapter package.
 package codec
 
-import "cmp"
+import (
+	"cmp"
+
+	"whichwire/runners/go/server/contract"
+)
 
 // Library is what an adapter package exports, as `var Library`.
 type Library struct {
@@ -39,11 +43,7 @@ func (l Library) Named(name, module string) Library {
 }
 
 // Limit declares data that a library can't carry.
-type Limit struct {
-	Feature string `json:"feature"`
-	Max     int    `json:"max"`
-	Reason  string `json:"reason"`
-}
+type Limit = contract.Limit
 
 // Codec is one library at work on one message type. Its functions are safe for concurrent use.
 type Codec struct {

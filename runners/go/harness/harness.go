@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"whichwire/runners/go/codec"
+	"whichwire/runners/go/server/contract"
 )
 
 const protocol = 1
@@ -55,31 +56,22 @@ func Find(libraries []codec.Library, messages []*codec.Message, library, message
 // encoding/json.
 func Runtime() string { return "Go " + strings.TrimPrefix(runtime.Version(), "go") }
 
-// Description is one library in the answer to `list`.
-type Description struct {
-	Name       string        `json:"name"`
-	Version    string        `json:"version"`
-	Format     string        `json:"format"`
-	Operations []string      `json:"operations"`
-	Traits     []string      `json:"traits"`
-	Limits     []codec.Limit `json:"limits"`
-}
-
 // Describe lists the libraries as they work on these messages.
-func Describe(libraries []codec.Library, messages []*codec.Message) []Description {
+func Describe(libraries []codec.Library, messages []*codec.Message) []contract.Library {
 	operations := []string{"encode", "decode"}
 	if slices.ContainsFunc(messages, func(m *codec.Message) bool { return m.Path != nil }) {
 		operations = append(operations, "peek", "roundtrip")
 	}
-	descriptions := []Description{}
+	descriptions := []contract.Library{}
 	for _, library := range libraries {
 		traits := append([]string{}, library.Traits...)
 		untyped := slices.ContainsFunc(messages, func(m *codec.Message) bool { return library.Open(m).Untyped })
 		if untyped && !slices.Contains(traits, "untyped") {
 			traits = append(traits, "untyped")
 		}
-		descriptions = append(descriptions, Description{
-			library.Name, version(library.Module), library.Format, operations, traits, append([]codec.Limit{}, library.Limits...),
+		descriptions = append(descriptions, contract.Library{
+			Name: library.Name, Version: version(library.Module), Format: library.Format,
+			Operations: operations, Traits: traits, Limits: append([]codec.Limit{}, library.Limits...),
 		})
 	}
 	return descriptions

@@ -32,7 +32,7 @@ type Parts struct {
 	Workload  binding.Workload
 	Libraries []codec.Library
 	// Listing is the runner protocol's description of Libraries.
-	Listing any
+	Listing []contract.Library
 	Router  httpapi.Router
 	Store   store.Opener
 	// GRPC is nil in a build without it. secure is nil where TLS is off.
@@ -111,9 +111,9 @@ func readConfig(path string) (config *contract.Config, data []byte, err error) {
 	return config, data, err
 }
 
-func announce(l *listeners, b *backend.Backend, listing any) error {
+func announce(l *listeners, b *backend.Backend, listing []contract.Library) error {
 	ready := contract.Ready{
-		Protocol: protocol, Runtime: runtime.Version(), HTTP: l.httpListener.Addr().String(), Chosen: map[string]string{},
+		Protocol: protocol, Runtime: runtime.Version(), HTTP: l.httpListener.Addr().String(), Libraries: listing, Chosen: map[string]string{},
 		Operations:   []string{contract.List, contract.Get, contract.Save, contract.Validate, contract.Accept},
 		Transports:   httpapi.Transports,
 		Compressions: compress.Names(),
@@ -128,8 +128,5 @@ func announce(l *listeners, b *backend.Backend, listing any) error {
 	for _, f := range b.Formats {
 		ready.Chosen[f.Name] = f.Library.Name
 	}
-	return json.NewEncoder(os.Stdout).Encode(struct {
-		contract.Ready
-		Libraries any `json:"libraries"`
-	}{ready, listing})
+	return json.NewEncoder(os.Stdout).Encode(ready)
 }

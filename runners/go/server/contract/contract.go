@@ -133,18 +133,18 @@ type Payload struct {
 
 // Routes holds each operation's path. Get has one {id}, which is a whole segment.
 type Routes struct {
-	List     string `json:"list"`
-	Get      string `json:"get"`
-	Save     string `json:"save"`
-	Validate string `json:"validate"`
+	List     string `json:"list" yaml:"list"`
+	Get      string `json:"get" yaml:"get"`
+	Save     string `json:"save" yaml:"save"`
+	Validate string `json:"validate" yaml:"validate"`
 }
 
 // Paging names the list's query parameters. Each is a decimal integer of 0 or more.
 type Paging struct {
-	Start string `json:"start"`
-	Limit string `json:"limit"`
+	Start string `json:"start" yaml:"start"`
+	Limit string `json:"limit" yaml:"limit"`
 	// DefaultLimit applies where a request has no limit. 0 means every record.
-	DefaultLimit int `json:"default_limit"`
+	DefaultLimit int `json:"default_limit" yaml:"default_limit"`
 }
 
 // Format is a wire format and the media types that mean it.
@@ -171,18 +171,19 @@ type TLS struct {
 	Key         string `json:"key"`
 }
 
-// Rule limits the field at Path within a record. Rules are sorted by Path.
+// Rule limits the field at Path within a record. Rules are sorted by Path. Lengths are in bytes for
+// text, and in elements for a list or a map.
 type Rule struct {
-	Path      string   `json:"path"`
-	Required  bool     `json:"required"`
-	MinLength *int     `json:"min_length,omitempty"`
-	MaxLength *int     `json:"max_length,omitempty"`
-	Min       *float64 `json:"min,omitempty"`
-	Max       *float64 `json:"max,omitempty"`
-	Pattern   string   `json:"pattern,omitempty"`
-	Allowed   []string `json:"allowed,omitempty"`
+	Path      string   `json:"path" yaml:"-"`
+	Required  bool     `json:"required" yaml:"required"`
+	MinLength *int     `json:"min_length,omitempty" yaml:"min_length"`
+	MaxLength *int     `json:"max_length,omitempty" yaml:"max_length"`
+	Min       *float64 `json:"min,omitempty" yaml:"min"`
+	Max       *float64 `json:"max,omitempty" yaml:"max"`
+	Pattern   string   `json:"pattern,omitempty" yaml:"pattern"`
+	Allowed   []string `json:"allowed,omitempty" yaml:"allowed"`
 	// Enum maps an enum field's value names to their numbers.
-	Enum map[string]int32 `json:"enum,omitempty"`
+	Enum map[string]int32 `json:"enum,omitempty" yaml:"-"`
 }
 
 // Limits bound what clients can cost.
@@ -219,16 +220,30 @@ type Ready struct {
 
 // Library is a row of the runner protocol's listing.
 type Library struct {
-	Name    string   `json:"name"`
-	Version string   `json:"version"`
-	Format  string   `json:"format"`
-	Traits  []string `json:"traits"`
-	Limits  []Limit  `json:"limits"`
+	Name       string   `json:"name"`
+	Version    string   `json:"version"`
+	Format     string   `json:"format"`
+	Operations []string `json:"operations"`
+	Traits     []string `json:"traits"`
+	Limits     []Limit  `json:"limits"`
 }
 
-// Limit declares data that a library can't carry.
+// Limit declares data that a library can't carry. Such a payload is skipped, not failed.
 type Limit struct {
+	// Feature is one of the names in schema/features.go.
 	Feature string `json:"feature"`
-	Max     int    `json:"max"`
-	Reason  string `json:"reason"`
+	// Max is the most that the library takes of a counted feature, such as "depth". At 0, any use of
+	// the feature is too much.
+	Max    int    `json:"max"`
+	Reason string `json:"reason"`
+}
+
+// Refusal returns the reason why the library can't carry data with these features, or "".
+func (l Library) Refusal(features map[string]int) string {
+	for _, limit := range l.Limits {
+		if features[limit.Feature] > limit.Max {
+			return limit.Reason
+		}
+	}
+	return ""
 }
