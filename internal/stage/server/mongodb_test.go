@@ -18,7 +18,7 @@ import (
 )
 
 func TestMongoDBStore(t *testing.T) {
-	mongod, databases := servertest.StartMongod(t), 0
+	mongod, databases := startMongod(t), 0
 	fresh := func() string {
 		databases++
 		return fmt.Sprintf("mongodb://%s/test%d?serverSelectionTimeoutMS=30000", mongod.Address, databases)

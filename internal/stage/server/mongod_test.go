@@ -1,4 +1,4 @@
-package servertest
+package server_test
 
 import (
 	"context"
@@ -13,8 +13,8 @@ import (
 	"whichwire/internal/testkit/testenv"
 )
 
-// Mongod is a MongoDB server of the test's own, on loopback.
-type Mongod struct {
+// mongod is a MongoDB server of the test's own, on loopback.
+type mongod struct {
 	// Address is HOST:PORT.
 	Address string
 
@@ -24,15 +24,15 @@ type Mongod struct {
 	kill context.CancelFunc
 }
 
-// StartMongod runs a server until the test ends.
-func StartMongod(t testing.TB) *Mongod {
+// startMongod runs a server until the test ends.
+func startMongod(t testing.TB) *mongod {
 	t.Helper()
 	program, dir := testenv.Tool(t, "mongod"), t.TempDir()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := &Mongod{Address: free.Addr().String(), log: filepath.Join(dir, "mongod.log")}
+	m := &mongod{Address: free.Addr().String(), log: filepath.Join(dir, "mongod.log")}
 	_, port, _ := net.SplitHostPort(m.Address)
 	_ = free.Close()
 	m.argv = []string{program, "--dbpath", dir, "--port", port, "--bind_ip", "127.0.0.1", "--nounixsocket", "--logpath", m.log,
@@ -43,7 +43,7 @@ func StartMongod(t testing.TB) *Mongod {
 }
 
 // Kill ends the server with no warning.
-func (m *Mongod) Kill() {
+func (m *mongod) Kill() {
 	if m.cmd != nil {
 		m.kill()
 		_ = m.cmd.Wait()
@@ -52,7 +52,7 @@ func (m *Mongod) Kill() {
 }
 
 // Restart starts a killed server again, on the same data and port.
-func (m *Mongod) Restart(t testing.TB) {
+func (m *mongod) Restart(t testing.TB) {
 	t.Helper()
 	ctx, kill := context.WithCancel(context.Background())
 	m.cmd, m.kill = child.Command(ctx, nil, m.argv...), kill
