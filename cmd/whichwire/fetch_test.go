@@ -49,7 +49,7 @@ func TestFetchSplitsColdAndWarmIntoPhases(t *testing.T) {
 		"--library", "encoding/json,goccy,protobuf-go")
 	for _, row := range r.Fetches {
 		p, cold := row.Phases, row.Connection == "cold"
-		if row.Estimated || !row.TLS || len(row.SamplesMS) != 3 || row.ServerLibrary != row.Library || p.EncodeMS <= 0 || p.DecodeMS <= 0 {
+		if modelled(row) || !row.TLS || len(row.SamplesMS) != 3 || row.ServerLibrary != row.Library || p.EncodeMS <= 0 || p.DecodeMS <= 0 {
 			t.Errorf("%+v", row)
 		}
 		if (p.ConnectMS >= 29) != cold || (p.TLSMS >= 15) != cold || row.MedianMS < 30+float64(row.Bytes)*8/20000 {
@@ -67,7 +67,7 @@ func TestFetchMarksWhatItEstimates(t *testing.T) {
 	r := fetchRows(t, 6, append(one, "--network", "loopback,1/1/500,50000/50000/2/0.1")...)
 	for _, row := range r.Fetches {
 		slow := row.Network == "1/1/500"
-		if row.TLS || row.Estimated != slow || strings.Contains(row.Estimate, "model") != slow || row.Approximate != (row.Link.LossPercent > 0) {
+		if row.TLS || slow && !strings.Contains(row.Estimate, "model") || !slow && modelled(row) || row.Approximate != (row.Link.LossPercent > 0) {
 			t.Errorf("%+v", row)
 		}
 		if least := float64(row.Bytes) * 8; slow && (row.MedianMS < least || row.MedianMS > 1.1*least) {

@@ -143,7 +143,7 @@ func (d *Decision) bestOf(alternatives []*change) (*change, *candidate) {
 	added := map[*candidate]*change{}
 	var candidates []*candidate
 	for _, change := range alternatives {
-		if c := d.onTop(d.advised, change); c != nil && !slices.Equal(c.parts, d.advised.parts) {
+		if c := d.putToWork(change); c != nil {
 			candidates, added[c] = append(candidates, c), change
 		}
 	}
@@ -156,6 +156,20 @@ func (d *Decision) bestOf(alternatives []*change) (*change, *candidate) {
 	}
 	best := d.lowest(candidates)
 	return added[best], best
+}
+
+// putToWork returns the advice with a change on top, and with the client's side of it where it does nothing alone.
+func (d *Decision) putToWork(added *change) *candidate {
+	alone := d.onTop(d.advised, added)
+	if alone == nil || !slices.Equal(alone.parts, d.advised.parts) {
+		return alone
+	}
+	for _, other := range d.changes[slices.Index(d.changes, added):] {
+		if both := d.onTop(alone, other); other.kind == added.kind && !other.clashes(added) && both != nil && !slices.Equal(both.parts, alone.parts) {
+			return both
+		}
+	}
+	return nil
 }
 
 // Weighed is one set of changes, for checking the choice from outside.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
@@ -36,7 +37,8 @@ func (d *Decision) heaviestFields() []string {
 	slices.SortStableFunc(fields, func(a, b results.FieldSize) int { return b.CompressedBytes - a.CompressedBytes })
 	var savings []string
 	for _, row := range fields[:min(named, len(fields))] {
-		savings = append(savings, fmt.Sprintf("%s %s", row.Field, units.Bytes(float64(row.CompressedBytes))))
+		_, key, _ := strings.Cut(row.Field, ".") // the type's name is ours, and means nothing to the reader
+		savings = append(savings, fmt.Sprintf("%s %s", key, units.Bytes(float64(row.CompressedBytes))))
 	}
 	if len(savings) < 2 {
 		return nil

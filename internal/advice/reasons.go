@@ -28,7 +28,7 @@ func (d *Decision) moneyAndCores() []string {
 	}
 	capacity := func(c *candidate) string { return units.Count(int(math.Round(1e6 / c.cpuUS.value))) }
 	return []string{fmt.Sprintf("At %s requests a second this %s %s a month. One core's capacity goes from %s to %s requests a second, and that traffic needs %s.",
-		units.Number(d.traffic), verb, units.Dollars(math.Abs(saved)), capacity(d.today), capacity(d.advised), needs)}
+		units.Number(d.Traffic), verb, units.Dollars(math.Abs(saved)), capacity(d.today), capacity(d.advised), needs)}
 }
 
 // endpointWin shows the endpoint whose wait is a win, which the mean may hide.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -208,7 +209,8 @@ func (r *rig) noteBroken(cases []advice.Case) {
 		codingWorks := onPayload(func(s results.Setup) bool { return s.Coding == c.Coding })
 		r.broken[r.server.Language.Name+" "+c.ServerLibrary] = r.broken[r.server.Language.Name+" "+c.ServerLibrary] || !serverWorks
 		r.broken[c.Client+" "+c.ClientLibrary] = r.broken[c.Client+" "+c.ClientLibrary] || !clientWorks
-		r.broken[c.Coding.String()] = r.broken[c.Coding.String()] || serverWorks && clientWorks && !codingWorks
+		coding := fmt.Sprint(c.Coding)
+		r.broken[coding] = r.broken[coding] || serverWorks && clientWorks && !codingWorks
 	}
 }
 

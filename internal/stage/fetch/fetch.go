@@ -130,6 +130,12 @@ func (s *Session) Measure(batches []Batch, budget time.Duration) error {
 		progress: func(done, total int) { s.common.Progress.Step(step, done, total) },
 	}
 	schedule.run(s.ctx)
+	// Rows are compared with each other, so the model takes the place of all of them or of none.
+	if s.options.Target == nil && slices.ContainsFunc(trials, (*trial).ranLate) {
+		for _, t := range trials {
+			t.swamped = t.network.Emulated() && !t.network.TooFast() && t.network.LossPercent == 0
+		}
+	}
 	return s.ctx.Err()
 }
 

@@ -54,6 +54,8 @@ func (s *Session) row(t *trial, warm bool) results.Fetch {
 func (t *trial) estimates(server string, slowdown float64) string {
 	var estimates []string
 	switch {
+	case t.swamped:
+		estimates = append(estimates, "the network's time is from the slow-start model, as the machine was too busy to emulate it")
 	case len(t.visits) == 0:
 		estimates = append(estimates, "the network's time is from the slow-start model, as waiting for it didn't fit the time budget")
 	case t.network.TooFast():
@@ -72,7 +74,11 @@ func (t *trial) estimates(server string, slowdown float64) string {
 // values, so the model moves it to the mean over them all.
 func (t *trial) waits(warm bool, samples int) (waits []sample) {
 	mean := t.meanTransfer(t.network, warm)
-	for _, v := range t.visits {
+	visits := t.visits
+	if t.swamped {
+		visits = nil
+	}
+	for _, v := range visits {
 		wait := v.cold
 		if warm {
 			wait = v.warm
@@ -85,7 +91,7 @@ func (t *trial) waits(warm bool, samples int) (waits []sample) {
 		}
 		waits = append(waits, wait)
 	}
-	for i := 0; len(t.visits) == 0 && i < min(len(t.direct), samples); i++ {
+	for i := 0; len(visits) == 0 && i < min(len(t.direct), samples); i++ {
 		// What the direct fetches waited comes on top: the server's time outside its encoder, and the copying.
 		wait := t.model(t.network, warm, 0)
 		wait.transfer = mean + typical(t.direct).transfer

@@ -47,6 +47,24 @@ func TestRowJoinsWaitingWithUndisturbedWork(t *testing.T) {
 	}
 }
 
+func TestASwampedLinkGivesWayToTheModel(t *testing.T) {
+	network := link.Network{Link: results.Link{DownKbps: 9000, UpKbps: 1500, RTTMS: 60}}
+	trialWith := func(waitMS float64, lag time.Duration) *trial {
+		r := &route{direct: []sample{{bytes: 1000}}, requests: make([]request, 1)}
+		return &trial{route: r, network: network, visits: []visit{{warm: sample{transfer: waitMS}, lag: link.Lag{Packets: 1, Total: lag}}}}
+	}
+	swamped := trialWith(150, 20*time.Millisecond)
+	if !swamped.ranLate() || trialWith(150, 0).ranLate() || trialWith(64, 20*time.Millisecond).ranLate() {
+		t.Error("only a long wait on a link that fell behind is the machine's doing")
+	}
+	s := Open(t.Context(), nil, stage.Options{}, Options{})
+	defer s.Close()
+	swamped.swamped = true
+	if row := s.row(swamped, true); !row.Estimated || row.MedianMS < 60 || row.MedianMS > 64 {
+		t.Errorf("got %+v", row)
+	}
+}
+
 func TestPhasesShrinkToFitTheMedian(t *testing.T) {
 	if p := split(3, sample{connect: 2}, sample{decode: 4}); math.Abs(p.ConnectMS-1)+math.Abs(p.DecodeMS-2)+p.TransferMS > 1e-9 {
 		t.Errorf("got %+v", p)

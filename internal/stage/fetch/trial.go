@@ -17,6 +17,8 @@ type trial struct {
 	alone bool
 
 	visits []visit
+	// swamped marks a trial whose visits show how busy the machine was, more than the network.
+	swamped bool
 	// failure ends this trial, but not the route's others.
 	failure error
 }
@@ -46,6 +48,20 @@ func newTrial(r *route, network link.Network, alone bool) *trial {
 		cpu:    visitCPU + 2*(duration(usual.work()+usual.transfer)+time.Duration(usual.bytes/link.SegmentBytes)*packetCPU),
 		alone:  alone || !network.Emulated() || network.TooFast() || duration(warm.waiting()) < shortFetch,
 	}
+}
+
+// ranLate reports whether the link fell behind, and the waits are far from anything that TCP would give.
+func (t *trial) ranLate() bool {
+	const far = 1.2
+	var lag link.Lag
+	var warm []sample
+	for _, v := range t.visits {
+		lag, warm = lag.Plus(v.lag), append(warm, v.warm)
+	}
+	if !t.network.Behind(lag) || t.network.LossPercent > 0 {
+		return false
+	}
+	return typical(warm).transfer > far*(t.meanTransfer(t.network, true)+typical(t.direct).transfer)
 }
 
 // visit uses a link of its own, which is cut when ctx ends.
