@@ -1,6 +1,7 @@
 package stack_test
 
 import (
+	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -59,8 +60,9 @@ func TestClientsAreRecognisedAndAskAsDeclared(t *testing.T) {
 }
 
 func TestALanguagesFirstClientIsTheOneThatIsMeasured(t *testing.T) {
+	plainer := map[string]string{"net/http": "Go's http.Client", "fetch": "the browser"}
 	for _, language := range lang.All {
-		if got := stack.FindClient(language.Name).Title; got != language.Client.Library && language.Name != "browser" {
+		if got := stack.FindClient(language.Name).Title; got != cmp.Or(plainer[language.Client.Library], language.Client.Library) {
 			t.Errorf("--client %s measures %s, and is taken for %s", language.Name, language.Client.Library, got)
 		}
 	}
