@@ -10,11 +10,12 @@ import (
 	"whichwire/internal/format"
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // Recommend words the decision. verify is the command that checks the changes.
 func (d *Decision) Recommend(w results.Workload, verify string) *results.Recommendation {
-	reply, _ := first(d.calls, func(c call) bool { return !c.uploads() })
+	reply, _ := lists.First(d.calls, func(c call) bool { return !c.uploads() })
 	heaviest := d.settingsOf(d.advised, cmp.Or(reply, d.calls[0]))
 	r := &results.Recommendation{
 		Advice: results.Stay, Text: d.text(), Label: "advised", Work: "None.", Codings: heaviest.offered(), MinBytes: heaviest.minBytes,
@@ -30,9 +31,9 @@ func (d *Decision) Recommend(w results.Workload, verify string) *results.Recomme
 			shown.Outcome = d.overall(soFar)
 		}
 		r.Changes, work = append(r.Changes, shown), append(work, change.work)
-		r.Advice, r.Work = change.kind, sentence(list(unique(work)))
+		r.Advice, r.Work = change.kind, sentence(list(lists.Unique(work)))
 		for _, step := range shown.Steps {
-			r.NextSteps = append(r.NextSteps, strings.TrimSpace(strings.Join(unique([]string{step.Text, step.Install, step.Code}), "\n")))
+			r.NextSteps = append(r.NextSteps, strings.TrimSpace(strings.Join(lists.Unique([]string{step.Text, step.Install, step.Code}), "\n")))
 		}
 	}
 	if len(r.Changes) > 0 {
@@ -74,7 +75,7 @@ func (d *Decision) text() string {
 	for _, change := range d.advised.changes {
 		actions = append(actions, change.action)
 	}
-	text := sentence(cmp.Or(list(unique(actions)), "stay as you are"))
+	text := sentence(cmp.Or(list(lists.Unique(actions)), "stay as you are"))
 	cantJudge := func(what, hole string) string {
 		return fmt.Sprintf("%s %s can't be judged, since %s wasn't measured.", text, what, hole)
 	}
@@ -200,7 +201,7 @@ func (d *Decision) confidence() string {
 
 // judged are the candidates whose libraries have been timed.
 func (d *Decision) judged() []*candidate {
-	return keep(d.allowed, func(c *candidate) bool { return !c.free || c == d.advised })
+	return lists.Keep(d.allowed, func(c *candidate) bool { return !c.free || c == d.advised })
 }
 
 // contrast names what a rival has that the advice hasn't, or else what it leaves out.
@@ -214,8 +215,8 @@ func (d *Decision) contrast(rival *candidate) string {
 		return topics
 	}
 	added, dropped := only(rival, d.advised), only(d.advised, rival)
-	further := keep(added, func(topic string) bool { return !slices.Contains(dropped, topic) })
-	lacking := keep(dropped, func(topic string) bool { return !slices.Contains(added, topic) })
+	further := lists.Keep(added, func(topic string) bool { return !slices.Contains(dropped, topic) })
+	lacking := lists.Keep(dropped, func(topic string) bool { return !slices.Contains(added, topic) })
 	switch {
 	case len(further) > 0:
 		return list(further)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 // candidate is today with some changes made.
@@ -32,7 +33,7 @@ func (c *candidate) effort() (most effort) {
 }
 
 func (c *candidate) hole() string {
-	holed, _ := first(c.changes, func(change *change) bool { return change.hole != "" })
+	holed, _ := lists.First(c.changes, func(change *change) bool { return change.hole != "" })
 	if holed == nil {
 		return ""
 	}
@@ -119,12 +120,12 @@ func (f *field) with(changes []*change) *candidate {
 }
 
 func (f *field) without(c *candidate, left *change) *candidate {
-	return f.with(keep(c.changes, func(change *change) bool { return change != left }))
+	return f.with(lists.Keep(c.changes, func(change *change) bool { return change != left }))
 }
 
 // onTop returns a candidate with one more change, in place of any alternative to it.
 func (f *field) onTop(c *candidate, added *change) *candidate {
-	return f.with(keep(f.changes, func(change *change) bool {
+	return f.with(lists.Keep(f.changes, func(change *change) bool {
 		return change == added || slices.Contains(c.changes, change) && !change.clashes(added)
 	}))
 }

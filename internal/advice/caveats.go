@@ -8,6 +8,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/stats"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // asides are the warnings that change no value and nothing that the answer rests on, or that the caveats word
@@ -66,13 +67,13 @@ func (d *Decision) caveats(w results.Workload) (caveats []string) {
 		add(library.Caveat != "", library.Caveat)
 	}
 	add(w.Inferred, "The schema was inferred, so Protobuf's size is a guess. The one that you write may be larger or smaller.")
-	return unique(caveats)
+	return lists.Unique(caveats)
 }
 
 func (d *Decision) measuredLibraries() (libraries []Library) {
 	for _, row := range d.fetches[d.Endpoints[0].Payload] {
 		libraries = append(libraries, d.Server.find(row.ServerLibrary))
-		for _, client := range keep(d.Clients, func(c Client) bool { return c.Language == row.Client }) {
+		for _, client := range lists.Keep(d.Clients, func(c Client) bool { return c.Language == row.Client }) {
 			libraries = append(libraries, client.find(row.Library))
 		}
 	}

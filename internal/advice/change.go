@@ -7,6 +7,7 @@ import (
 	"whichwire/internal/format/compress"
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 // A remedy proposes the changes of one kind that could help today. Each has a file of its own.
@@ -96,7 +97,7 @@ func (s settings) negotiate(c call, plainBytes float64) results.Setup {
 
 // offered lists the codings on offer, in order of preference.
 func (s settings) offered() []results.Coding {
-	return keep([]results.Coding{s.Coding, s.fallback}, func(c results.Coding) bool { return c.Compression != compress.None })
+	return lists.Keep([]results.Coding{s.Coding, s.fallback}, func(c results.Coding) bool { return c.Compression != compress.None })
 }
 
 // stepsIn returns a hop's steps. Where it has none of its own, they are the prose that fits any server.

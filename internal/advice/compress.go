@@ -9,6 +9,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 // thresholds are the least sizes to compress that are searched. Past the first, a body with its headers nears
@@ -17,8 +18,8 @@ var thresholds = []int{1000, 500, 250, 125}
 
 // compressReplies proposes each coding that the hop offers, from each size that matters, and asking for gzip.
 func compressReplies(l *ledger) (changes []*change) {
-	replies := keep(l.Endpoints, func(e Endpoint) bool { return !e.uploads() })
-	compressed := keep(replies, func(e Endpoint) bool { return e.Coding.Compression != compress.None })
+	replies := lists.Keep(l.Endpoints, func(e Endpoint) bool { return !e.uploads() })
+	compressed := lists.Keep(replies, func(e Endpoint) bool { return e.Coding.Compression != compress.None })
 	today := results.Uncompressed
 	if len(compressed) > 0 {
 		today = compressed[0].Coding
@@ -37,23 +38,23 @@ func compressReplies(l *ledger) (changes []*change) {
 }
 
 // offerLists pairs each coding that a client would take with the gzip that the others get.
-func (t *Today) offerLists() (lists [][2]results.Coding) {
-	gzips := keep(t.Offers, isGzip)
+func (t *Today) offerLists() (pairs [][2]results.Coding) {
+	gzips := lists.Keep(t.Offers, isGzip)
 	for _, coding := range t.Offers {
-		takers := keep(t.Clients, func(c Client) bool { return slices.Contains(c.Asks, coding.Compression) })
+		takers := lists.Keep(t.Clients, func(c Client) bool { return slices.Contains(c.Asks, coding.Compression) })
 		switch {
 		case coding.Compression == gzip || coding.Compression == compress.None:
-			lists = append(lists, [2]results.Coding{coding, results.Uncompressed})
+			pairs = append(pairs, [2]results.Coding{coding, results.Uncompressed})
 		case len(takers) == 0:
 		case len(takers) == len(t.Clients) || len(gzips) == 0:
-			lists = append(lists, [2]results.Coding{coding, nearestToUsual(gzips)})
+			pairs = append(pairs, [2]results.Coding{coding, nearestToUsual(gzips)})
 		default:
 			for _, fallback := range gzips {
-				lists = append(lists, [2]results.Coding{coding, fallback})
+				pairs = append(pairs, [2]results.Coding{coding, fallback})
 			}
 		}
 	}
-	return lists
+	return pairs
 }
 
 func nearestToUsual(gzips []results.Coding) results.Coding {
@@ -71,7 +72,7 @@ func (l *ledger) thresholdsThatMatter(bodies []Endpoint, coding results.Coding) 
 	}
 	before := 0
 	for _, threshold := range thresholds {
-		count := len(keep(bodies, func(e Endpoint) bool { return l.plainBytes(e.Payload) >= float64(threshold) }))
+		count := len(lists.Keep(bodies, func(e Endpoint) bool { return l.plainBytes(e.Payload) >= float64(threshold) }))
 		if count > before {
 			kept = append(kept, threshold)
 		}
@@ -151,7 +152,7 @@ func compressUploads(l *ledger) []*change {
 	worthIt := func(e Endpoint) bool {
 		return e.uploads() && e.Coding == results.Uncompressed && l.plainBytes(e.Payload) >= float64(thresholds[0])
 	}
-	able := keep(l.Clients, func(c Client) bool { return slices.Contains(c.Uploads, gzip) })
+	able := lists.Keep(l.Clients, func(c Client) bool { return slices.Contains(c.Uploads, gzip) })
 	if !slices.ContainsFunc(l.Endpoints, worthIt) || len(able) == 0 || !slices.Contains(l.Server.Uploads, gzip) {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 // Decision is the advice as the rows so far have it.
@@ -36,7 +37,7 @@ func decide(l *ledger) *Decision {
 		return nil
 	}
 	d := &Decision{rules: rules{f, l.Traffic * (1 - l.Unmeasured), 1}, today: f.all[0]}
-	d.allowed = keep(f.all, func(c *candidate) bool { return c.hole() == "" })
+	d.allowed = lists.Keep(f.all, func(c *candidate) bool { return c.hole() == "" })
 	if len(d.allowed) < len(f.all) {
 		_, d.contending = d.choose(f.all)
 		for _, change := range f.changes {
@@ -48,7 +49,7 @@ func decide(l *ledger) *Decision {
 	}
 	// Protobuf is the format that people ask about, so no other is advised over a hole in it.
 	if d.isUnjudged(formatName(format.Protobuf)) {
-		d.allowed = keep(d.allowed, func(c *candidate) bool { return c.effort() < aFormat })
+		d.allowed = lists.Keep(d.allowed, func(c *candidate) bool { return c.effort() < aFormat })
 	}
 	d.advised, d.passing = d.choose(d.allowed)
 	return d
@@ -67,11 +68,11 @@ func (d *Decision) NeedsLibraries() bool {
 
 // Codings returns those that matter for a comparison of formats: today's, the advised ones, and the best.
 func (d *Decision) Codings() (codings []results.Coding) {
-	settingsOnly := keep(d.allowed, func(c *candidate) bool { return c.effort() <= aSetting })
+	settingsOnly := lists.Keep(d.allowed, func(c *candidate) bool { return c.effort() <= aSetting })
 	for _, c := range casesOf(d.today, d.advised, d.best(settingsOnly)) {
 		codings = append(codings, c.Coding)
 	}
-	return unique(codings)
+	return lists.Unique(codings)
 }
 
 // Essential returns the cases that the answer shows, and that are to be measured whole on every endpoint.
@@ -99,7 +100,7 @@ func (d *Decision) Everything() []Case { return casesOf(d.all...) }
 // casesOf leaves out those with the free codec.
 func casesOf(candidates ...*candidate) (cases []Case) {
 	seen := map[*part]bool{}
-	for _, c := range keep(candidates, func(c *candidate) bool { return c != nil }) {
+	for _, c := range lists.Keep(candidates, func(c *candidate) bool { return c != nil }) {
 		for _, p := range c.parts {
 			if !seen[p] && p.real() {
 				seen[p] = true
@@ -107,7 +108,7 @@ func casesOf(candidates ...*candidate) (cases []Case) {
 			}
 		}
 	}
-	return unique(cases)
+	return lists.Unique(cases)
 }
 
 // furtherSteps yields, for each topic that the advice leaves alone, its best change with the advice under it.
@@ -115,22 +116,22 @@ func casesOf(candidates ...*candidate) (cases []Case) {
 func (d *Decision) furtherSteps() iter.Seq2[*change, *candidate] {
 	return func(yield func(*change, *candidate) bool) {
 		// gRPC is a step beyond Protobuf, and means nothing without it.
-		formats := keep(d.changes, func(c *change) bool {
+		formats := lists.Keep(d.changes, func(c *change) bool {
 			return c.effort == aFormat || c.effort == aTransport && d.advised.effort() >= aFormat
 		})
-		others := keep(d.changes, func(c *change) bool { return c.effort < aFormat && !slices.ContainsFunc(d.advised.changes, c.clashes) })
+		others := lists.Keep(d.changes, func(c *change) bool { return c.effort < aFormat && !slices.ContainsFunc(d.advised.changes, c.clashes) })
 		done := map[string]bool{}
 		for _, change := range d.advised.changes {
 			done[change.topic] = true
 		}
-		protobuf := keep(formats, func(c *change) bool { return c.topic == formatName(format.Protobuf) })
-		further := unique(slices.Concat(protobuf, others, formats))
+		protobuf := lists.Keep(formats, func(c *change) bool { return c.topic == formatName(format.Protobuf) })
+		further := lists.Unique(slices.Concat(protobuf, others, formats))
 		for _, lead := range further {
 			if done[lead.topic] {
 				continue
 			}
 			done[lead.topic] = true
-			if added, best := d.bestOf(keep(further, func(c *change) bool { return c.topic == lead.topic })); best != nil && !yield(added, best) {
+			if added, best := d.bestOf(lists.Keep(further, func(c *change) bool { return c.topic == lead.topic })); best != nil && !yield(added, best) {
 				return
 			}
 		}
@@ -148,7 +149,7 @@ func (d *Decision) bestOf(alternatives []*change) (*change, *candidate) {
 		}
 	}
 	unreal := func(p *part) bool { return !p.real() }
-	if named := keep(candidates, func(c *candidate) bool { return !slices.ContainsFunc(c.parts, unreal) }); len(named) > 0 {
+	if named := lists.Keep(candidates, func(c *candidate) bool { return !slices.ContainsFunc(c.parts, unreal) }); len(named) > 0 {
 		candidates = named
 	}
 	if len(candidates) == 0 {

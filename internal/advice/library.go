@@ -7,6 +7,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 const serverLibrarySlot = "server library"
@@ -67,7 +68,7 @@ const tie = DefaultMargin / 2
 // contenders returns the libraries of a format, other than today's, that an end is weighed with: the fastest
 // at the work that it does, and any that the user named. Until they are timed, the usual one counts as fastest.
 func (l *ledger) contenders(end *End, format string) []Library {
-	libraries := keep(end.Libraries, func(library Library) bool { return library.Format == format && library.Name != end.Library })
+	libraries := lists.Keep(end.Libraries, func(library Library) bool { return library.Format == format && library.Name != end.Library })
 	if len(libraries) == 0 {
 		return nil
 	}
@@ -75,12 +76,12 @@ func (l *ledger) contenders(end *End, format string) []Library {
 		return l.benchMS[job{end.Language, library.Name, l.operation(end, &l.Endpoints[0])}][l.Endpoints[0].Payload]
 	}
 	fastest := libraries[0]
-	if timed := keep(libraries, func(library Library) bool { return timeOf(library) > 0 }); len(timed) > 0 {
+	if timed := lists.Keep(libraries, func(library Library) bool { return timeOf(library) > 0 }); len(timed) > 0 {
 		least := timeOf(slices.MinFunc(timed, func(a, b Library) int { return cmp.Compare(timeOf(a), timeOf(b)) }))
-		tied := keep(timed, func(library Library) bool { return timeOf(library) <= (1+tie)*least })
+		tied := lists.Keep(timed, func(library Library) bool { return timeOf(library) <= (1+tie)*least })
 		fastest = slices.MinFunc(tied, func(a, b Library) int { return len(risksOf(a, end)) - len(risksOf(b, end)) })
 	}
-	return append([]Library{fastest}, keep(libraries, func(library Library) bool { return library.Named && library.Name != fastest.Name })...)
+	return append([]Library{fastest}, lists.Keep(libraries, func(library Library) bool { return library.Named && library.Name != fastest.Name })...)
 }
 
 // unsafeTraits words the traits that can hurt a program that doesn't expect them.

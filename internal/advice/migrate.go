@@ -9,6 +9,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 const (
@@ -150,14 +151,14 @@ func (l *ledger) migration(m migration, hole string) *change {
 			staying += fmt.Sprintf(" Keep the %s client on %s.", client.Kind.Name, formatName(l.Format))
 		}
 	}
-	c.action, c.risks = "migrate to "+c.topic, unique(c.risks)
+	c.action, c.risks = "migrate to "+c.topic, lists.Unique(c.risks)
 	if len(c.endpoints) > 0 {
 		c.action = fmt.Sprintf("migrate %s to %s", units.Plural(len(c.endpoints), "endpoint"), c.topic)
 	}
 	c.text = sentence(c.action+", with "+list(ends)) + staying
 
 	messages := 0
-	for _, e := range keep(l.Endpoints, inScope) {
+	for _, e := range lists.Keep(l.Endpoints, inScope) {
 		messages += e.Messages
 	}
 	c.work = "a new format at both ends"
@@ -170,7 +171,7 @@ func (l *ledger) migration(m migration, hole string) *change {
 
 // pageWeight says what a library adds to a browser's download.
 func (l *ledger) pageWeight(client *Client, library Library) []string {
-	bundle, found := first(l.rows.Bundles, func(b results.Bundle) bool { return b.Language == client.Language && b.Library == library.Name })
+	bundle, found := lists.First(l.rows.Bundles, func(b results.Bundle) bool { return b.Language == client.Language && b.Library == library.Name })
 	if !found {
 		return nil
 	}

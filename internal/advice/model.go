@@ -6,6 +6,7 @@ import (
 
 	"whichwire/internal/network/link"
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 // Usual figures, which only stand until something like them is measured. They are those of Go on `bank`.
@@ -142,7 +143,7 @@ func (l *ledger) headerBytes(c call, setup results.Setup) float64 {
 		return bytes
 	}
 	base := float64(usualHeaderBytes)
-	if row, fetched := first(l.fetches[l.Endpoints[0].Payload], func(row results.Fetch) bool { return row.HeaderBytes > 0 }); fetched {
+	if row, fetched := lists.First(l.fetches[l.Endpoints[0].Payload], func(row results.Fetch) bool { return row.HeaderBytes > 0 }); fetched {
 		base = float64(row.HeaderBytes) - added(row.Setup())
 	}
 	if c.HeaderBytes > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // notes show the savings that depend on what the app needs, and so are never advised.
@@ -31,7 +32,7 @@ func (d *Decision) heaviest() string {
 func (d *Decision) heaviestFields() []string {
 	const named = 3
 	e := d.Endpoints[0]
-	fields := keep(d.rows.FieldSizes, func(row results.FieldSize) bool {
+	fields := lists.Keep(d.rows.FieldSizes, func(row results.FieldSize) bool {
 		return row.Payload == e.Payload && row.Format == d.Format && row.CompressedBytes > 0 && row.Field != results.OtherFields
 	})
 	slices.SortStableFunc(fields, func(a, b results.FieldSize) int { return b.CompressedBytes - a.CompressedBytes })
@@ -60,7 +61,7 @@ func (d *Decision) smallerPage() []string {
 
 func (d *Decision) deltas() []string {
 	for _, e := range d.Endpoints {
-		whole := d.sizes[body{e.Payload, d.Format, nearestToUsual(keep(d.Offers, isGzip)), false}]
+		whole := d.sizes[body{e.Payload, d.Format, nearestToUsual(lists.Keep(d.Offers, isGzip)), false}]
 		if e.DeltaBytes == 0 || float64(e.DeltaBytes) > (1-d.Margin)*whole {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 // part is what one call takes.
@@ -84,7 +85,7 @@ func (l *ledger) waitMS(c call, setup results.Setup, m modelled, bytes float64) 
 		// The app still decodes the reply, which it gets from its cache. The fetch of a 304 leaves that out.
 		expected += m.clientMS
 	}
-	rows := keep(l.fetches[c.Payload], func(row results.Fetch) bool { return row.Client == c.client.Language })
+	rows := lists.Keep(l.fetches[c.Payload], func(row results.Fetch) bool { return row.Client == c.client.Language })
 	if len(rows) == 0 {
 		return exact(requestMS + expected), false
 	}
@@ -106,7 +107,7 @@ func (l *ledger) cpuUS(c call, setup results.Setup) (cpu figure, own bool) {
 	rows := l.loads[c.Payload]
 	if len(rows) == 0 {
 		// The model is as far off as it is on the measured payload most like this one.
-		loaded := keep(slices.Collect(maps.Keys(l.loads)), func(payload string) bool { return l.endpoint(payload) != nil })
+		loaded := lists.Keep(slices.Collect(maps.Keys(l.loads)), func(payload string) bool { return l.endpoint(payload) != nil })
 		if len(loaded) == 0 {
 			return exact(expected(c, setup)), false
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 func TestTheRulesHoldInMadeUpWorlds(t *testing.T) {
@@ -137,7 +138,7 @@ func showsWhatItJudged(d *Decision, r *results.Recommendation) error {
 		return errors.New("the advice wasn't measured, or beats the round trip")
 	}
 	if p := d.advised.parts; len(p) == 1 && len(p[0].cases) == 1 {
-		row, _ := first(d.rows.Fetches, func(row results.Fetch) bool { return row.Setup() == r.Setup })
+		row, _ := lists.First(d.rows.Fetches, func(row results.Fetch) bool { return row.Setup() == r.Setup })
 		if !near(row.MedianMS, r.Advised.WaitMS) || row.Bytes != r.Advised.Bytes {
 			return fmt.Errorf("its row says %v ms and %d bytes", row.MedianMS, row.Bytes)
 		}
@@ -162,7 +163,7 @@ func leavesHolesOpen(w *world, r *results.Recommendation) error {
 	filled.Holes, filled.Clients = nil, slices.Clone(w.Clients)
 	fill := func(end *End) {
 		if lacks(end) {
-			others := keep(end.Libraries, func(l Library) bool { return l.Name == end.Library || end.Unknown == "" && l.Format == "json" })
+			others := lists.Keep(end.Libraries, func(l Library) bool { return l.Name == end.Library || end.Unknown == "" && l.Format == "json" })
 			end.Unknown, end.Libraries = "", append(others, Library{Name: "free", Format: "protobuf"})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // reasons say what the advice does to the bill and the servers, and what would change it.
@@ -46,7 +47,7 @@ func (d *Decision) endpointWin() (sentences []string) {
 				units.Milliseconds(d.endpointWait(d.today, i).value), units.Milliseconds(d.endpointWait(d.advised, i).value)))
 		}
 	}
-	return unique(sentences)
+	return lists.Unique(sentences)
 }
 
 // afterAPause shows the wait on an idle connection, where Linux starts TCP slowly again.

@@ -6,12 +6,13 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 // revalidate proposes ETags where replies repeat, and a cache for each client that has none. A client gets a
 // 304 only with both.
 func revalidate(l *ledger) (changes []*change) {
-	repeats := keep(l.Endpoints, func(e Endpoint) bool { return e.repeats() })
+	repeats := lists.Keep(l.Endpoints, func(e Endpoint) bool { return e.repeats() })
 	if slices.ContainsFunc(repeats, func(e Endpoint) bool { return !e.ETag }) {
 		changes = append(changes, l.sendETags())
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 // The defaults of the question.
@@ -127,8 +128,8 @@ func (r rules) earns(c *candidate) bool {
 func (r rules) choose(candidates []*candidate) (advised *candidate, passing []*candidate) {
 	advised = r.all[0]
 	for e := aSetting; e <= aTransport; e++ {
-		best := r.best(keep(candidates, func(c *candidate) bool { return c.effort() < e && !r.harms(c, r.all[0]) }))
-		passed := keep(candidates, func(c *candidate) bool {
+		best := r.best(lists.Keep(candidates, func(c *candidate) bool { return c.effort() < e && !r.harms(c, r.all[0]) }))
+		passed := lists.Keep(candidates, func(c *candidate) bool {
 			return c.effort() == e && r.beats(c, advised, e) && (e == aSetting || r.beats(c, best, e)) && r.earns(c)
 		})
 		passing = append(passing, passed...)
@@ -143,7 +144,7 @@ func (r rules) bestUnbeaten(candidates, rivals []*candidate) *candidate {
 	var ringed *candidate
 	for left := slices.Clone(candidates); len(left) > 0; {
 		best := r.best(left)
-		winners := keep(rivals, func(rival *candidate) bool { return r.beats(rival, best, rival.effort()) })
+		winners := lists.Keep(rivals, func(rival *candidate) bool { return r.beats(rival, best, rival.effort()) })
 		if len(winners) == 0 {
 			return best
 		}
@@ -162,14 +163,14 @@ func (r rules) best(candidates []*candidate) *candidate {
 	for _, c := range candidates {
 		leastWait, leastCost = min(leastWait, c.waitMS.value), min(leastCost, c.cost.value)
 	}
-	near := keep(candidates, func(c *candidate) bool {
+	near := lists.Keep(candidates, func(c *candidate) bool {
 		return (!r.waitCounts() || c.waitMS.value <= (1+nearlyBest)*leastWait) && (!r.costCounts() || c.cost.value <= (1+nearlyBest)*leastCost)
 	})
 	if len(near) == 0 {
 		return r.lowest(candidates)
 	}
 	leastCPU := slices.MinFunc(near, func(a, b *candidate) int { return cmp.Compare(a.cpuUS.value, b.cpuUS.value) }).cpuUS.value
-	frugal := keep(near, func(c *candidate) bool { return c.cpuUS.value <= (1+sameCPU)*leastCPU })
+	frugal := lists.Keep(near, func(c *candidate) bool { return c.cpuUS.value <= (1+sameCPU)*leastCPU })
 	return slices.MinFunc(frugal, func(a, b *candidate) int { return len(a.changes) - len(b.changes) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"whichwire/internal/network/link"
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 // Today is what a team runs now, and what it could run instead.
@@ -55,7 +56,7 @@ func (t *Today) Codings() []results.Coding {
 	for _, e := range t.Endpoints {
 		codings = append(codings, e.Coding)
 	}
-	return unique(append(codings, usualGzip))
+	return lists.Unique(append(codings, usualGzip))
 }
 
 // Endpoint is one reply, or one request body.
@@ -105,7 +106,7 @@ type Library struct {
 }
 
 func (e *End) find(name string) Library {
-	library, _ := first(e.Libraries, func(l Library) bool { return l.Name == name })
+	library, _ := lists.First(e.Libraries, func(l Library) bool { return l.Name == name })
 	return library
 }
 
@@ -141,26 +142,4 @@ func (t *Today) calls() (calls []call) {
 		}
 	}
 	return calls
-}
-
-func first[T any](items []T, wanted func(T) bool) (item T, found bool) {
-	if at := slices.IndexFunc(items, wanted); at >= 0 {
-		return items[at], true
-	}
-	return item, false
-}
-
-func keep[T any](items []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
-}
-
-func unique[T comparable](items []T) (kept []T) {
-	seen := map[T]bool{}
-	for _, item := range items {
-		if !seen[item] {
-			seen[item] = true
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

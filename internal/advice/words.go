@@ -3,6 +3,8 @@ package advice
 import (
 	"cmp"
 	"strings"
+
+	"whichwire/internal/sys/lists"
 )
 
 var formatNames = map[string]string{
@@ -37,12 +39,12 @@ func countLines(code string) (lines int) {
 
 // namesOf names the endpoints that a change goes to. It is empty where that is all of them.
 func (t *Today) namesOf(changed func(Endpoint) bool) (names []string) {
-	some := keep(t.Endpoints, changed)
+	some := lists.Keep(t.Endpoints, changed)
 	if len(some) == len(t.Endpoints) {
 		return nil
 	}
 	for _, e := range some {
 		names = append(names, e.Name)
 	}
-	return unique(names)
+	return lists.Unique(names)
 }

@@ -9,6 +9,7 @@ import (
 	"whichwire/internal/network/link"
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 // world is a made-up team, with the true figures of anything that could be measured for it.
@@ -111,7 +112,7 @@ func packNSPerByte(c results.Coding) float64 {
 }
 
 func (w *world) size(b body) float64 {
-	row, _ := first(w.rows.Sizes, func(row results.Size) bool { return bodyOfSize(row) == b })
+	row, _ := lists.First(w.rows.Sizes, func(row results.Size) bool { return bodyOfSize(row) == b })
 	return float64(row.Bytes)
 }
 

@@ -5,6 +5,7 @@ package format
 import (
 	"whichwire/internal/input"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/lists"
 )
 
 // Format is a way to put a message on the wire.
@@ -64,12 +65,7 @@ var All = []Format{
 
 // Named finds a format.
 func Named(name string) (Format, bool) {
-	for _, f := range All {
-		if f.Name == name {
-			return f, true
-		}
-	}
-	return Format{}, false
+	return lists.First(All, func(f Format) bool { return f.Name == name })
 }
 
 // Names lists the names of All.

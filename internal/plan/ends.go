@@ -16,6 +16,7 @@ import (
 	"whichwire/internal/stage"
 	"whichwire/internal/sys/badinput"
 	"whichwire/internal/sys/crash"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -32,9 +33,9 @@ const concurrentBuilds = 3
 // build makes each language's runners, side by side, and fills in the server where one is given. Within a
 // language the builds take turns, so that the second finds its dependencies compiled.
 func (p *Plan) build(languages []string, server *serverEnd) error {
-	names := unique(languages)
+	names := lists.Unique(languages)
 	if server != nil {
-		names = unique(append([]string{p.stack.Service.Language}, names...))
+		names = lists.Unique(append([]string{p.stack.Service.Language}, names...))
 	}
 	ends, notes := make([]stage.End, len(names)), make([]results.Rows, len(names))
 	var builds errgroup.Group
@@ -123,7 +124,7 @@ func (p *Plan) isOwn(library stage.Library) bool {
 }
 
 func (p *Plan) endsOf(languages []string) (ends []stage.End) {
-	for _, name := range unique(languages) {
+	for _, name := range lists.Unique(languages) {
 		ends = append(ends, p.ends[name])
 	}
 	return ends
@@ -165,7 +166,7 @@ func libraryNames(ends ...stage.End) (names []string) {
 			names = append(names, library.Name)
 		}
 	}
-	return unique(names)
+	return lists.Unique(names)
 }
 
 // carries reports whether the payloads are within a library's declared limits, and adds a skipped row if not.

@@ -7,6 +7,7 @@ import (
 	"whichwire/internal/format"
 	"whichwire/internal/format/compress"
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 // Filter is the set of names that the user asked for. Empty allows every name.
@@ -77,27 +78,11 @@ func withLevel(coding results.Coding, servers []results.Coding) results.Coding {
 }
 
 func sameCompressor(codings []results.Coding, like results.Coding) (results.Coding, bool) {
-	return first(codings, func(c results.Coding) bool {
+	return lists.First(codings, func(c results.Coding) bool {
 		return c.Compression == like.Compression && c.Compressor == like.Compressor
 	})
 }
 
 func withUncompressed(codings []results.Coding) []results.Coding {
-	return unique(append([]results.Coding{results.Uncompressed}, codings...))
-}
-
-func first[T any](items []T, wanted func(T) bool) (item T, found bool) {
-	if at := slices.IndexFunc(items, wanted); at >= 0 {
-		return items[at], true
-	}
-	return item, false
-}
-
-func unique[T comparable](items []T) (kept []T) {
-	for _, item := range items {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+	return lists.Unique(append([]results.Coding{results.Uncompressed}, codings...))
 }

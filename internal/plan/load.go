@@ -12,6 +12,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 	"whichwire/runners/go/server/contract"
 )
 
@@ -125,7 +126,7 @@ func (p *Plan) test(server serverEnd, setting load.Setting, variants []load.Vari
 	if o := pressure.Options; !pressure.NoFloor && o.CapacityP99 == 0 && o.Engine == nil && slices.Contains(server.Features, contract.FeatureFloor) {
 		test.Variants = append(test.Variants, floors...)
 	}
-	test.Variants = unique(test.Variants)
+	test.Variants = lists.Unique(test.Variants)
 	return test
 }
 
@@ -205,7 +206,7 @@ func (p *Plan) settingOnTarget(setting load.Setting, writes bool) load.Setting {
 		}
 	}
 	if len(weights) > 0 {
-		setting.Operation = strings.Join(unique(operations), "+")
+		setting.Operation = strings.Join(lists.Unique(operations), "+")
 	}
 	return setting
 }

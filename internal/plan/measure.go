@@ -11,6 +11,7 @@ import (
 	"whichwire/internal/stack"
 	"whichwire/internal/stage/fetch"
 	"whichwire/internal/stage/load"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
 )
@@ -113,7 +114,7 @@ func (r *rig) wanted(decision *advice.Decision) []advice.Case {
 			cases = append(cases, c)
 		}
 	}
-	return slices.DeleteFunc(unique(cases), func(c advice.Case) bool { return !r.canRun(c) })
+	return slices.DeleteFunc(lists.Unique(cases), func(c advice.Case) bool { return !r.canRun(c) })
 }
 
 // named returns the cases of the formats and libraries that the user named, who wants to see them.
@@ -132,7 +133,7 @@ func (r *rig) named(codings []results.Coding) (cases []advice.Case) {
 }
 
 func (r *rig) payload(name string) (workload.Payload, bool) {
-	return first(slices.Concat(r.payloads, r.common.Payloads[min(1, len(r.common.Payloads)):]), func(p workload.Payload) bool { return p.Name == name })
+	return lists.First(slices.Concat(r.payloads, r.common.Payloads[min(1, len(r.common.Payloads)):]), func(p workload.Payload) bool { return p.Name == name })
 }
 
 func (r *rig) canRun(c advice.Case) bool {
@@ -161,7 +162,7 @@ func (r *rig) canCode(c advice.Case) bool {
 // they took turns, so each round replaces those that it repeats.
 func (r *rig) measure(session fetcher, fresh, wanted []advice.Case) error {
 	var batches []fetch.Batch
-	for _, group := range groupBy(fresh, func(c advice.Case) [2]string { return [2]string{c.Payload, c.Client} }) {
+	for _, group := range lists.GroupBy(fresh, func(c advice.Case) [2]string { return [2]string{c.Payload, c.Client} }) {
 		b := fetch.Batch{Client: r.clientEnd(group[0].Client)}
 		b.Payload, _ = r.payload(group[0].Payload)
 		for _, c := range group {
@@ -186,7 +187,7 @@ func leastDisturbed(rows []results.Fetch) (kept []results.Fetch) {
 	key := func(row results.Fetch) [6]any {
 		return [6]any{row.Payload, row.Server, row.Client, row.Setup(), row.Network, row.Connection}
 	}
-	for _, same := range groupBy(rows, key) {
+	for _, same := range lists.GroupBy(rows, key) {
 		kept = append(kept, slices.MinFunc(same, func(a, b results.Fetch) int { return cmp.Compare(a.MedianMS, b.MedianMS) }))
 	}
 	return kept
@@ -221,7 +222,7 @@ func (r *rig) load(cases []advice.Case) error {
 	}
 	var tests []load.Test
 	count := 0
-	for _, group := range groupBy(cases, func(c advice.Case) string { return c.Payload }) {
+	for _, group := range lists.GroupBy(cases, func(c advice.Case) string { return c.Payload }) {
 		payload, _ := r.payload(group[0].Payload)
 		settings, err := load.Settings(r.workload, load.Demand{Payloads: []workload.Payload{payload}})
 		if err != nil {
@@ -250,7 +251,7 @@ func variantsOf(cases []advice.Case) (variants []load.Variant) {
 		c.ClientLibrary = ""
 		variants = append(variants, load.Variant{Setup: c.Setup})
 	}
-	return unique(variants)
+	return lists.Unique(variants)
 }
 
 // onHeadline returns what a decision rests on for the heaviest payload.
@@ -273,7 +274,7 @@ func (r *rig) otherPayloads(decision *advice.Decision) error {
 	session, earlier := r.stages.openFetch(r.ctx, r.workload, r.common, r.fetchOptions(r.server, r.situation.Network)), r.Rows.Fetches
 	defer session.Close()
 	r.Rows.Fetches = nil
-	err := r.measure(session, unique(cases), cases)
+	err := r.measure(session, lists.Unique(cases), cases)
 	r.Rows.Fetches = append(earlier, r.Rows.Fetches...)
 	return err
 }
@@ -301,15 +302,4 @@ func (r *rig) driveAsked(settings []load.Setting, decision *advice.Decision) err
 		tests = append(tests, r.test(r.server, setting, append(slices.Clone(variants), r.usualVariants(r.server, setting)...), pressure))
 	}
 	return r.drive(r.server, pressure.Options, tests)
-}
-
-func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
-	places := map[K]int{}
-	for _, item := range items {
-		if _, known := places[key(item)]; !known {
-			places[key(item)], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key(item)]] = append(groups[places[key(item)]], item)
-	}
-	return groups
 }

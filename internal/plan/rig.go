@@ -14,6 +14,7 @@ import (
 	"whichwire/internal/stage"
 	"whichwire/internal/stage/server"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -64,7 +65,7 @@ func (r *rig) clientNames() (names []string) {
 	for _, client := range r.today.Clients {
 		names = append(names, client.Language)
 	}
-	return unique(names)
+	return lists.Unique(names)
 }
 
 func (r *rig) bothEnds() []stage.End { return append(r.endsOf(r.clientNames()), r.server.End) }
@@ -93,7 +94,7 @@ func (r *rig) findLibraries() error {
 	isNamed := func(l stage.Library) bool { return strings.EqualFold(l.Name, name) }
 	_, known := format.Named(strings.ToLower(name))
 	for _, end := range r.bothEnds() {
-		if library, found := first(end.Libraries, isNamed); found {
+		if library, found := lists.First(end.Libraries, isNamed); found {
 			t.Format, t.Formats, known = library.Format, r.otherFormats(library.Format), true
 		}
 	}
@@ -101,9 +102,9 @@ func (r *rig) findLibraries() error {
 		return badinput.Errorf("--baseline: %q isn't a library of the server or the client; choose from %s", name, strings.Join(all, ", "))
 	}
 	own := func(end stage.End, preferred string) string {
-		named, _ := first(end.Libraries, isNamed)
-		liked, _ := first(end.Libraries, func(l stage.Library) bool { return l.Name == preferred && l.Format == t.Format })
-		usual, _ := first(end.Libraries, func(l stage.Library) bool { return l.Format == t.Format })
+		named, _ := lists.First(end.Libraries, isNamed)
+		liked, _ := lists.First(end.Libraries, func(l stage.Library) bool { return l.Name == preferred && l.Format == t.Format })
+		usual, _ := lists.First(end.Libraries, func(l stage.Library) bool { return l.Format == t.Format })
 		return cmp.Or(named.Name, liked.Name, usual.Name)
 	}
 	t.Server.Library = own(r.server.End, "")
@@ -135,7 +136,7 @@ func (r *rig) current() *advice.Today {
 		var unweighed bool
 		end.Libraries, unweighed = r.usable(built, end.Library)
 		if unweighed {
-			t.Holes = unique(append(t.Holes, "a faster "+strings.ToUpper(t.Format)+" library"))
+			t.Holes = lists.Unique(append(t.Holes, "a faster "+strings.ToUpper(t.Format)+" library"))
 		}
 		for _, library := range end.Libraries {
 			asked[library.Format] = asked[library.Format] || library.Named || len(r.filters.Libraries) == 0

@@ -17,6 +17,7 @@ import (
 	"whichwire/internal/stage/fetch"
 	"whichwire/internal/stage/load"
 	"whichwire/internal/stage/server"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/testkit/resultstest"
 	"whichwire/internal/workload"
 	"whichwire/runners/go/server/contract"
@@ -109,7 +110,7 @@ func (s *script) survey(_ context.Context, _ *workload.Workload, options server.
 }
 
 func (s *script) bytes(payload string, setup results.Setup) float64 {
-	row, _ := first(s.Rows.Sizes, func(row results.Size) bool {
+	row, _ := lists.First(s.Rows.Sizes, func(row results.Size) bool {
 		coding := results.Coding{Compression: row.Compression, Level: row.Level, Compressor: row.Compressor}
 		return row.Payload == payload && row.Format == setup.Format && coding == setup.Coding && row.AsSent == setup.AsSent
 	})
@@ -121,7 +122,7 @@ func (s *script) plainBytes(payload, format string) float64 {
 }
 
 func (s *script) ns(payload, library, operation string) float64 {
-	l, _ := first(s.libraries, func(l scriptedLibrary) bool { return l.name == library })
+	l, _ := lists.First(s.libraries, func(l scriptedLibrary) bool { return l.name == library })
 	return map[string]float64{results.Encode: l.encode, results.Decode: l.decode}[operation] * s.plainBytes(payload, format.JSON)
 }
 

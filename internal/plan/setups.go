@@ -11,6 +11,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/runner"
 	"whichwire/internal/stage"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -115,7 +116,7 @@ func namesOnly(codings []results.Coding) (names []results.Coding) {
 	for _, coding := range codings {
 		names = append(names, results.Coding{Compression: coding.Compression})
 	}
-	return unique(names)
+	return lists.Unique(names)
 }
 
 // onTarget returns a payload as the user's own server knows it. An endpoint of an API has its own paths

@@ -8,6 +8,7 @@ import (
 	"whichwire/internal/format"
 	"whichwire/internal/results"
 	"whichwire/internal/stage/size"
+	"whichwire/internal/sys/lists"
 )
 
 type sized struct {
@@ -20,9 +21,9 @@ func (p *Plan) sizeNew(today *advice.Today, formatNames []string, codings []resu
 	var formats []format.Format
 	var fresh []results.Coding
 	for _, name := range formatNames {
-		lacking := slices.DeleteFunc(unique(codings), func(c results.Coding) bool { return p.sized[sized{name, c}] })
+		lacking := slices.DeleteFunc(lists.Unique(codings), func(c results.Coding) bool { return p.sized[sized{name, c}] })
 		if f, _ := format.Named(name); len(lacking) > 0 {
-			formats, fresh = append(formats, f), unique(append(fresh, lacking...))
+			formats, fresh = append(formats, f), lists.Unique(append(fresh, lacking...))
 		}
 		for _, coding := range lacking {
 			p.sized[sized{name, coding}] = true

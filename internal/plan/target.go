@@ -12,6 +12,7 @@ import (
 	"whichwire/internal/stage/fetch"
 	"whichwire/internal/stage/load"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 )
 
 // probeTarget learns how the user's server compresses today. Before anything is sent, it says how much will be.
@@ -42,7 +43,7 @@ func (p *Plan) probeTarget(format string, s Situation, asked []load.Setting) (re
 		return results.Coding{}, badinput.Errorf("--target: %s: %s; %s", skipped[0].What, skipped[0].Reason, skipped[0].Remedy)
 	}
 	// Offers come in order of how widely they are understood, after no compression.
-	offer, compressed := first(offers, func(o target.Offer) bool { return o.Compression != compress.None })
+	offer, compressed := lists.First(offers, func(o target.Offer) bool { return o.Compression != compress.None })
 	if !compressed {
 		return results.Uncompressed, nil
 	}
@@ -110,8 +111,8 @@ func (r *rig) fetchFromTarget() error {
 // compareSizes warns where the sample isn't like what the target sends.
 func (p *Plan) compareSizes() {
 	const unlike = 0.25
-	sent, found := first(p.Rows.Fetches, func(row results.Fetch) bool { return row.Server == target.Name })
-	sample, sized := first(p.Rows.Sizes, func(row results.Size) bool {
+	sent, found := lists.First(p.Rows.Fetches, func(row results.Fetch) bool { return row.Server == target.Name })
+	sample, sized := lists.First(p.Rows.Sizes, func(row results.Size) bool {
 		return row.Payload == sent.Payload && row.Format == sent.Format && row.Compression == sent.Compression
 	})
 	if found && sized && math.Abs(float64(sent.Bytes-sample.Bytes)) > unlike*float64(sample.Bytes)+100 {

@@ -14,6 +14,7 @@ import (
 	"whichwire/internal/input/api"
 	"whichwire/internal/results"
 	"whichwire/internal/schema"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -29,7 +30,7 @@ func (p *Plan) findEndpoints(t *today, given results.Coding) {
 	codings, fact := map[string]results.Coding{}, results.Fact{Value: "none", Source: results.Assumed}
 	for i, row := range endpoints {
 		payload := payloads[i]
-		shape, _ := first(described, func(d results.Payload) bool { return d.Name == payload.Name })
+		shape, _ := lists.First(described, func(d results.Payload) bool { return d.Name == payload.Name })
 		e := advice.Endpoint{Endpoint: row, Values: len(payload.Values), Records: max(shape.Records, shape.Items), Messages: countMessages(payload.Message)}
 		e.Message = string(payload.Message.Desc.Name())
 		e.Cacheable = row.Direction == results.Reply && cmp.Or(payload.Method, http.MethodGet) == http.MethodGet

@@ -13,6 +13,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
 	"whichwire/internal/stack"
+	"whichwire/internal/sys/lists"
 )
 
 // mostClients bounds the kinds of client that are weighed. Each one doubles the sets of changes.
@@ -25,7 +26,7 @@ func (p *Plan) findClients(t *today, given bool) {
 	if given || len(observed) == 0 {
 		t.Clients, source = nil, givenOrAssumed(given)
 		for _, named := range p.stack.Clients {
-			client, seen := first(observed, func(c advice.Client) bool { return c.Language == named.Name })
+			client, seen := lists.First(observed, func(c advice.Client) bool { return c.Language == named.Name })
 			if !seen {
 				client = usualClient(named.Name, t)
 			}
@@ -55,7 +56,7 @@ func usualClient(language string, t *today) advice.Client {
 	client := advice.Client{End: advice.End{Language: language}, Kind: kind, Asks: slices.Clone(kind.Asks)}
 	for _, e := range t.Endpoints {
 		if e.Direction == results.Reply && e.Coding != results.Uncompressed {
-			client.Asks = unique(append(client.Asks, e.Coding.Compression))
+			client.Asks = lists.Unique(append(client.Asks, e.Coding.Compression))
 		}
 	}
 	return client

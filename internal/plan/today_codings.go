@@ -12,6 +12,7 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/stack"
 	"whichwire/internal/stage"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -20,7 +21,7 @@ func (t *today) withUsualLevel(coding results.Coding) results.Coding {
 	if language, _ := lang.Find(t.App.Language, nil); t.Compressing.OwnCodec && language.Server != nil {
 		return withLevel(coding, language.Server.Codings)
 	}
-	if own, has := first(t.Compressing.Compressors, func(c stack.Compressor) bool { return c.Compression == coding.Compression }); has {
+	if own, has := lists.First(t.Compressing.Compressors, func(c stack.Compressor) bool { return c.Compression == coding.Compression }); has {
 		coding.Compressor, coding.Level = cmp.Or(coding.Compressor, own.Library), cmp.Or(coding.Level, own.Levels[0])
 	}
 	return withLevel(coding, nil)
@@ -57,11 +58,11 @@ func (p *Plan) fitCoding(t *today, compression string, payload workload.Payload)
 		}
 		return math.Abs(float64(ours-sent)) / float64(max(sent, 1))
 	}
-	own, _ := first(t.Compressing.Compressors, func(c stack.Compressor) bool { return c.Compression == compression })
+	own, _ := lists.First(t.Compressing.Compressors, func(c stack.Compressor) bool { return c.Compression == compression })
 	best, least := usual, misfit(usual)
 	// The very same bytes show the compressor too.
 	enough := max(least-fitTolerance, min(least, 1e-9))
-	for _, library := range unique([]string{usual.Compressor, own.Library}) {
+	for _, library := range lists.Unique([]string{usual.Compressor, own.Library}) {
 		for _, level := range fitLevels[compression] {
 			coding := results.Coding{Compression: compression, Level: level, Compressor: library}
 			if least > 0 && len(own.Levels) != 1 {
@@ -87,7 +88,7 @@ func (p *Plan) offers(t *today) (codings []results.Coding) {
 		}
 	}
 	for _, wanted := range asked {
-		own, has := first(hop.Compressors, func(c stack.Compressor) bool { return c.Compression == wanted.Compression })
+		own, has := lists.First(hop.Compressors, func(c stack.Compressor) bool { return c.Compression == wanted.Compression })
 		switch {
 		case wanted.Compression == compress.None:
 			codings = append(codings, results.Uncompressed)
@@ -104,5 +105,5 @@ func (p *Plan) offers(t *today) (codings []results.Coding) {
 	if !slices.ContainsFunc(codings, func(c results.Coding) bool { return c != results.Uncompressed }) && !slices.ContainsFunc(t.Endpoints, compresses) {
 		t.Holes = append(t.Holes, advice.Compression)
 	}
-	return unique(codings)
+	return lists.Unique(codings)
 }

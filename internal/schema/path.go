@@ -1,8 +1,13 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
+
+	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // Path is a walk from a message through its fields. It names every step, wrappers included.
@@ -97,16 +102,6 @@ func (m *Message) fieldAtStart(path string) (found *Field, spelled string) {
 
 // KeyList names the message's first few keys, for an error message.
 func (m *Message) KeyList() string {
-	const most = 12
-	var keys []string
-	for _, f := range m.Fields[:min(len(m.Fields), most)] {
-		keys = append(keys, fmt.Sprintf("%q", f.Key))
-	}
-	if len(m.Fields) > most {
-		keys = append(keys, fmt.Sprintf("and %d more", len(m.Fields)-most))
-	}
-	if len(keys) == 0 {
-		return "no fields"
-	}
-	return strings.Join(keys, ", ")
+	keys := lists.Map(m.Fields, func(f *Field) string { return strconv.Quote(f.Key) })
+	return cmp.Or(units.List(keys, 12), "no fields")
 }

@@ -2,11 +2,11 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"whichwire/internal/input"
+	"whichwire/internal/results/units"
 )
 
 // comparison holds replies to those that they should equal.
@@ -108,10 +108,4 @@ func shown(path string) string {
 	return cmp.Or(strings.TrimPrefix(path, "."), "the body")
 }
 
-func some(phrases []string) string {
-	const most = 4
-	if len(phrases) > most {
-		return fmt.Sprintf("%s, and %d more", strings.Join(phrases[:most], ", "), len(phrases)-most)
-	}
-	return strings.Join(phrases, ", ")
-}
+func some(phrases []string) string { return units.List(phrases, 4) }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"whichwire/internal/sys/lists"
 )
 
 // Observed is what recorded calls show of the stack. It is for recognising that stack, and its text must
@@ -76,15 +78,7 @@ func stackOf(call *Call) string {
 
 // commonest groups calls by a key, the largest group first.
 func commonest[K comparable](calls []*Call, keyOf func(*Call) K) (groups [][]*Call) {
-	places := map[K]int{}
-	for _, call := range calls {
-		key := keyOf(call)
-		if _, known := places[key]; !known {
-			places[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], call)
-	}
+	groups = lists.GroupBy(calls, keyOf)
 	slices.SortStableFunc(groups, func(a, b []*Call) int { return len(b) - len(a) })
 	return groups
 }

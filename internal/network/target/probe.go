@@ -12,6 +12,7 @@ import (
 
 	"whichwire/internal/format"
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -85,8 +86,8 @@ func (t *Target) Probe(ctx context.Context, q Question) ([]Offer, []results.Skip
 
 	var offers []Offer
 	var skipped []results.Skipped
-	for _, name := range orBlank(q.Formats) {
-		for _, compression := range orBlank(q.Compressions) {
+	for _, name := range lists.Or(q.Formats, "") {
+		for _, compression := range lists.Or(q.Compressions, "") {
 			offer, refused, err := p.try(ctx, name, compression)
 			if err != nil {
 				return nil, nil, err
@@ -107,13 +108,6 @@ func (t *Target) Probe(ctx context.Context, q Question) ([]Offer, []results.Skip
 		}
 	}
 	return offers, skipped, nil
-}
-
-func orBlank(names []string) []string {
-	if len(names) == 0 {
-		return []string{""}
-	}
-	return names
 }
 
 type prober struct {

@@ -9,6 +9,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // Answer is the recommendation, arranged as a path from today.
@@ -85,7 +86,7 @@ func NewAnswer(r *results.Results) *Answer {
 	// The first is the one that people came to ask about. Less work comes next, and then the other formats.
 	if len(a.Beyond) > 1 {
 		isFormat := func(s Stop) bool { return s.Kind == results.Migrate }
-		a.Beyond = slices.Concat(a.Beyond[:1], slices.DeleteFunc(slices.Clone(a.Beyond[1:]), isFormat), filter(a.Beyond[1:], isFormat))
+		a.Beyond = slices.Concat(a.Beyond[:1], slices.DeleteFunc(slices.Clone(a.Beyond[1:]), isFormat), lists.Keep(a.Beyond[1:], isFormat))
 	}
 	return a
 }

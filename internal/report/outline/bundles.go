@@ -6,12 +6,13 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func bundles(r *results.Results) Section {
 	section := Section{ID: "bundle", Title: "Added to the page",
 		Intro: "The script that each library adds to a web page, minified. A visitor downloads it before the first reply can be read."}
-	for _, rows := range groups(r.Bundles, func(row results.Bundle) string { return row.Language }) {
+	for _, rows := range lists.GroupBy(r.Bundles, func(row results.Bundle) string { return row.Language }) {
 		slices.SortStableFunc(rows, func(a, b results.Bundle) int { return cmp.Compare(a.GzipBytes, b.GzipBytes) })
 		var table Table
 		for _, row := range rows {

@@ -1,5 +1,7 @@
 package outline
 
+import "whichwire/internal/sys/lists"
+
 // The kinds of chart.
 const (
 	// Bars draws a horizontal bar for each point, with a whisker from Low to High.
@@ -53,7 +55,7 @@ type Point struct {
 func onOneScale(charts []Chart) []Chart {
 	longest, widest := 0.0, ""
 	for _, chart := range charts {
-		for _, bar := range groups(chart.Points, func(p Point) string { return p.Label }) {
+		for _, bar := range lists.GroupBy(chart.Points, func(p Point) string { return p.Label }) {
 			length := 0.0
 			for _, segment := range bar {
 				length += segment.Value

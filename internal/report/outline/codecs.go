@@ -11,13 +11,14 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func codecs(r *results.Results) Section {
 	section := Section{ID: "codec", Title: "Codec time", foldsOthers: true,
 		Intro: "Median time of one operation; whiskers and ± give its 95% interval. Total is encode plus decode, peek reads one field, " +
 			"and roundtrip builds a value, encodes it and reads that field back. Libraries that statistics can't tell apart share a rank."}
-	all := groups(r.Codecs, func(row results.Codec) [2]string { return [2]string{row.Payload, row.Language} })
+	all := lists.GroupBy(r.Codecs, func(row results.Codec) [2]string { return [2]string{row.Payload, row.Language} })
 	for _, rows := range inEndpointOrder(r, all, func(row results.Codec) string { return row.Payload }) {
 		section.addFigure(r, rows[0].Payload, func() Figure { return codecFigure(r, rows) })
 	}
@@ -28,7 +29,7 @@ func codecs(r *results.Results) Section {
 type library []results.Codec
 
 func (l library) row(operation string) (results.Codec, bool) {
-	return find(l, func(row results.Codec) bool { return row.Operation == operation })
+	return lists.First(l, func(row results.Codec) bool { return row.Operation == operation })
 }
 
 // time is the library's cell in the column of an operation.
@@ -41,7 +42,7 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 	figure := Figure{Title: join(", ", rows[0].Language, subject(r, rows[0].Payload))}
 	baseline := baseline(r, rows[0].Language)
 	mark := func(row results.Codec) Mark { return markLibrary(r, row.Payload, row.Language, row.Library) }
-	libraries := groups(rows, func(row results.Codec) string { return row.Library })
+	libraries := lists.GroupBy(rows, func(row results.Codec) string { return row.Library })
 	// An end that only reads, or only writes, has no total, and is ranked by what it does.
 	ranking := results.Total
 	if _, found := library(rows).row(ranking); !found {
@@ -54,7 +55,7 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 		return math.Inf(1)
 	}
 	slices.SortStableFunc(libraries, func(a, b []results.Codec) int { return cmp.Compare(median(a), median(b)) })
-	base, _ := find(rows, func(row results.Codec) bool { return row.Library == baseline && row.Operation == ranking })
+	base, _ := lists.First(rows, func(row results.Codec) bool { return row.Library == baseline && row.Operation == ranking })
 
 	var samples [][]float64
 	for _, rows := range libraries {
@@ -81,7 +82,7 @@ func codecFigure(r *results.Results, rows []results.Codec) Figure {
 	figure.Notes = append(figure.Notes, codecNotes(libraries)...)
 
 	details := Table{Title: "Intervals, first calls and allocations"}
-	for _, operation := range groups(rows, func(row results.Codec) string { return row.Operation }) {
+	for _, operation := range lists.GroupBy(rows, func(row results.Codec) string { return row.Operation }) {
 		slices.SortStableFunc(operation, func(a, b results.Codec) int { return cmp.Compare(a.MedianNS, b.MedianNS) })
 		figure.Charts = append(figure.Charts, operationChart(operation, mark))
 		for _, row := range operation {

@@ -3,13 +3,14 @@ package outline
 import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func compressors(r *results.Results) Section {
 	section := Section{ID: "compression", Title: "Compression time", foldsOthers: true,
 		Intro: "Time to compress one message, then to undo it. A plain memory copy is the least that any codec could take."}
 	payload := func(row results.Compressor) string { return row.Payload }
-	for _, rows := range inEndpointOrder(r, groups(r.Compressors, payload), payload) {
+	for _, rows := range inEndpointOrder(r, lists.GroupBy(r.Compressors, payload), payload) {
 		name := rows[0].Payload
 		section.addFigure(r, name, func() Figure { return compressorFigure(subject(r, name), rows, changeFor(r, name, "")) })
 	}
@@ -23,7 +24,7 @@ func compressors(r *results.Results) Section {
 func compressorFigure(title string, rows []results.Compressor, c change) Figure {
 	figure := Figure{Title: title}
 	codings := distinct(rows, results.Compressor.Coding)
-	for _, format := range groups(rows, func(row results.Compressor) string { return row.Format }) {
+	for _, format := range lists.GroupBy(rows, func(row results.Compressor) string { return row.Format }) {
 		cells := []cell{label("format").has(format[0].Format)}
 		for _, row := range format {
 			name, time := codingName(row.Coding(), codings), units.Nanoseconds(row.CompressNS)

@@ -9,6 +9,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func endpoints(r *results.Results) Section {
@@ -17,7 +18,7 @@ func endpoints(r *results.Results) Section {
 		return section
 	}
 	var figure Figure
-	ranked := filter(r.Endpoints, func(e results.Endpoint) bool { return e.Unjudged == "" })
+	ranked := lists.Keep(r.Endpoints, func(e results.Endpoint) bool { return e.Unjudged == "" })
 	if r.Recommendation != nil {
 		section.Intro = "The answer's figures are means over these, by how often each is called."
 		figure = savings(r.Recommendation, ranked)
@@ -40,8 +41,8 @@ func endpoints(r *results.Results) Section {
 }
 
 func notCounted(r *results.Results) (notes []string) {
-	unjudged := filter(r.Endpoints, func(e results.Endpoint) bool { return e.Unjudged != "" })
-	for _, alike := range groups(unjudged, func(e results.Endpoint) string { return e.Unjudged }) {
+	unjudged := lists.Keep(r.Endpoints, func(e results.Endpoint) bool { return e.Unjudged != "" })
+	for _, alike := range lists.GroupBy(unjudged, func(e results.Endpoint) string { return e.Unjudged }) {
 		notes = append(notes, "Not judged: "+firstFew(distinct(alike, endpointName))+": "+strings.TrimSuffix(alike[0].Unjudged, ".")+".")
 	}
 	notes = AtMost(shownRows, notes)
@@ -142,7 +143,7 @@ func traffic(r *results.Results, ranked []results.Endpoint) Figure {
 	}
 
 	figure := Figure{Title: when(total > 0, "ranked by the bytes that they send")}
-	compressed, _ := find(r.Sizes, func(row results.Size) bool { return row.Compression != uncompressed })
+	compressed, _ := lists.First(r.Sizes, func(row results.Size) bool { return row.Compression != uncompressed })
 	for i, e := range ranked {
 		cells := []cell{
 			number("#").has(strconv.Itoa(i + 1)), label("endpoint").has(endpointLabel(e)), number("calls").has(units.Count(e.Calls)),

@@ -9,13 +9,14 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/stats"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func fetches(r *results.Results) Section {
 	section := Section{ID: "fetch", Title: "Waiting time",
 		Intro: "Median time from sending a request to holding decoded values. A cold connection pays for its handshakes and for " +
 			"TCP's slow start; a warm one is already open."}
-	all := groups(r.Fetches, func(row results.Fetch) [5]string {
+	all := lists.GroupBy(r.Fetches, func(row results.Fetch) [5]string {
 		return [5]string{row.Payload, row.Network, row.Server, row.Client, row.Direction}
 	})
 	for _, rows := range inEndpointOrder(r, all, func(row results.Fetch) string { return row.Payload }) {
@@ -49,10 +50,10 @@ func fetchFigure(r *results.Results, rows []results.Fetch) Figure {
 	codings := distinct(rows, func(row results.Fetch) results.Coding { return row.Setup().Coding })
 
 	// Cases are ranked on a warm connection, which is also what the advice is judged by.
-	connections := groups(rows, fetchConnection)
+	connections := lists.GroupBy(rows, fetchConnection)
 	slices.SortStableFunc(connections, func(a, b []results.Fetch) int { return cmp.Compare(b[0].Connection, a[0].Connection) })
 	slices.SortStableFunc(connections[0], func(a, b results.Fetch) int { return cmp.Compare(a.MedianMS, b.MedianMS) })
-	cases := groups(slices.Concat(connections...), results.Fetch.Setup)
+	cases := lists.GroupBy(slices.Concat(connections...), results.Fetch.Setup)
 	var samples [][]float64
 	var names, formats []string
 	for _, rows := range cases {
@@ -115,7 +116,7 @@ func network(row results.Fetch) string {
 }
 
 func fetchNotes(rows []results.Fetch) (notes []string) {
-	estimated := filter(rows, func(row results.Fetch) bool { return row.Estimated })
+	estimated := lists.Keep(rows, func(row results.Fetch) bool { return row.Estimated })
 	for _, estimate := range distinct(estimated, func(row results.Fetch) string { return row.Estimate }) {
 		notes = append(notes, "~ is estimated: "+cmp.Or(strings.TrimSuffix(estimate, "."), "part of the time is modelled")+".")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // FieldsID names the section on where the bytes go.
@@ -20,7 +21,7 @@ func fields(r *results.Results) Section {
 	section := Section{ID: FieldsID, Title: "Where the bytes go", foldsOthers: true,
 		Intro: "What the gzipped JSON would lose without each field, and the field's bytes in each format before compression, " +
 			"keys and tags included. Dropping a heavy field can save more than a new format."}
-	for _, rows := range inEndpointOrder(r, groups(r.FieldSizes, fieldPayload), fieldPayload) {
+	for _, rows := range inEndpointOrder(r, lists.GroupBy(r.FieldSizes, fieldPayload), fieldPayload) {
 		name := rows[0].Payload
 		section.addFigure(r, name, func() Figure { return fieldSizes(subject(r, name), largestFields(rows), changeFor(r, name, "")) })
 	}
@@ -32,13 +33,13 @@ func fields(r *results.Results) Section {
 
 // largestFields groups the rows by field, the heaviest once compressed first, and adds the small ones to the remainder.
 func largestFields(rows []results.FieldSize) [][]results.FieldSize {
-	byField := groups(filter(rows, func(row results.FieldSize) bool { return row.Field != results.OtherFields }),
+	byField := lists.GroupBy(lists.Keep(rows, func(row results.FieldSize) bool { return row.Field != results.OtherFields }),
 		func(row results.FieldSize) string { return row.Field })
 	slices.SortStableFunc(byField, func(a, b []results.FieldSize) int {
 		return cmp.Or(cmp.Compare(compressedBytes(b), compressedBytes(a)), cmp.Compare(b[0].Bytes, a[0].Bytes))
 	})
 	listed := min(len(byField), listedFields)
-	rest := filter(rows, func(row results.FieldSize) bool { return row.Field == results.OtherFields })
+	rest := lists.Keep(rows, func(row results.FieldSize) bool { return row.Field == results.OtherFields })
 	for _, small := range slices.Concat(byField[listed:]...) {
 		if i := slices.IndexFunc(rest, func(row results.FieldSize) bool { return row.Format == small.Format }); i >= 0 {
 			rest[i].Bytes += small.Bytes
@@ -51,7 +52,7 @@ func largestFields(rows []results.FieldSize) [][]results.FieldSize {
 }
 
 func compressedBytes(field []results.FieldSize) float64 {
-	row, _ := find(field, func(row results.FieldSize) bool { return row.CompressedBytes > 0 })
+	row, _ := lists.First(field, func(row results.FieldSize) bool { return row.CompressedBytes > 0 })
 	return float64(row.CompressedBytes)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func (f *Figure) addPercentiles(rows []loadCase) {
@@ -73,7 +74,7 @@ func (f *Figure) addTimelines(rows []loadCase) {
 
 // addLines adds a chart, and a table with a column for each of its lines. One X makes no line.
 func (f *Figure) addLines(chart Chart, title, heading string, writeX, writeValue func(float64) string) {
-	steps := groups(chart.Points, func(p Point) float64 { return p.X })
+	steps := lists.GroupBy(chart.Points, func(p Point) float64 { return p.X })
 	if len(steps) < 2 {
 		return
 	}

@@ -10,13 +10,14 @@ import (
 	"whichwire/internal/results"
 	"whichwire/internal/results/stats"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func loads(r *results.Results) Section {
 	section := Section{ID: "load", Title: "Under load",
 		Intro: "Ranked by server CPU per request, which tells formats apart long before latency does. Latency counts from the " +
 			"intended send time, or on Locust from the actual one. A " + results.FloorLibrary + " row is the least that a format could cost: a handler that sends its bytes without encoding them."}
-	for _, rows := range inEndpointOrder(r, groups(r.Loads, results.Load.Setting), func(row results.Load) string { return row.Payload }) {
+	for _, rows := range inEndpointOrder(r, lists.GroupBy(r.Loads, results.Load.Setting), func(row results.Load) string { return row.Payload }) {
 		section.addFigure(r, rows[0].Payload, func() Figure { return loadFigure(loadTitle(r, rows), loadCases(r, rows)) })
 	}
 	return section
@@ -58,7 +59,7 @@ func loadCases(r *results.Results, rows []results.Load) []loadCase {
 }
 
 func loadObjects(rows []results.Load) []string {
-	withCodec := filter(rows, func(row results.Load) bool { return row.Objects != "" && row.Library != results.FloorLibrary })
+	withCodec := lists.Keep(rows, func(row results.Load) bool { return row.Objects != "" && row.Library != results.FloorLibrary })
 	return distinct(withCodec, func(row results.Load) string { return row.Objects })
 }
 
@@ -75,8 +76,8 @@ func loadFigure(title string, rows []loadCase) Figure {
 	figure := Figure{Title: title}
 	cost := func(row loadCase) float64 { return cmp.Or(row.ServerCPUUS, math.Inf(1)) }
 	slices.SortStableFunc(rows, func(a, b loadCase) int { return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(b.Rate, a.Rate)) })
-	withCodec := filter(rows, func(row loadCase) bool { return !isNoCodec(row) })
-	rows = slices.Concat(withCodec, filter(rows, isNoCodec))
+	withCodec := lists.Keep(rows, func(row loadCase) bool { return !isNoCodec(row) })
+	rows = slices.Concat(withCodec, lists.Keep(rows, isNoCodec))
 	var samples [][]float64
 	for _, row := range rows {
 		samples = append(samples, row.ServerCPUSamplesUS)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"whichwire/internal/results"
+	"whichwire/internal/sys/lists"
 )
 
 // Mark points out a figure, such as that of today's set-up or of the advised one. Most figures have none.
@@ -31,7 +32,7 @@ func changeFor(r *results.Results, payload, client string) change {
 		return change{}
 	}
 	c := change{advice.Today.Setup, advice.Advised.Setup}
-	if part, found := find(advice.Clients, func(part results.ClientAdvice) bool { return part.Client == client }); found {
+	if part, found := lists.First(advice.Clients, func(part results.ClientAdvice) bool { return part.Client == client }); found {
 		c = change{part.Today.Setup, part.Advised.Setup}
 	}
 	if e, found := endpointOf(r, payload); found && e.Today != nil && e.Advised != nil {

@@ -8,6 +8,7 @@ import (
 	"whichwire/internal/format/compress"
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 const uncompressed = "none"
@@ -54,7 +55,7 @@ func sentAs(s results.Setup) string {
 
 // endpointOf finds nothing for the empty payload, which is that of every endpoint that wasn't judged.
 func endpointOf(r *results.Results, payload string) (results.Endpoint, bool) {
-	return find(r.Endpoints, func(e results.Endpoint) bool { return e.Payload == payload && payload != "" })
+	return lists.First(r.Endpoints, func(e results.Endpoint) bool { return e.Payload == payload && payload != "" })
 }
 
 func endpointName(e results.Endpoint) string {

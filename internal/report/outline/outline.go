@@ -8,6 +8,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // Outline is a whole report.
@@ -86,10 +87,10 @@ func filled(r *results.Results, sections ...Section) []Section {
 			for k, table := range figure.Details {
 				figure.Details[k] = table.tidied()
 			}
-			figure.Charts = filter(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
+			figure.Charts = lists.Keep(figure.Charts, func(chart Chart) bool { return len(chart.Points) > 0 })
 		}
 	}
-	return filter(sections, func(s Section) bool { return len(s.Figures) > 0 })
+	return lists.Keep(sections, func(s Section) bool { return len(s.Figures) > 0 })
 }
 
 func checks(r *results.Results) []string {
@@ -112,7 +113,7 @@ func summary(r *results.Results) string {
 	if len(r.Endpoints) > 0 {
 		return join(", ", "an API of "+units.Plural(endpointCount(r), "endpoint"), origin)
 	}
-	main, found := find(w.Payloads, func(p results.Payload) bool { return p.Name == mainPayload(r) })
+	main, found := lists.First(w.Payloads, func(p results.Payload) bool { return p.Name == mainPayload(r) })
 	if !found {
 		return join(", ", w.Message, origin)
 	}
@@ -180,7 +181,7 @@ func mainPayload(r *results.Results) string {
 // baseline is the library that a language's others are compared with.
 func baseline(r *results.Results, language string) string {
 	q := cmp.Or(r.Question, &results.Question{})
-	client, _ := find(q.Clients, func(c results.Client) bool { return c.Name == language })
-	runtime, _ := find(r.Runtimes, func(runtime results.Runtime) bool { return runtime.Language == language })
+	client, _ := lists.First(q.Clients, func(c results.Client) bool { return c.Name == language })
+	runtime, _ := lists.First(r.Runtimes, func(runtime results.Runtime) bool { return runtime.Language == language })
 	return cmp.Or(when(q.Server == language, q.ServerLibrary), client.Library, runtime.Standard)
 }

@@ -7,6 +7,7 @@ import (
 
 	"whichwire/internal/results"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 func sizePayload(row results.Size) string { return row.Payload }
@@ -16,7 +17,7 @@ func sizes(r *results.Results) Section {
 	section := Section{ID: "size", Title: "Size",
 		Intro: "Bytes in the body of one message, without headers. Percentages compare with minified json under the same compression. " +
 			"A row as sent has the white space and escapes that were recorded."}
-	payloads := groups(r.Sizes, sizePayload)
+	payloads := lists.GroupBy(r.Sizes, sizePayload)
 	if len(r.Endpoints) > 1 && len(payloads) > 0 {
 		section.Figures = []Figure{averageCall(r)}
 		for _, rows := range inEndpointOrder(r, payloads, sizePayload) {
@@ -42,7 +43,7 @@ func averageCall(r *results.Results) Figure {
 	c := changeFor(r, "", "")
 	var mixed []string
 	check := func(setup *results.Setup, outcome results.Outcome, name string) {
-		row, _ := find(means, func(row results.Size) bool { return change{today: *setup}.markBody(row) != "" })
+		row, _ := lists.First(means, func(row results.Size) bool { return change{today: *setup}.markBody(row) != "" })
 		if size := units.Bytes(float64(outcome.Bytes)); size != units.Bytes(float64(row.Bytes)) {
 			*setup, mixed = results.Setup{}, append(mixed, size+" "+name)
 		}
@@ -97,7 +98,7 @@ func payloadSizes(title string, rows []results.Size, c change) Figure {
 	}
 	others := Table{Title: "Other levels and compressors"}
 	var shared []results.Size
-	for _, column := range groups(rows, results.Size.Coding) {
+	for _, column := range lists.GroupBy(rows, results.Size.Coding) {
 		if formatCount(column) > 1 || formatCount(rows) == 1 || slices.ContainsFunc(column, func(row results.Size) bool { return c.markBody(row) != "" }) {
 			shared = append(shared, column...)
 			continue
@@ -109,7 +110,7 @@ func payloadSizes(title string, rows []results.Size, c change) Figure {
 		others.addCells("", cells...)
 		figure.Details = []Table{others}
 	}
-	formats := groups(shared, sizeName)
+	formats := lists.GroupBy(shared, sizeName)
 	slices.SortStableFunc(formats, func(a, b []results.Size) int { return cmp.Compare(a[0].Bytes, b[0].Bytes) })
 	figure.Table.Columns = []Column{label("format")}
 	var points []Point
@@ -120,7 +121,7 @@ func payloadSizes(title string, rows []results.Size, c change) Figure {
 	for _, format := range formats {
 		cells := []cell{label("format").has(sizeName(format[0]))}
 		for _, row := range format {
-			json, _ := find(shared, func(other results.Size) bool { return sizeName(other) == "json" && other.Coding() == row.Coding() })
+			json, _ := lists.First(shared, func(other results.Size) bool { return sizeName(other) == "json" && other.Coding() == row.Coding() })
 			name, bytes, mark := codingTitle(row.Coding(), codings), float64(row.Bytes), c.markBody(row)
 			cells = append(cells, number(name).marked(units.Bytes(bytes), mark),
 				optional("vs json").after(name).has(when(row != json, units.Change(float64(json.Bytes), bytes))))
@@ -128,7 +129,7 @@ func payloadSizes(title string, rows []results.Size, c change) Figure {
 		}
 		figure.Table.addCells(format[0].Format, cells...)
 	}
-	for _, bars := range groups(points, func(p Point) string { return p.Part }) {
+	for _, bars := range lists.GroupBy(points, func(p Point) string { return p.Part }) {
 		figure.Charts = append(figure.Charts, Chart{Kind: Bars, Title: bars[0].Part, Unit: "bytes", Points: bars})
 	}
 	figure.Charts = onOneScale(figure.Charts)
@@ -139,11 +140,11 @@ func everyPayload(r *results.Results) Figure {
 	figure := Figure{Title: "every payload", PageOnly: r.Recommendation != nil, Secondary: r.Recommendation != nil}
 	codings, c := distinct(r.Sizes, results.Size.Coding), changeFor(r, "", "")
 	axis, positions := payloadAxis(r)
-	for _, compressed := range groups(r.Sizes, results.Size.Coding) {
+	for _, compressed := range lists.GroupBy(r.Sizes, results.Size.Coding) {
 		coding := compressed[0].Coding()
 		// Payloads with no scale between them can differ a thousandfold.
 		chart := Chart{Kind: Lines, Title: codingTitle(coding, codings), Unit: "bytes", X: axis, Log: axis.Names != nil}
-		for _, payload := range groups(compressed, sizePayload) {
+		for _, payload := range lists.GroupBy(compressed, sizePayload) {
 			cells := []cell{text("compression").has(codingName(coding, codings)), label("payload").has(payload[0].Payload)}
 			for _, row := range payload {
 				bytes, mark := float64(row.Bytes), c.markBody(row)

@@ -3,6 +3,8 @@ package outline
 import (
 	"cmp"
 	"fmt"
+
+	"whichwire/internal/sys/lists"
 )
 
 // Guide says how to make one change, or how to check them all.
@@ -31,7 +33,7 @@ func (a *Answer) Guides() (guides []Guide) {
 		for _, risk := range stop.Risks {
 			all = append(all, Instruction{Lead: "Take care.", Text: risk})
 		}
-		all = filter(all, func(i Instruction) bool { return i.Text+i.Code != "" })
+		all = lists.Keep(all, func(i Instruction) bool { return i.Text+i.Code != "" })
 		if len(all) > 0 {
 			guides = append(guides, Guide{fmt.Sprint("change-", stop.Number), fmt.Sprintf("%d. %s", stop.Number, stop.Text), all})
 		}

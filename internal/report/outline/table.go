@@ -7,6 +7,7 @@ import (
 
 	"whichwire/internal/results/stats"
 	"whichwire/internal/results/units"
+	"whichwire/internal/sys/lists"
 )
 
 // Table holds figures that are already written for people.
@@ -96,7 +97,7 @@ func (t Table) LabelColumn() int {
 
 // Wide reports whether a phone lacks the room for the columns side by side.
 func (t Table) Wide() bool {
-	return len(t.Columns) > 4 || len(filter(t.Columns, func(c Column) bool { return !c.Numeric })) > 2
+	return len(t.Columns) > 4 || len(lists.Keep(t.Columns, func(c Column) bool { return !c.Numeric })) > 2
 }
 
 // Without returns a copy that lacks one column.
@@ -167,7 +168,7 @@ func spread(median, low, high float64) string {
 func sampleCounts(samples [][]float64) []string {
 	counts := make([]string, len(samples))
 	count := func(row []float64) int { return len(row) }
-	if len(distinct(filter(samples, func(row []float64) bool { return len(row) > 0 }), count)) > 1 {
+	if len(distinct(lists.Keep(samples, func(row []float64) bool { return len(row) > 0 }), count)) > 1 {
 		for i, row := range samples {
 			counts[i] = when(len(row) > 0, strconv.Itoa(len(row)))
 		}

@@ -49,15 +49,6 @@ func Run(ctx context.Context, o stage.Options, formats []format.Format, codings 
 	return rows, err
 }
 
-// Plain is a payload's mean bytes in one format, uncompressed.
-func Plain(payload workload.Payload, f format.Format) (int, error) {
-	messages, err := f.EncodeAll(payload.Message, payload.Values)
-	if err != nil {
-		return 0, err
-	}
-	return meanOf(lengthOf(messages), messages), nil
-}
-
 func lengthOf(messages [][]byte) (total int) {
 	for _, message := range messages {
 		total += len(message)
