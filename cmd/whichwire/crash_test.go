@@ -48,7 +48,7 @@ func TestPanicInAWorkerKeepsTheRowsAndShowsOneLine(t *testing.T) {
 	if trace := read(line[1]); !strings.Contains(trace, "crash_test.go:") || strings.Contains(trace, "CANARY") {
 		t.Errorf("the trace lacks the place, or holds a value:\n%s", trace)
 	}
-	if saved := read(filepath.Join(defaultOut, "results.json")); !strings.Contains(saved, `"format": "json"`) {
+	if saved := read(filepath.Join(defaultOut, "results.json")); !strings.Contains(saved, `"compression": "gzip"`) {
 		t.Errorf("the rows were lost:\n%s", saved)
 	}
 }

@@ -42,7 +42,7 @@ func TestResultsAreReplacedWhole(t *testing.T) {
 			t.Errorf("%s wasn't replaced by a new file", name)
 		}
 	}
-	if left, _ := os.ReadDir(out); len(left) != len(names) {
+	if left, _ := os.ReadDir(out); len(left) != len(names)+1 || !exists(filepath.Join(out, "old1", names[0])) {
 		t.Errorf("the folder holds %v", left)
 	}
 }

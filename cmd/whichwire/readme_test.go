@@ -68,7 +68,7 @@ func TestReadmeAsANewUser(t *testing.T) {
 		argv, dir := strings.Fields(strings.Replace(command, "https://api.example.com", server.URL, 1)), clone
 		switch argv[0] {
 		case "scripts/test": // it is what runs this test
-			contains(t, readFile(t, testenv.Path(".ci", "run")), "\n"+command+"\n")
+			contains(t, readFile(t, testenv.Path(".ci", "run")), "\n"+command+" ")
 			continue
 		case "whichwire":
 			if err := os.RemoveAll(clone); err != nil {
@@ -144,7 +144,7 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 	t.Parallel()
 	for _, cmd := range rootCommand().Commands() {
 		contains(t, clitest.Run(t, cmd.Name(), "--help").OK(t), "Examples:\n", "  whichwire "+cmd.Name())
-		contains(t, readFile(t, testenv.Path("docs", "usage.md")), "| `"+cmd.Name())
+		contains(t, readFile(t, testenv.Path("docs", "usage.md")), "`"+cmd.Name()+"`")
 	}
 	contains(t, clitest.Run(t, "--version").OK(t), "whichwire version ")
 	contains(t, clitest.Run(t, "completion", "bash").OK(t), "__start_whichwire")

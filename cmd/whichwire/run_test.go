@@ -51,8 +51,8 @@ func TestRunStartsFromTheBaseline(t *testing.T) {
 	if today.ServerLibrary != "goccy" || today.Coding != (results.Coding{Compression: "gzip", Level: 1}) || r.Question.Objects != results.Generated || math.Abs(today.CostPerMillion/today.ServerCPUUS-0.01) > 1e-9 {
 		t.Errorf("today is %#v", today)
 	}
-	if !slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Transport == results.GRPC && row.Compression == "gzip" }) {
-		t.Errorf("gRPC with its compression wasn't load-tested: %+v", r.Loads)
+	if !slices.ContainsFunc(r.Loads, func(row results.Load) bool { return row.Library == "protobuf-go" && row.Compression == "gzip" }) {
+		t.Errorf("Protobuf with today's compression wasn't load-tested: %+v", r.Loads)
 	}
 }
 

@@ -143,6 +143,18 @@ func TestEachEndsLibraryIsChosenOnItsOwnWork(t *testing.T) {
 	}
 }
 
+func TestGRPCIsMeasuredOnceAMigrationIsAdvised(t *testing.T) {
+	t.Parallel()
+	s := bank(t, Filters{}).inADatacenter()
+	s.libraries = slices.Delete(s.libraries, 1, 3)
+	a := s.advice(t, "")
+	overGRPC := a.Setup
+	overGRPC.Transport = results.GRPC
+	if a.Text != "Migrate to Protobuf." || !s.measuredWhole(overGRPC) {
+		t.Errorf("%q; gRPC was measured: %v", a.Text, s.measuredWhole(overGRPC))
+	}
+}
+
 func TestALibraryThatFailedIsLeftOutByName(t *testing.T) {
 	t.Parallel()
 	s := bank(t, Filters{}).inADatacenter()
