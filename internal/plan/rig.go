@@ -222,7 +222,7 @@ func (r *rig) question() *results.Question {
 	q := &results.Question{
 		Payload: lead.Payload, Direction: lead.Direction, Format: t.Format, Objects: r.objects(), Network: t.Link.Name, Facts: t.facts,
 		Server: t.Server.Language, ServerLibrary: t.Server.Library, Framework: t.App.Title, Proxy: "none",
-		Compression: lead.Coding.Compression, Level: lead.Coding.Level, Compressor: lead.Coding.Compressor, Codings: map[string]results.Coding{},
+		Compression: lead.Coding.Compression, Level: lead.Coding.Level, Compressor: lead.Coding.Compressor, Codings: map[string]results.Coding{}, Messages: map[string]int{},
 		Traffic: t.Traffic, Margin: t.Margin, Goal: t.Goal, PriceCPU: t.PriceCPU, PriceEgress: t.PriceEgress,
 	}
 	if !t.App.OwnCodec {
@@ -236,7 +236,7 @@ func (r *rig) question() *results.Question {
 		q.Client, q.ClientLibrary = q.Clients[0].Name, q.Clients[0].Library
 	}
 	for _, e := range t.Endpoints {
-		if e.Coding != lead.Coding {
+		if q.Messages[e.Payload] = e.Messages; e.Coding != lead.Coding {
 			q.Codings[e.Payload] = e.Coding
 		}
 	}

@@ -38,7 +38,7 @@ type Question struct {
 
 	// Messages counts the message types that each payload needs.
 	Messages map[string]int `json:"messages,omitempty"`
-	// Unweighed lists the other libraries of today's format, where an end has some but none was measured.
+	// Unweighed and StandIns are only in files of earlier releases. The caveats say the same.
 	Unweighed []string  `json:"unweighed,omitempty"`
 	StandIns  []StandIn `json:"stand_ins,omitempty"`
 }
@@ -65,27 +65,6 @@ type StandIn struct {
 	// EncodeFactor and DecodeFactor are how many times longer the shipped library takes.
 	EncodeFactor float64 `json:"encode_factor"`
 	DecodeFactor float64 `json:"decode_factor"`
-}
-
-// Ends reports which ends of a fetch use the stand-in.
-func (s StandIn) Ends(row Fetch) (server, client bool) {
-	return row.Server == s.Language && row.ServerLibrary == s.Library, row.Client == s.Language && row.Library == s.Library
-}
-
-// Slower returns the milliseconds that the shipped library would add to a fetch, at each end.
-func (s StandIn) Slower(row Fetch) (server, client float64) {
-	server, client = row.Phases.EncodeMS*(s.EncodeFactor-1), row.Phases.DecodeMS*(s.DecodeFactor-1)
-	if row.Direction == Request {
-		server, client = client, server
-	}
-	inServer, inClient := s.Ends(row)
-	if !inServer {
-		server = 0
-	}
-	if !inClient {
-		client = 0
-	}
-	return server, client
 }
 
 // Client is one kind of client, with its share of the traffic from 0 to 1, and the library that it uses today.
