@@ -180,7 +180,7 @@ func (d *Decision) confidence() string {
 			text = "It is a close call with " + d.contrast(rival) + ", so confirm it with --thorough."
 		}
 	}
-	if d.Noisy() {
+	if d.noisy() {
 		text = "The machine was noisy, which can hide a real gain, so confirm this on an idle one."
 	}
 	whole := 0

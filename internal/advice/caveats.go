@@ -22,8 +22,8 @@ var asides = []string{
 // could then hide a gain of twice the margin.
 const noisySpread = 0.25
 
-// Noisy reports whether the machine was too busy for the times to be trusted.
-func (d *Decision) Noisy() bool {
+// noisy reports whether the machine was too busy for the times to be trusted.
+func (d *Decision) noisy() bool {
 	spread := d.today.waitMS.high - d.today.waitMS.low
 	return d.warned("noisy-machine") || d.warned("link-behind") || spread > noisySpread*d.today.waitMS.value
 }

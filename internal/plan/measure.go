@@ -84,7 +84,7 @@ func (r *rig) settle() (decision *advice.Decision, err error) {
 		// A busy spell alone can overturn an estimate, so what it was made of gets a second chance.
 		if essential := decision.Essential(); round == 0 {
 			expected = slices.DeleteFunc(essential, func(c advice.Case) bool { return !r.canRun(c) })
-		} else if round == 1 && decision.Noisy() && slices.ContainsFunc(expected, func(c advice.Case) bool { return !slices.Contains(essential, c) }) {
+		} else if round == 1 && slices.ContainsFunc(expected, func(c advice.Case) bool { return !slices.Contains(essential, c) }) {
 			fresh = append(fresh, expected...)
 		}
 		if round++; len(fresh) == 0 || round > mostRounds {

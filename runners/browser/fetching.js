@@ -2,6 +2,7 @@
 import { X509Certificate, createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 
+import { Switchboard } from "./switchboard.js";
 import { Tab } from "./tab.js";
 
 /** @typedef {import("../js/protocol.js").FetchRequest} FetchRequest */
@@ -20,6 +21,7 @@ export class Client {
   #message;
   /** @type {{tab: Tab, site: string, uploads: Set<string>, slowdown: number} | undefined} */
   #open;
+  #switchboard = new Switchboard();
   /** What the page isn't told of its last request. */
   #hidden = { status: 0, failure: "" };
 
@@ -65,7 +67,8 @@ export class Client {
       return { error: `a page can't apply ${headers["Content-Encoding"]}`, unsupported: true };
     }
     try {
-      const open = await this.#openFor(request);
+      const { url, switched } = await this.#switchboard.route(request.url);
+      const open = await this.#openFor({ ...request, url });
       const { tab, uploads } = open;
       if (upload && !uploads.has(upload)) await tab.call("keep", upload, readFileSync(upload, "base64"));
       if (upload) uploads.add(upload);
@@ -73,8 +76,8 @@ export class Client {
       if (rate !== open.slowdown) await tab.send("Emulation.setCPUThrottlingRate", { rate: (open.slowdown = rate) });
       // A page may not set Accept-Encoding or Cookie itself.
       await tab.send("Network.setExtraHTTPHeaders", { headers });
-      if (request.new_connection) await tab.evaluate("chrome.benchmarking.closeConnections()");
-      const reply = await tab.call("send", { url: request.url, headers, upload });
+      if (request.new_connection || switched) await tab.evaluate("chrome.benchmarking.closeConnections()");
+      const reply = await tab.call("send", { url, headers, upload });
       return reply.status === 0 ? { ...reply, status: this.#hidden.status } : reply;
     } catch (error) {
       return { error: /** @type {Error} */ (error).message + this.#hidden.failure };

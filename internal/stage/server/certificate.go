@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -10,6 +11,7 @@ import (
 	"encoding/pem"
 	"net"
 	"os"
+	"sync"
 	"time"
 
 	"whichwire/internal/sys/badinput"
@@ -21,12 +23,17 @@ func certificate(options Options) (*contract.TLS, error) {
 	switch {
 	case options.CertFile != "" || options.KeyFile != "":
 		return readCertificate(options.CertFile, options.KeyFile)
+	case options.TLS && options.Listen == "" && cmp.Or(options.GRPCListen, ":0") == ":0":
+		return loopbackCertificate()
 	case options.TLS:
 		return makeCertificate(options.Listen, options.GRPCListen)
 	default:
 		return nil, nil
 	}
 }
+
+// loopbackCertificate is one for every service of a run, since a browser must start again to trust another.
+var loopbackCertificate = sync.OnceValues(func() (*contract.TLS, error) { return makeCertificate() })
 
 func readCertificate(certFile, keyFile string) (*contract.TLS, error) {
 	if certFile == "" || keyFile == "" {
