@@ -139,3 +139,16 @@ func TestHelpLeadsWithTheUsersSituation(t *testing.T) {
 		t.Errorf("only --help should be left over, after a few flags that lead:\n%s", flags)
 	}
 }
+
+func TestABrowserRevalidatesAgainstExpress(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "node")
+	testenv.Tool(t, "chromium")
+	r := clitest.Results(t, "run", caseFile("unchanged_polls.har"), "--server", "js", "--traffic", "200", "--goal", "cost", "--quick", "--format", "json")
+	notModified := func(row results.Fetch) bool {
+		return row.Client == "browser" && row.Validation == results.NotModified && row.Bytes == 0
+	}
+	if a := r.Recommendation; len(r.Failed) > 0 || a.Advice != results.Revalidate || !slices.ContainsFunc(r.Fetches, notModified) {
+		t.Errorf("%s Failed: %v", a.Text, r.Failed)
+	}
+}

@@ -54,6 +54,8 @@ func Revalidating(ctx context.Context, to loadgen.Endpoint, requests []loadgen.R
 			return err
 		}
 		requests[i].Header.Set("If-None-Match", reply.ETag)
+		// A browser would otherwise add no-cache, which makes Express send the whole reply.
+		requests[i].Header.Set("Cache-Control", "max-age=0")
 		requests[i].Expect = loadgen.Expect{NotModified: true}
 	}
 	return nil

@@ -177,9 +177,11 @@ func (s *Session) address(n *need) error {
 		}
 		if n.Validation == results.NotModified {
 			asked := []loadgen.Request{{Method: http.MethodGet, Path: n.payload.Paths[place], Header: asHeader(r.Headers)}}
-			err = exchange.Revalidating(s.ctx, exchange.Endpoint(n.service.Process, n.Transport), asked)
-			if r.Headers["If-None-Match"] = asked[0].Header.Get("If-None-Match"); err != nil {
+			if err := exchange.Revalidating(s.ctx, exchange.Endpoint(n.service.Process, n.Transport), asked); err != nil {
 				return err
+			}
+			for name := range asked[0].Header {
+				r.Headers[name] = asked[0].Header.Get(name)
 			}
 		}
 		r.RootCA = n.service.Certificate
