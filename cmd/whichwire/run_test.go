@@ -21,7 +21,7 @@ import (
 
 // modelled reports an estimate, but for one that the other tests forced by keeping the machine busy.
 func modelled(row results.Fetch) bool {
-	return row.Estimated && !strings.HasSuffix(row.Estimate, "too busy to emulate it")
+	return row.Estimated && !strings.Contains(row.Estimate, "the machine was too busy")
 }
 
 // measuredWhole requires a fetch and a load of exactly today's set-up, and of the advised one.

@@ -113,7 +113,7 @@ func (s *Session) Measure(batches []Batch, budget time.Duration) error {
 		return err
 	}
 	end, samples := time.Now().Add(budget), s.common.Effort.Fetches
-	s.timeWork(routes, 2*samples, share(budget, workShare))
+	coreShare := s.timeWork(routes, 2*samples, share(budget, workShare))
 
 	var trials []*trial
 	for _, network := range s.options.Networks {
@@ -130,13 +130,25 @@ func (s *Session) Measure(batches []Batch, budget time.Duration) error {
 		progress: func(done, total int) { s.common.Progress.Step(step, done, total) },
 	}
 	schedule.run(s.ctx)
-	// Rows are compared with each other, so the model takes the place of all of them or of none.
-	if s.options.Target == nil && slices.ContainsFunc(trials, (*trial).ranLate) {
+	if s.options.Target == nil {
+		allowForABusyMachine(routes, trials, coreShare)
+	}
+	return s.ctx.Err()
+}
+
+// allowForABusyMachine corrects all the rows or none, since they are compared with each other.
+func allowForABusyMachine(routes []*route, trials []*trial, coreShare float64) {
+	starved := coreShare < starvedShare
+	if starved || slices.ContainsFunc(trials, (*trial).ranLate) {
 		for _, t := range trials {
 			t.swamped = t.network.Emulated() && !t.network.TooFast() && t.network.LossPercent == 0
 		}
 	}
-	return s.ctx.Err()
+	if starved {
+		for _, r := range routes {
+			r.onAWholeCore(coreShare)
+		}
+	}
 }
 
 // prepare gives each set-up a route, with a checked server and a warm client.

@@ -38,7 +38,9 @@ type route struct {
 	// direct holds the fetches made one at a time with no link, which give the phases of work. The nth
 	// is of the nth request, in rotation.
 	direct []sample
-	trials map[link.Network]*trial
+	// starved is true where they are scaled down, since other programs had most of the machine.
+	starved bool
+	trials  map[link.Network]*trial
 	// err takes the route out of the running.
 	err error
 }

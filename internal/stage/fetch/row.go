@@ -61,6 +61,9 @@ func (t *trial) estimates(server string, slowdown float64) string {
 	case t.network.TooFast():
 		estimates = append(estimates, "the link is too fast to emulate, so its modelled time is added to a fetch on loopback")
 	}
+	if t.starved {
+		estimates = append(estimates, "the work is scaled to a whole core, as the machine was too busy to give it one")
+	}
 	if t.standInMS > 0 {
 		estimates = append(estimates, fmt.Sprintf("%s has no server with this library, so its measured codec time replaces Go's", server))
 	}

@@ -65,6 +65,20 @@ func TestASwampedLinkGivesWayToTheModel(t *testing.T) {
 	}
 }
 
+func TestAStarvedMachineDoesNotMultiplyTheWork(t *testing.T) {
+	s := Open(t.Context(), nil, stage.Options{}, Options{})
+	defer s.Close()
+	for coreShare, decodeMS := range map[float64]float64{0.125: 5, 0.8: 40} {
+		r := &route{direct: []sample{{bytes: 1000, decode: 40}}, requests: make([]request, 1)}
+		network := link.Network{Link: results.Link{DownKbps: 9000, UpKbps: 1500, RTTMS: 60}}
+		tr := &trial{route: r, network: network, visits: []visit{{warm: sample{transfer: 62}}}}
+		allowForABusyMachine([]*route{r}, []*trial{tr}, coreShare)
+		if row := s.row(tr, true); row.Phases.DecodeMS != decodeMS || row.Estimated != (decodeMS == 5) || math.Abs(row.MedianMS-decodeMS-62) > 2 {
+			t.Errorf("with %g of a core: %+v", coreShare, row)
+		}
+	}
+}
+
 func TestPhasesShrinkToFitTheMedian(t *testing.T) {
 	if p := split(3, sample{connect: 2}, sample{decode: 4}); math.Abs(p.ConnectMS-1)+math.Abs(p.DecodeMS-2)+p.TransferMS > 1e-9 {
 		t.Errorf("got %+v", p)

@@ -3,16 +3,30 @@ package fetch
 import (
 	"slices"
 	"time"
+
+	"whichwire/internal/results/stats"
+	"whichwire/internal/sys/clock"
 )
 
 // fewestFetches are made directly whatever the budget.
 const fewestFetches = 3
 
+const (
+	// timeSlice is about how long a scheduler lets a program run. Shorter work is seldom interrupted.
+	timeSlice = 2 * time.Millisecond
+	// Under starvedShare of a core, most of what the clock shows is other programs' work.
+	starvedShare = 0.5
+	// mostProbes of that share are enough for a median.
+	mostProbes = 5
+)
+
 // timeWork fetches each route with no link, one at a time, so that nothing competes with the encoding,
 // compressing and decoding. It aims for the given number of fetches, and stops early after limit. But our own
 // server always sends each of the payload's values, or two libraries' rows would be of different bodies.
-func (s *Session) timeWork(routes []*route, fetches int, limit time.Duration) {
+// It returns the share of a core that a program got meanwhile.
+func (s *Session) timeWork(routes []*route, fetches int, limit time.Duration) (coreShare float64) {
 	giveUp := time.Now().Add(limit)
+	var shares []float64
 	for round := 0; round < max(fetches, mostValues); round++ {
 		if time.Now().After(giveUp) {
 			fetches = 0
@@ -31,6 +45,26 @@ func (s *Session) timeWork(routes []*route, fetches int, limit time.Duration) {
 			if r.err == nil && s.ctx.Err() == nil && round < wanted && len(r.direct) <= round {
 				r.err = r.fetchDirectly(s.options.Target == nil)
 			}
+		}
+		interruptible := func(r *route) bool { return round < len(r.direct) && duration(r.direct[round].work()) > timeSlice }
+		if len(shares) < mostProbes && slices.ContainsFunc(routes, interruptible) {
+			shares = append(shares, clock.CoreShare(4*timeSlice))
+		}
+	}
+	if len(shares) < fewestFetches {
+		return 1
+	}
+	return stats.Summarize(shares).Median
+}
+
+// onAWholeCore takes out of the direct fetches the time that other programs had. Left in, it would multiply every
+// codec's time, and with it the gain of a faster one.
+func (r *route) onAWholeCore(coreShare float64) {
+	r.starved = true
+	for i := range r.direct {
+		s := &r.direct[i]
+		for _, phase := range []*float64{&s.transfer, &s.encode, &s.compress, &s.decompress, &s.decode} {
+			*phase *= coreShare
 		}
 	}
 }

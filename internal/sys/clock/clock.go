@@ -25,6 +25,20 @@ func SleepUntil(t time.Time) {
 	}
 }
 
+// CoreShare does some work, and returns the share of that time for which it had a core.
+func CoreShare(work time.Duration) float64 {
+	// Two readings of the clock are this far apart only when something else ran between them.
+	const pause = 100 * time.Microsecond
+	started := time.Now()
+	var ran, last time.Duration
+	for ran < work {
+		now := time.Since(started)
+		ran += min(now-last, pause)
+		last = now
+	}
+	return float64(ran) / float64(last)
+}
+
 // Wait is SleepUntil, except that it returns the context's error soon after the context ends.
 func Wait(ctx context.Context, t time.Time) error {
 	if wait := time.Until(t); wait > 2*coarseMargin {
