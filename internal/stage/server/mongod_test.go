@@ -28,13 +28,12 @@ type mongod struct {
 func startMongod(t testing.TB) *mongod {
 	t.Helper()
 	program, dir := testenv.Tool(t, "mongod"), t.TempDir()
-	free, err := net.Listen("tcp", "127.0.0.1:0")
+	free, err := child.FreeAddress()
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := &mongod{Address: free.Addr().String(), log: filepath.Join(dir, "mongod.log")}
+	m := &mongod{Address: free.String(), log: filepath.Join(dir, "mongod.log")}
 	_, port, _ := net.SplitHostPort(m.Address)
-	_ = free.Close()
 	m.argv = []string{program, "--dbpath", dir, "--port", port, "--bind_ip", "127.0.0.1", "--nounixsocket", "--logpath", m.log,
 		"--wiredTigerCacheSizeGB", "0.25", "--setParameter", "diagnosticDataCollectionEnabled=false"}
 	t.Cleanup(m.Kill)

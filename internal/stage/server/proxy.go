@@ -6,7 +6,6 @@ import (
 	"crypto/tls"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os/exec"
 	"strings"
@@ -81,7 +80,7 @@ func newProxy(config *contract.Config, options Options) (*proxy, error) {
 // start returns once the proxy passes requests on, with its address in the ready line. Whichever of the
 // proxy and the service ends first ends the other.
 func (x *proxy) start(ctx context.Context, service *Process, ready *contract.Ready) error {
-	address, err := freeAddress()
+	address, err := child.FreeAddress()
 	if err != nil {
 		return err
 	}
@@ -118,15 +117,6 @@ func (x *proxy) start(ctx context.Context, service *Process, ready *contract.Rea
 	}()
 	ready.HTTP = address.String()
 	return x.await(ready.HTTP, &printed)
-}
-
-// freeAddress is needed because no proxy tells which port it was given.
-func freeAddress() (*net.TCPAddr, error) {
-	listener, err := net.Listen("tcp", anyPort)
-	if err != nil {
-		return nil, err
-	}
-	return listener.Addr().(*net.TCPAddr), listener.Close()
 }
 
 // await asks for the service's health, since Traefik listens before it has its routes.

@@ -127,12 +127,11 @@ func pasted(t testing.TB, source string, step results.Step) string {
 // FreePort returns a loopback port that nothing listens on.
 func FreePort(t testing.TB) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := child.FreeAddress()
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	return strconv.Itoa(address.Port)
 }
 
 // Start runs a program in dir until the test ends, and returns its URL once it listens. The port is in
