@@ -15,6 +15,24 @@ import (
 	"whichwire/internal/testkit/testenv"
 )
 
+func TestASecondBuildNeedsNoMaven(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("skipped: the stand-in tool is a shell script")
+	}
+	testenv.Slow(t)
+	testenv.Tool(t, "java")
+	testenv.Tool(t, "mvn")
+	w, tools := conformance.Merged(t, conformance.Groups), t.TempDir()
+	_, first := stage.Prepare(t.Context(), w, jvm.Language, stage.Options{})
+	if err := os.WriteFile(filepath.Join(tools, "mvn"), []byte("#!/bin/sh\nexit 1\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", tools+":"+os.Getenv("PATH"))
+	if _, second := stage.Prepare(t.Context(), w, jvm.Language, stage.Options{}); len(second.Skipped) != len(first.Skipped) || len(second.Failed) > 0 {
+		t.Errorf("skipped %v; failed %v", second.Skipped, second.Failed)
+	}
+}
+
 // The cache holds only Gson and the FlatBuffers runtime, Maven has no network, and flatc is too old.
 func TestWhatCannotBeInstalledCostsOnlyItsOwnRows(t *testing.T) {
 	if runtime.GOOS == "windows" {

@@ -2,7 +2,9 @@ package jvm
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -67,7 +69,10 @@ func Install(ctx context.Context, report progress.Func, name string, artifacts .
 	files := runner.Files{"pom.xml": fmt.Appendf(nil, pom, items.String())}
 	dir, err := runner.Cached(ctx, "jvm/packages/"+name+"-"+files.Key(), files, func(dir string) error {
 		report.Start("Installing " + name + " with Maven")
-		return download(ctx, name, dir)
+		if err := download(ctx, name, dir); err != nil {
+			return err
+		}
+		return allowToRun(filepath.Join(dir, "lib"))
 	})
 	if err != nil {
 		return nil, err
@@ -78,6 +83,15 @@ func Install(ctx context.Context, report progress.Func, name string, artifacts .
 		paths = append(paths, filepath.Join(dir, "lib", entry.Name()))
 	}
 	return paths, err
+}
+
+// allowToRun is part of installing, since the cache takes a later change of mode for damage.
+func allowToRun(dir string) error {
+	programs, err := fs.Glob(os.DirFS(dir), "*.exe")
+	for _, name := range programs {
+		err = errors.Join(err, os.Chmod(filepath.Join(dir, name), 0o755))
+	}
+	return err
 }
 
 func download(ctx context.Context, name, dir string) error {
@@ -120,9 +134,6 @@ func installProtoc(ctx context.Context, report progress.Func) (string, error) {
 	}
 	if len(paths) != 1 {
 		return "", fmt.Errorf("the cache holds %d files for protoc; delete its jvm/packages folder", len(paths))
-	}
-	if _, err := exec.LookPath(paths[0]); err != nil {
-		return paths[0], os.Chmod(paths[0], 0o755)
 	}
 	return paths[0], nil
 }
