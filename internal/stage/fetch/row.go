@@ -40,13 +40,14 @@ func (s *Session) row(t *trial, warm bool) results.Fetch {
 
 	unreported := s.unreportedCoding(t.route)
 	waits, works := t.waits(warm, s.common.Effort.Fetches), t.works(slowdown, unreported)
+	hands := make([]sample, len(waits))
 	for i := range waits {
-		waits[i].transfer = max(0, waits[i].transfer-unreported)
-		row.SamplesMS = append(row.SamplesMS, waits[i].waiting()+typical(dealt(works, i, len(waits))).work())
+		waits[i].transfer, hands[i] = max(0, waits[i].transfer-unreported), typical(dealt(works, i, len(waits)))
+		row.SamplesMS = append(row.SamplesMS, waits[i].waiting()+hands[i].work())
 	}
 	summary := stats.Summarize(row.SamplesMS)
 	row.Bytes, row.MedianMS, row.LowMS, row.HighMS, row.Rough = t.meanBytes(), summary.Median, summary.Low, summary.High, summary.Rough
-	row.Phases = split(row.MedianMS, typical(waits), typical(works))
+	row.Phases = split(row.MedianMS, typical(waits), typical(hands))
 	row.RequestMS = row.MedianMS - row.Phases.DecompressMS - row.Phases.DecodeMS
 	return row
 }

@@ -79,6 +79,18 @@ func TestAStarvedMachineDoesNotMultiplyTheWork(t *testing.T) {
 	}
 }
 
+func TestSlowWorkIsNeverShownAsTransfer(t *testing.T) {
+	r := &route{requests: make([]request, 1)}
+	for _, ms := range []float64{10, 10, 10, 500, 500, 10} {
+		r.direct = append(r.direct, sample{decode: ms})
+	}
+	s := Open(t.Context(), nil, stage.Options{}, Options{})
+	defer s.Close()
+	if row := s.row(&trial{route: r, network: link.Loopback, visits: make([]visit, 3)}, true); row.Phases != (results.Phases{DecodeMS: row.MedianMS}) {
+		t.Errorf("got %+v", row)
+	}
+}
+
 func TestPhasesShrinkToFitTheMedian(t *testing.T) {
 	if p := split(3, sample{connect: 2}, sample{decode: 4}); math.Abs(p.ConnectMS-1)+math.Abs(p.DecodeMS-2)+p.TransferMS > 1e-9 {
 		t.Errorf("got %+v", p)
