@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"errors"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -13,6 +14,10 @@ import (
 
 func TestConformance(t *testing.T) {
 	testenv.Slow(t)
+	// The same engine starts in half the time this way, and the suite starts it 200 times. TestFetch has the whole browser.
+	if shell, err := exec.LookPath("chromium-headless-shell"); err == nil {
+		t.Setenv("WHICHWIRE_CHROMIUM", shell)
+	}
 	conformance.Run(t, browser.Language)
 }
 

@@ -189,7 +189,8 @@ func (b *builder) check(ctx context.Context, program *runner.Program) error {
 }
 
 func (b *builder) compile(ctx context.Context, dir, binary string, libraries []library) error {
-	var tags []string
+	// Gin would otherwise bring a MessagePack library that we don't use, and that takes half a minute to compile.
+	tags := []string{"nomsgpack"}
 	var dependencies []runner.Dependency
 	for _, l := range libraries {
 		if l.tag != "" {
