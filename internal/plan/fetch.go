@@ -14,6 +14,7 @@ import (
 	"whichwire/internal/stage/fetch"
 	"whichwire/internal/stage/server"
 	"whichwire/internal/sys/badinput"
+	"whichwire/internal/sys/lists"
 	"whichwire/internal/workload"
 )
 
@@ -63,8 +64,8 @@ func (p *Plan) fetchAsItIs(network Network, budget time.Duration) error {
 	p.warn("not-decoded", "With no INPUT there is no schema, so replies were fetched but not decoded. "+
 		"Add a saved reply or a .proto to include decoding.")
 	var setups []results.Setup
-	for _, format := range orBlank(p.filters.Formats) {
-		for _, coding := range orBlank(namesOnly(p.filters.Codings)) {
+	for _, format := range lists.Or(p.filters.Formats, "") {
+		for _, coding := range lists.Or(namesOnly(p.filters.Codings), results.Coding{}) {
 			setups = append(setups, results.Setup{Format: format, Transport: results.HTTP1, Coding: coding, ClientLibrary: fetch.NoLibrary})
 		}
 	}
@@ -73,13 +74,6 @@ func (p *Plan) fetchAsItIs(network Network, budget time.Duration) error {
 	session := p.stages.openFetch(p.ctx, nil, p.common, options)
 	defer p.finishFetching(session)
 	return session.Measure([]fetch.Batch{{Payload: workload.Payload{Name: workload.All}, Client: stage.End{Language: lang.All[0]}, Setups: setups}}, budget)
-}
-
-func orBlank[T any](items []T) []T {
-	if len(items) == 0 {
-		return make([]T, 1)
-	}
-	return items
 }
 
 func (p *Plan) finishFetching(session fetcher) {

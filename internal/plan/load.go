@@ -213,7 +213,7 @@ func (p *Plan) settingOnTarget(setting load.Setting, writes bool) load.Setting {
 
 // targetVariants has a blank format or compression where a URL is to be taken as it is.
 func (p *Plan) targetVariants(setting load.Setting) (variants []load.Variant) {
-	formats, codings := orBlank(p.filters.Formats), orBlank(namesOnly(p.filters.Codings))
+	formats, codings := lists.Or(p.filters.Formats, ""), lists.Or(namesOnly(p.filters.Codings), results.Coding{})
 	if p.workload != nil {
 		formats = nil
 		for _, f := range p.filters.formats() {

@@ -16,12 +16,16 @@ import (
 	"whichwire/internal/workload"
 )
 
+func compressorOf(hop *stack.Hop, compression string) (stack.Compressor, bool) {
+	return lists.First(hop.Compressors, func(c stack.Compressor) bool { return c.Compression == compression })
+}
+
 // withUsualLevel fills in what the hop that compresses uses by default.
 func (t *today) withUsualLevel(coding results.Coding) results.Coding {
 	if language, _ := lang.Find(t.App.Language, nil); t.Compressing.OwnCodec && language.Server != nil {
 		return withLevel(coding, language.Server.Codings)
 	}
-	if own, has := lists.First(t.Compressing.Compressors, func(c stack.Compressor) bool { return c.Compression == coding.Compression }); has {
+	if own, has := compressorOf(t.Compressing, coding.Compression); has {
 		coding.Compressor, coding.Level = cmp.Or(coding.Compressor, own.Library), cmp.Or(coding.Level, own.Levels[0])
 	}
 	return withLevel(coding, nil)
@@ -58,7 +62,7 @@ func (p *Plan) fitCoding(t *today, compression string, payload workload.Payload)
 		}
 		return math.Abs(float64(ours-sent)) / float64(max(sent, 1))
 	}
-	own, _ := lists.First(t.Compressing.Compressors, func(c stack.Compressor) bool { return c.Compression == compression })
+	own, _ := compressorOf(t.Compressing, compression)
 	best, least := usual, misfit(usual)
 	// The very same bytes show the compressor too.
 	enough := max(least-fitTolerance, min(least, 1e-9))
@@ -88,7 +92,7 @@ func (p *Plan) offers(t *today) (codings []results.Coding) {
 		}
 	}
 	for _, wanted := range asked {
-		own, has := lists.First(hop.Compressors, func(c stack.Compressor) bool { return c.Compression == wanted.Compression })
+		own, has := compressorOf(hop, wanted.Compression)
 		switch {
 		case wanted.Compression == compress.None:
 			codings = append(codings, results.Uncompressed)
